@@ -1,0 +1,1 @@
+"""Lexicon, substitutes, replacement and restoration: values in, values out."""

@@ -1,0 +1,148 @@
+"""What every method shares: the walk over a sentence, glossary terms, and look-up."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import ClassVar
+
+from .corpus import Pair
+from .draft import Draft
+from .glossary import Glossary, Term
+from .kinds import UNK, Kind
+from .placement import Placer
+from .records import Fate, Output, ReplacedPair, Replacement, Restoration, Swap, Verdict
+from .resources import Resources
+from .substitutes import Substitutes, Taken
+
+
+@dataclass(frozen=True)
+class Options:
+    keep_source: bool = False
+    """Leave the input's rare words as they are: the paper's no-rep."""
+    lookup: bool = False
+    """Look up the `<unk>` that a method leaves in the output."""
+    without: frozenset[str] = frozenset()
+    """Parts of `zero` to switch off."""
+
+
+class Method(ABC):
+    name: ClassVar[str]
+    stored: ClassVar[bool] = False
+    """Whether `prepare` replaces the stored splits ahead of training."""
+    guided = False
+    """Whether training pulls the attention towards the links."""
+    forbids_unk = False
+
+    def __init__(self, resources: Resources, options: Options | None = None) -> None:
+        self.resources = resources
+        self.options = options or Options()
+        self.source = resources.source
+        self.target = resources.target
+        self.lexicon = resources.lexicon
+
+    @property
+    def symbols(self) -> Sequence[str]:
+        """The symbols that the method adds to the model's target vocabulary."""
+        return ()
+
+    @cached_property
+    def substitutes(self) -> Substitutes:
+        return Substitutes(self.resources, self.options.without)
+
+    @cached_property
+    def placer(self) -> Placer:
+        return Placer(self.resources)
+
+    @abstractmethod
+    def replace_pair(self, pair: Pair) -> ReplacedPair:
+        """A training pair as the model is to see it."""
+
+    def replace(
+        self, words: Sequence[str], glossary: Glossary | None = None, avoid: Collection[str] = ()
+    ) -> Replacement:
+        """A sentence as the model is to read it. `avoid` names substitutes that have failed."""
+        units = (
+            glossary.cut(words) if glossary else [(range(i, i + 1), w) for i, w in enumerate(words)]
+        )
+        taken = Taken(words, avoid, self.resources)
+        replaced: list[str] = []
+        spans: list[range] = []
+        swaps: dict[int, Swap] = {}
+        for span, unit in units:
+            if isinstance(unit, Term):
+                found = [self._swap_term(unit, taken)]
+            elif unit in self.source.known:
+                found = self._guard(unit)
+            elif self.options.keep_source:
+                found = [self._leave(unit)]
+            else:
+                found = self._swap(unit, words, span.start, taken)
+            for swap in found:
+                swaps[len(replaced)] = swap
+                replaced.append(swap.substitute)
+                spans.append(span)
+            if not found and isinstance(unit, str):
+                replaced.append(unit)
+                spans.append(span)
+        return Replacement(list(words), replaced, spans, swaps)
+
+    def restore(
+        self, replacement: Replacement, output: Output, enabled: bool = True
+    ) -> Restoration:
+        """Put the rare words' own translations into `output`, unless it is not `enabled`."""
+        if not replacement.words:
+            return Restoration([[] for _ in range(len(output.words) + 1)], {}, [], 0.0)
+        draft = Draft(replacement, output, self.lexicon)
+        if enabled:
+            unrestored = self._restore(draft)
+        else:
+            unrestored = Verdict.OFF
+            self._spell_out(draft)
+        return draft.finish(unrestored)
+
+    def _swap(self, word: str, sentence: Sequence[str], position: int, taken: Taken) -> list[Swap]:
+        """What stands for the rare `word`, found at `position` of `sentence`."""
+        return [self._leave(word)]
+
+    def _guard(self, word: str) -> list[Swap]:
+        """A swap that follows a known word into the output, if the method wants one."""
+        return []
+
+    def _restore(self, draft: Draft) -> Verdict:
+        """Rewrite `draft`, and return the verdict on the substitutes that it passed over."""
+        swaps = draft.replacement.swaps
+        self.placer.place(draft, [p for p, swap in swaps.items() if swap.kind is Kind.TERM])
+        self._restore_rare(draft)
+        return Verdict.NOT_ATTENDED
+
+    @abstractmethod
+    def _restore_rare(self, draft: Draft) -> None:
+        """Restore what is not a glossary term."""
+
+    def _spell_out(self, draft: Draft) -> None:
+        """Turn the method's own symbols into text, when restoration is off."""
+        symbols = self.symbols
+        for j, word in enumerate(draft.words):
+            if word in symbols:
+                draft.put(j, [UNK])
+
+    def _leave(self, word: str, fate: Fate = Fate.LEFT) -> Swap:
+        return Swap(word, self.source.seen_as(word), fate)
+
+    def _swap_term(self, term: Term, taken: Taken) -> Swap:
+        candidates = self.substitutes.for_term(term, taken)
+        substitute = candidates[0][0] if candidates else UNK
+        return Swap(term.source, substitute, Fate.SUBSTITUTED, Kind.TERM, candidates, term.target)
+
+    def _look_up(self, draft: Draft, slot: int, position: int) -> None:
+        """Write the source word's best translation, or the word itself (Jean et al. 2015)."""
+        word = draft.replacement.original(position)
+        draft.fill(slot, (self.lexicon.forward.best(word) or word).split(), position)
+
+    def _look_up_unknown(self, draft: Draft) -> None:
+        for j in draft.open_slots():
+            if draft.words[j] == UNK:
+                self._look_up(draft, j, draft.attended[j])

@@ -1,0 +1,150 @@
+"""Find where each substitute went in the output, and write its word's translation there."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+import regex
+
+from .corpus import Array
+from .draft import Draft
+from .kinds import Kind, is_punctuation, is_reserved, kind_of
+from .records import Fate, Outcome, Swap, Verdict
+from .resources import Resources
+from .tokenizer import is_language
+
+Translate = Callable[[Draft, int, int], Sequence[str]]
+"""The words for the swap at a position, given the slot that they are to stand in."""
+
+MUST_ARRIVE = (Kind.TERM, Kind.NUMBER, Kind.URL)
+
+_MATCH = 0.02
+"""The least attention × probability that places a swap."""
+_BLANK = 0.2
+_UNEXPLAINED = 0.05
+_MISSING = 2.0
+_MUST_MISSING = 10.0
+_REPEATED = 3.0
+
+_VOWEL_SOUND = regex.compile(
+    r"(?!eu|ewe|onc?e\b|one-|u[bcfrst][aeiou]|uni(?![mnd])|unid[io]|u\b|url|utf|ui\b)[aeiou]"
+    r"|hour|hono|hones|heir|8|1[18]\b|[fhlmnrsx](?:[b-df-hj-np-tv-xz]{0,3}\b|\d)"
+)
+
+
+def fixed_translation(draft: Draft, position: int, slot: int) -> Sequence[str]:
+    return draft.replacement.swaps[position].translation or ()
+
+
+class Placer:
+    def __init__(self, resources: Resources) -> None:
+        self._target = resources.target
+        self._lexicon = resources.lexicon
+        self._english = is_language(resources.target.style.lang, "en")
+
+    def place(
+        self, draft: Draft, positions: Sequence[int], translate: Translate = fixed_translation
+    ) -> None:
+        """Match swaps to output words one to one, by attention × lexical probability."""
+        if not positions:
+            return
+        matches = self._match(draft, positions)
+        for position, slot in sorted(matches.items(), key=lambda match: match[1]):
+            self.write(draft, position, slot, translate(draft, position, slot))
+        for position in positions:
+            swap = draft.replacement.swaps[position]
+            for slot in draft.leftovers(position):  # translated twice
+                draft.put(slot, [])
+                draft.score -= _REPEATED
+            if position in matches:
+                continue
+            draft.score -= _MUST_MISSING if swap.kind in MUST_ARRIVE else _MISSING
+        for position in positions:
+            swap = draft.replacement.swaps[position]
+            if position not in matches and swap.kind in MUST_ARRIVE:
+                self._insert(draft, position, swap)
+
+    def write(self, draft: Draft, position: int, slot: int, words: Sequence[str]) -> None:
+        swap = draft.replacement.swaps[position]
+        if swap.fate is Fate.GUARDED and words == (draft.words[slot],):
+            draft.done.add(slot)
+            draft.outcomes[position] = Outcome(Verdict.TRANSLATED, slot, tuple(words))
+            return
+        if swap.kind in (Kind.WORD, Kind.NAME) or (swap.kind is Kind.TERM and slot == 0):
+            words = self.cased(draft, slot, words, self._lexicon.forward.best(swap.substitute))
+        draft.restore(position, slot, words)
+        self.mend_article(draft, slot)
+
+    def cased(self, draft: Draft, slot: int, words: Sequence[str], usual: str | None) -> list[str]:
+        """Carry over a capital that the sentence called for: at its start, or in a heading."""
+        found = draft.words[slot]
+        called_for = found.istitle() and (slot == 0 or (usual or "").islower())
+        if not words or not called_for or not words[0].islower():
+            return list(words)
+        return [words[0][0].upper() + words[0][1:], *words[1:]]
+
+    def mend_article(self, draft: Draft, slot: int) -> None:
+        """Make an English *a* or *an* agree with the word that now follows it."""
+        if not self._english or slot == 0 or slot - 1 in draft.done or not draft.slots[slot]:
+            return
+        article = draft.words[slot - 1]
+        if article in ("a", "an", "An") or (article == "A" and slot == 1):
+            vowel = _VOWEL_SOUND.match(draft.slots[slot][0].lower())
+            draft.slots[slot - 1] = [article[0] + ("n" if vowel else "")]
+
+    def _match(self, draft: Draft, positions: Sequence[int]) -> dict[int, int]:
+        from scipy.optimize import linear_sum_assignment
+
+        scores = self._scores(draft, positions)
+        gains = np.log(np.maximum(scores, _MATCH) / _MATCH)
+        slots, columns = linear_sum_assignment(gains, maximize=True)
+        return {
+            positions[column]: slot
+            for slot, column in zip(slots.tolist(), columns.tolist(), strict=True)
+            if gains[slot, column] > 0
+        }
+
+    def _scores(self, draft: Draft, positions: Sequence[int]) -> Array:
+        """(output words, positions). A word that nothing else explains may be the one, too."""
+        lexical = draft.lexical[:, positions]
+        others = np.delete(draft.lexical, positions, axis=1).max(axis=1, initial=0.0)
+        floor = np.array([self._floor(word) for word in draft.words]) * (others < 0.05)
+        floor = np.where([is_reserved(word) for word in draft.words], _BLANK, floor)
+        attention = draft.attention[:, positions]
+        scores = (
+            lexical * (attention + 0.08 * (lexical > others[:, None])) + floor[:, None] * attention
+        )
+        script = self._target.style.script
+        for column, position in enumerate(positions):
+            swap = draft.replacement.swaps[position]
+            if swap.kind is Kind.NUMBER:
+                # A number takes the place of a wrong number, never of a word.
+                numbers = [kind_of(w, script) is Kind.NUMBER or is_reserved(w) for w in draft.words]
+                same = lexical[:, column] == 1.0
+                scores[:, column] = np.where(
+                    numbers, scores[:, column] + 1.5 * _MATCH * (same | (others < 1.0)), 0.0
+                )
+        scores[list(draft.done)] = 0.0
+        return scores
+
+    def _floor(self, word: str) -> float:
+        return 0.0 if is_punctuation(word) else _UNEXPLAINED
+
+    def _insert(self, draft: Draft, position: int, swap: Swap) -> None:
+        """Put a translation that must arrive after that of the nearest source word before it."""
+        words = list(swap.translation or ())
+        slot = 0
+        for earlier in range(position - 1, -1, -1):
+            outcome = draft.outcomes.get(earlier)
+            if outcome and outcome.slot is not None:
+                slot = outcome.slot
+                draft.slots[slot] += words
+                break
+            if earlier in draft.attended:
+                slot = int(draft.attention[:, earlier].argmax())
+                draft.slots[slot] += words
+                break
+        else:
+            draft.slots[0][:0] = words
+        draft.outcomes[position] = Outcome(Verdict.INSERTED, slot, tuple(words))

@@ -1,0 +1,138 @@
+"""Choose a substitute from the pool, for `zero` and for glossary terms."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from .corpus import Array
+from .glossary import Term
+from .kinds import Kind, is_punctuation, kind_of
+from .names import is_name
+from .records import Candidates
+from .resources import Resources
+from .vectors import Vectors, unit
+
+SHOWN = 5
+"""How many candidates a record lists."""
+_RANKED = 40
+_RELIABILITY = 0.4
+_TERM_RELIABILITY = 1.0
+_OTHER_KIND = 4.0
+_COPIED = (Kind.URL, Kind.CODE, Kind.FOREIGN)
+
+
+class Taken:
+    """The words that one sentence can no longer use as substitutes."""
+
+    def __init__(
+        self, sentence: Sequence[str], avoid: Collection[str], resources: Resources
+    ) -> None:
+        self._sentence = sentence
+        self._avoid = avoid
+        self._resources = resources
+
+    @cached_property
+    def words(self) -> set[str]:
+        return {*self._sentence, *self._avoid}
+
+    @cached_property
+    def translations(self) -> set[str | None]:
+        """A substitute that shares its translation with another word could not be told from it."""
+        best, known = self._resources.lexicon.forward.best, self._resources.source.known
+        return {best(word) for word in self._sentence if word in known}
+
+
+class Substitutes:
+    def __init__(self, resources: Resources, without: Collection[str]) -> None:
+        self._resources = resources
+        self._without = without
+        pool = resources.pool
+        usable = np.array([word in resources.source.known for word in pool.words], dtype=bool)
+        if "pool" not in without and (usable & (pool.reliability > 0)).any():
+            usable &= pool.reliability > 0
+        rows = np.flatnonzero(usable)
+        self._words = pool.words.take(rows)
+        self._translations = pool.translations.take(rows)
+        self._reliability = pool.reliability[rows] * ("pool" not in without)
+        self._sources = self._matrix(self._words, resources.source.vectors)
+        self._targets = self._matrix(self._translations, resources.target.vectors)
+        self._families = np.array(
+            [self._family(*pair) for pair in zip(self._words, self._translations, strict=True)]
+        )
+        self._ranked = lru_cache(maxsize=1 << 14)(self._rank)
+
+    def translation(self, substitute: str) -> str:
+        pool = self._resources.pool
+        return pool.translations.items[pool.words.index[substitute]]
+
+    def for_word(self, word: str, translation: str, kind: Kind, taken: Taken) -> Candidates:
+        """The best substitutes for `word`, which means `translation`. The first is now taken."""
+        return self._take((word, translation, kind, _RELIABILITY), taken)
+
+    def for_term(self, term: Term, taken: Taken) -> Candidates:
+        """As `for_word`. Being found again counts for more than being similar."""
+        head = term.source.split()[-1]
+        kind = kind_of(head, self._resources.source.style.script)
+        if kind is Kind.PUNCTUATION and not all(map(is_punctuation, term.source.split())):
+            kind = Kind.WORD
+        return self._take((term.source, " ".join(term.target), kind, _TERM_RELIABILITY), taken)
+
+    def _take(self, query: tuple[str, str, Kind, float], taken: Taken) -> Candidates:
+        ranked = self._ranked(*query, _RANKED)
+        if "distinct" in self._without:
+            return [(self._words[row], score) for row, score in ranked[:SHOWN]]
+        free = [
+            (row, score)
+            for row, score in ranked
+            if self._words[row] not in taken.words
+            and self._translations[row] not in taken.translations
+        ]
+        if not free:
+            everything = self._rank(*query, len(self._words))
+            # Only a sentence with more rare words than the pool has words must repeat one.
+            free = [c for c in everything if self._words[c[0]] not in taken.words] or ranked
+        if free:
+            taken.words.add(self._words[free[0][0]])
+            taken.translations.add(self._translations[free[0][0]])
+        return [(self._words[row], score) for row, score in free[:SHOWN]]
+
+    def _rank(
+        self, word: str, translation: str, kind: Kind, weight: float, limit: int
+    ) -> list[tuple[int, float]]:
+        if not self._words:
+            return []
+        scores = self._sources @ self._vector(word, self._resources.source.vectors)
+        if translation:
+            other = self._targets @ self._vector(translation, self._resources.target.vectors)
+            scores = (scores + other) / 2
+        scores = scores + weight * self._reliability
+        family = Kind.CODE if kind in _COPIED else kind
+        scores = scores - _OTHER_KIND * (self._families != family.value)
+        if kind is not Kind.PUNCTUATION:
+            scores[self._families == Kind.PUNCTUATION.value] = -np.inf
+        best = np.argsort(-scores, kind="stable")[:limit]
+        best = best[np.isfinite(scores[best])]
+        return list(zip(best.tolist(), scores[best].tolist(), strict=True))
+
+    def _family(self, word: str, translation: str) -> str:
+        kind = kind_of(word, self._resources.source.style.script)
+        if kind in _COPIED and word == translation:
+            return Kind.CODE.value
+        if kind is Kind.WORD and is_name(word, translation, self._resources):
+            return Kind.NAME.value
+        return kind.value
+
+    def _vector(self, phrase: str, vectors: Vectors) -> Array:
+        words = phrase.split()
+        if "ngrams" in self._without:
+            words = [word for word in words if word in vectors.words]
+        total = np.zeros(vectors.matrix.shape[1], dtype=np.float32)
+        return unit(sum((vectors.infer(word) for word in words), total))
+
+    @staticmethod
+    def _matrix(words: Sequence[str], vectors: Vectors) -> Array:
+        rows = [vectors.infer(word) for word in words]
+        return np.array(rows, dtype=np.float32).reshape(len(words), vectors.matrix.shape[1])

@@ -1,0 +1,1 @@
+"""`zero`: no unknown word in or out."""

@@ -1,0 +1,195 @@
+"""Replace every rare word, on both sides, and restore every one."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from ..._errors import UsageError
+from ..base import Method, Options
+from ..corpus import Link, Pair
+from ..draft import Draft
+from ..kinds import UNK, Kind, is_reserved, kind_of
+from ..lexicon import linked_run
+from ..records import Fate, ReplacedPair, Swap, Verdict
+from ..resources import Resources
+from ..substitutes import Taken
+from .blanks import blank_for
+from .choice import Chooser
+from .reading import Reader, Reading
+
+PARTS = (
+    "ngrams",
+    "pool",
+    "phrases",
+    "distinct",
+    "matching",
+    "copying",
+    "splitting",
+    "context",
+    "guidance",
+    "blanks",
+)
+"""What `--rare-without` can switch off."""
+
+_SUPPORT = 0.3
+
+
+def parse_parts(text: str) -> frozenset[str]:
+    parts = frozenset(text.replace(",", " ").split())
+    if not parts <= set(PARTS):
+        raise UsageError(f"--rare-without takes some of {','.join(PARTS)}, not {text!r}")
+    return parts
+
+
+class Zero(Method):
+    name = "zero"
+
+    def __init__(self, resources: Resources, options: Options | None = None) -> None:
+        super().__init__(resources, options)
+        self._without = self.options.without
+        self._reader = Reader(resources, self._without)
+        self._chooser = Chooser(resources, self._without)
+        # A subword model spells rare words by itself.
+        closed = not self.target.subwords and "blanks" not in self._without
+        self._blanks = dict.fromkeys(resources.blanks if closed else ())
+        self.guided = "guidance" not in self._without
+        self.forbids_unk = bool(self._blanks or self.target.subwords)
+
+    @property
+    def symbols(self) -> Sequence[str]:
+        return tuple(self._blanks)
+
+    def replace_pair(self, pair: Pair) -> ReplacedPair:
+        taken = Taken(pair.source, (), self.resources)
+        source = [[word] for word in pair.source]
+        target: list[str | None] = list(pair.target)
+        source_fates, target_fates = [], []
+        claimed: set[int] = set()
+        for i, word in enumerate(pair.source):
+            if word in self.source.known:
+                continue
+            readings = self._readings(word)
+            if len(readings) != 1 or readings[0].word in self.source.known:
+                swaps = self._swap(word, pair.source, i, taken)
+                if all(swap.fate is not Fate.SUBSTITUTED for swap in swaps) or len(swaps) > 1:
+                    source[i] = [swap.substitute for swap in swaps]
+                    source_fates.append(swaps[0].fate)
+                    continue
+            run = [j for j in self._run(pair, i, claimed) if j not in claimed]
+            swap = self._substitute(readings[0], " ".join(pair.target[j] for j in run), taken)
+            source[i] = [swap.substitute]
+            source_fates.append(swap.fate)
+            if run and swap.fate is Fate.SUBSTITUTED:
+                claimed.update(run)
+                for j in run:
+                    target[j] = None
+                target[run[0]] = self.substitutes.translation(swap.substitute)
+        for j, word in enumerate(pair.target):
+            if word in self.target.known:
+                continue
+            if j in claimed:
+                target_fates.append(Fate.SUBSTITUTED)
+            elif self._blanks:
+                target[j] = blank_for(word, self._blanks)
+                target_fates.append(Fate.BLANK)
+            else:
+                target[j] = self.target.seen_as(word)
+                target_fates.append(Fate.LEFT)
+        return ReplacedPair(self._join(source, target, pair.links), source_fates, target_fates)
+
+    def _run(self, pair: Pair, i: int, claimed: set[int]) -> Sequence[int]:
+        """The target words that source word `i` stands for. A copy outweighs any link."""
+        copies = [j for j, w in enumerate(pair.target) if w == pair.source[i] and j not in claimed]
+        if copies:
+            return [next((j for j in copies if (i, j) in pair.links), copies[0])]
+        run = linked_run(pair, i, self.lexicon.forward, self.lexicon.backward)
+        return () if len(run) > 1 and "phrases" in self._without else run
+
+    def _join(self, source: list[list[str]], target: list[str | None], links: list[Link]) -> Pair:
+        """Close the gaps, and move each link to the part of a compound that it belongs to."""
+        kept = {old: new for new, old in enumerate(j for j, word in enumerate(target) if word)}
+        words = [word for word in target if word]
+        starts = [0]
+        for parts in source:
+            starts.append(starts[-1] + len(parts))
+        moved = []
+        for i, j in links:
+            if j in kept:
+                parts = source[i]
+                shares = [self.lexicon.forward.probability(p, words[kept[j]]) for p in parts]
+                moved += [
+                    (starts[i] + k, kept[j]) for k, s in enumerate(shares) if s == max(shares)
+                ]
+        return Pair([word for parts in source for word in parts], words, moved)
+
+    def _readings(self, word: str) -> tuple[Reading, ...]:
+        """No reading at all leaves the word to a subword model, where we know no better."""
+        readings = self._reader.read(word)
+        if not self.source.subwords:
+            return readings
+        first = readings[0]
+        guess = first.kind is Kind.WORD and (first.translation is not None or first.word != word)
+        return () if guess else readings
+
+    def _swap(self, word: str, sentence: Sequence[str], position: int, taken: Taken) -> list[Swap]:
+        swaps = []
+        for reading in self._readings(word):
+            if reading.word in self.source.known:
+                swaps.append(Swap(reading.word, reading.word, Fate.SPLIT))
+            else:
+                best = reading.translation or [self.lexicon.forward.best(reading.word) or ""]
+                swaps.append(self._substitute(reading, " ".join(best), taken))
+        return swaps or [self._leave(word)]
+
+    def _substitute(self, reading: Reading, translation: str, taken: Taken) -> Swap:
+        candidates = self.substitutes.for_word(reading.word, translation, reading.kind, taken)
+        if not candidates:
+            return self._leave(reading.word)
+        return Swap(
+            reading.word,
+            candidates[0][0],
+            Fate.SUBSTITUTED,
+            reading.kind,
+            candidates,
+            reading.translation,
+        )
+
+    def _guard(self, word: str) -> list[Swap]:
+        kind = kind_of(word, self.source.style.script)
+        if kind not in (Kind.NUMBER, Kind.URL) or "copying" in self._without:
+            return []
+        return [Swap(word, word, Fate.GUARDED, kind, translation=(word,))]
+
+    def _restore(self, draft: Draft) -> Verdict:
+        followed = (Fate.SUBSTITUTED, Fate.GUARDED)
+        positions = [p for p, swap in draft.replacement.swaps.items() if swap.fate in followed]
+        if "matching" in self._without:
+            for j, position in enumerate(draft.attended):
+                if position in positions and draft.lexical[j, position] > 0.1:
+                    self.placer.write(
+                        draft, position, j, self._chooser.translate(draft, position, j)
+                    )
+        else:
+            self.placer.place(draft, positions, self._chooser.translate)
+        self._restore_rare(draft)
+        return Verdict.NOT_TRANSLATED
+
+    def _restore_rare(self, draft: Draft) -> None:
+        """Fill the blanks. The `<unk>` of a model that has none is a blank with no ending."""
+        for j in draft.open_slots():
+            blank = draft.words[j]
+            if blank != UNK and not (is_reserved(blank) and blank in self._blanks):
+                continue
+            word, support = self._chooser.fill(draft, j)
+            draft.score += _SUPPORT * support
+            words = [] if word is None else [word]
+            if word and (
+                blank.startswith("<rare:A") or (j == 0 and not self.target.style.lowercased)
+            ):
+                words = [word[0].upper() + word[1:]]
+            draft.fill(j, words, draft.attended[j])
+            self.placer.mend_article(draft, j)
+
+    def _spell_out(self, draft: Draft) -> None:
+        if self._blanks:
+            self._restore_rare(draft)

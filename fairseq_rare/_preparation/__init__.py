@@ -1,0 +1,1 @@
+"""Build a data folder and its resources, one module a step."""

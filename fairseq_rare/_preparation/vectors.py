@@ -1,0 +1,87 @@
+"""Train or read word vectors, derive n-gram vectors from them, and find neighbours."""
+
+from __future__ import annotations
+
+from array import array
+from collections.abc import Collection
+from pathlib import Path
+
+import numpy as np
+from scipy import sparse
+
+from .._errors import RareError
+from .._method.corpus import Array, Ragged, Text, Words
+from .._method.kinds import is_punctuation, is_reserved
+from .._method.resources import Neighbours
+from .._method.vectors import Vectors, ngram_keys, unit
+from .._storage.vector_files import read_vectors
+
+DIMENSIONS = 100
+WINDOW = 5
+MIN_COUNT = 5
+NEIGHBOURS = 10
+_TOKENS_TO_SEE = 10_000_000
+"""A small corpus is read more often than word2vec's usual five times, up to about this."""
+_BLOCK = 512
+
+
+def train_vectors(text: Text, seed: int) -> Vectors:
+    from gensim.models import Word2Vec
+
+    if text.counts.max() < MIN_COUNT:
+        return _with_ngrams(Words(), np.zeros((0, DIMENSIONS), dtype=np.float32))
+    model = Word2Vec(
+        text,
+        vector_size=DIMENSIONS,
+        window=WINDOW,
+        min_count=MIN_COUNT,
+        epochs=int(np.clip(_TOKENS_TO_SEE // len(text.sentences.values), 5, 30)),
+        seed=seed,
+        workers=1,  # more would make the result differ from run to run
+    )
+    # Word2vec's vectors share a common direction, which would make all words look alike.
+    return _with_ngrams(Words(model.wv.index_to_key), model.wv.vectors - model.wv.vectors.mean(0))
+
+
+def users_vectors(path: Path, text: Text) -> Vectors:
+    words, matrix = read_vectors(path, text.words)
+    if not any(word in words for word in text.words):
+        raise RareError(f"{path}: has no word of the training text; check its language and case")
+    return _with_ngrams(words, matrix)
+
+
+def _with_ngrams(words: Words, matrix: Array) -> Vectors:
+    matrix = unit(matrix)
+    keys, owners = array("I"), array("i")
+    for row, word in enumerate(words):
+        found = ngram_keys(word)
+        keys.extend(found)
+        owners.extend([row] * len(found))
+    distinct, rows, holders = np.unique(np.asarray(keys), return_inverse=True, return_counts=True)
+    weights = (1 / holders[rows]).astype(np.float32)
+    means = sparse.csr_matrix((weights, (rows, owners)), (len(distinct), len(words))) @ matrix
+    return Vectors(words, matrix, distinct.astype(np.uint32), means.astype(np.float16))
+
+
+def find_neighbours(vectors: Vectors, known: Collection[str]) -> Neighbours:
+    """The nearest known words of each rare word. Punctuation is near punctuation only."""
+    is_known = np.array([word in known for word in vectors.words], dtype=bool)
+    marks = np.array([is_punctuation(word) for word in vectors.words], dtype=bool)
+    usable = is_known & ~np.array([is_reserved(word) for word in vectors.words], dtype=bool)
+    ids = np.full((len(vectors.words), NEIGHBOURS), -1, dtype=np.int32)
+    cosines = np.zeros(ids.shape, dtype=np.float32)
+    for group in (marks, ~marks):
+        columns, rows = np.flatnonzero(usable & group), np.flatnonzero(~is_known & group)
+        n = min(NEIGHBOURS, len(columns))
+        candidates = vectors.matrix[columns].T
+        for start in range(0, len(rows) if n else 0, _BLOCK):
+            block = rows[start : start + _BLOCK]
+            products = vectors.matrix[block] @ candidates
+            best = np.argpartition(products, -n, axis=1)[:, -n:]
+            found = np.take_along_axis(products, best, axis=1)
+            order = np.argsort(-found, axis=1, kind="stable")
+            ids[block, :n] = columns[np.take_along_axis(best, order, axis=1)]
+            cosines[block, :n] = np.take_along_axis(found, order, axis=1)
+    real = ids >= 0
+    offsets = np.concatenate([[0], np.cumsum(real.sum(axis=1))]).astype(np.int64)
+    return Neighbours(Ragged(ids[real], offsets), cosines[real])

@@ -1,0 +1,1 @@
+"""Read users' formats; read and write the `rare/` part of a data folder."""

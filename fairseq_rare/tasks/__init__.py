@@ -1,0 +1,1 @@
+"""The task and the tokenizer that fairseq finds through `--user-dir`."""

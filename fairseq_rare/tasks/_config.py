@@ -1,0 +1,53 @@
+"""The flags of the `rare_translation` task."""
+
+# fairseq reads these annotations when it runs, and knows `Optional` but not `|`.
+from dataclasses import dataclass, field
+from typing import Any, Optional
+
+from fairseq.dataclass import ChoiceEnum
+from fairseq.tasks.translation import TranslationConfig
+from omegaconf import II
+
+from .._method.registry import DEFAULT_METHOD, METHODS
+from .._method.zero.method import PARTS
+from .._storage.folder import DEFAULT_THRESHOLD
+
+MethodChoice: Any = ChoiceEnum(list(METHODS))
+
+
+def _flag(default: Any, text: str) -> Any:
+    return field(default=default, metadata={"help": text})
+
+
+@dataclass
+class RareTranslationConfig(TranslationConfig):
+    rare_method: Optional[MethodChoice] = _flag(
+        None,
+        f"how rare words are replaced (default: {DEFAULT_METHOD}); generation takes it from the "
+        "checkpoint",
+    )
+    restore_rare: bool = _flag(False, "put the rare words' own translations into the output")
+    rare_glossary: Optional[str] = _flag(None, "TSV or CSV of terms and their translations")
+    rare_keep_source: bool = _flag(False, "leave the input's rare words as they are (no-rep)")
+    rare_lookup: bool = _flag(False, "also look up the <unk> that the paper's methods leave")
+    rare_records: Optional[str] = _flag(None, "write one JSON line a sentence to this file")
+    rare_threshold: Optional[int] = _flag(
+        None,
+        "for a subword model, a word seen fewer times than this is rare "
+        f"(default: {DEFAULT_THRESHOLD})",
+    )
+    rare_attention_layer: Optional[int] = _flag(
+        None,
+        "the Transformer decoder layer to restore by, from 0 (default: the one that agrees best "
+        "with the word links)",
+    )
+    rare_without: str = _flag(
+        "", f"parts of zero to switch off, to measure them; commas between: {', '.join(PARTS)}"
+    )
+
+    # fairseq's own flags, as the task needs to see them.
+    path: Optional[str] = II("common_eval.path")
+    finetune_from_model: Optional[str] = II("checkpoint.finetune_from_model")
+    save_dir: str = II("checkpoint.save_dir")
+    num_shards: int = II("dataset.num_shards")
+    shard_id: int = II("dataset.shard_id")

@@ -1,0 +1,172 @@
+"""The one path of all translation: sentence → replacement → model → restoration."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import torch
+
+from .._method.base import Method
+from .._method.corpus import Array
+from .._method.glossary import Glossary
+from .._method.records import Fate, Output, Replacement, Restoration, Verdict
+from .._method.subwords import group
+from .._storage.record_files import Record, replacement_record, restoration_record
+from ._attention import to_device
+from ._datasets import pad
+from ._spelling import Speller
+from ._workarounds import attention_shown
+
+logger = logging.getLogger(__name__)
+
+RETRIES = 2
+"""How many other substitutes a term, number or URL gets before it is put in by force."""
+
+
+@dataclass(frozen=True)
+class Source:
+    tokens: list[str]
+    token_spans: list[range]
+    """For each word of `replacement.source`, its tokens."""
+    replacement: Replacement
+    ids: list[int]
+    """What the model reads."""
+    id_spans: list[range]
+    """For each of `replacement.words`, its ids."""
+
+
+@dataclass(frozen=True)
+class Hypothesis:
+    source: Source
+    tokens: list[str]
+    """As the model wrote them."""
+    token_spans: list[range]
+    """For each of `output.words`, its tokens."""
+    token_scores: Array
+    """Log probabilities, with that of the end of the sentence."""
+    token_attention: Array | None
+    """(tokens + 1, source ids + 1)."""
+    output: Output
+    restoration: Restoration
+    score: float
+
+    @property
+    def forced(self) -> list[int]:
+        """The swaps that had to be put in by force."""
+        outcomes = self.restoration.outcomes.items()
+        return [position for position, o in outcomes if o.verdict is Verdict.INSERTED]
+
+    def record(self, number: int, method: str) -> Record:
+        record = replacement_record(number, method, self.source.replacement)
+        return restoration_record(
+            record, self.output.words, self.restoration, self.output.attention
+        )
+
+
+@dataclass(frozen=True)
+class Pipeline:
+    method: Method
+    speller: Speller
+    generator: Any
+    models: Sequence[Any]
+    layers: Sequence[int | None]
+    max_tokens: int
+    restore: bool
+
+    def translate(
+        self,
+        sentences: Sequence[list[str]],
+        glossary: Glossary | None = None,
+        **guides: torch.Tensor | None,
+    ) -> list[list[Hypothesis]]:
+        """Each sentence's hypotheses, the best first. `guides` are the generator's, row by row."""
+        found = self._search([self._source(s, glossary, set()) for s in sentences], guides)
+        latest = dict(enumerate(found))
+        avoid: list[set[str]] = [set() for _ in sentences]
+        for _ in range(RETRIES):
+            rows = [
+                row for row, beam in latest.items() if _failed(beam[0]) and found[row][0].forced
+            ]
+            if not rows:
+                break
+            for row in rows:
+                avoid[row] |= _failed(latest[row][0])
+            sources = [self._source(sentences[row], glossary, avoid[row]) for row in rows]
+            chosen = {name: None if g is None else g[rows] for name, g in guides.items()}
+            latest = dict(zip(rows, self._search(sources, chosen), strict=True))
+            for row, beam in latest.items():
+                if len(beam[0].forced) < len(found[row][0].forced):
+                    found[row] = beam
+        return found
+
+    def _source(self, tokens: list[str], glossary: Glossary | None, avoid: set[str]) -> Source:
+        words, spans = group(tokens, self.speller.scheme)
+        speller = self.speller
+        if speller.scheme:
+            pieces = (" ".join(tokens[span.start : span.stop]) for span in spans)
+            speller = speller.knowing(dict(zip(words, pieces, strict=True)))
+        replacement = self.method.replace(words, glossary, avoid)
+        ids, id_spans = speller.spell(replacement.words)
+        if len(ids) > self.max_tokens:
+            kept = sum(span.stop <= self.max_tokens for span in id_spans)
+            logger.warning(
+                "a line has %d tokens and the model takes %d, so its end is not translated; split "
+                "it. It starts: %s",
+                *(len(ids), self.max_tokens, " ".join(words[:8])[:80]),
+            )
+            replacement = replace(
+                replacement,
+                words=replacement.words[:kept],
+                spans=replacement.spans[:kept],
+                swaps={p: swap for p, swap in replacement.swaps.items() if p < kept},
+            )
+            ids, id_spans = speller.spell(replacement.words)
+        return Source(tokens, spans, replacement, ids, id_spans)
+
+    def _search(self, sources: list[Source], guides: dict[str, Any]) -> list[list[Hypothesis]]:
+        order = sorted(range(len(sources)), key=lambda row: -len(sources[row].ids))
+        inputs = {
+            "src_tokens": pad([sources[row].ids for row in order], left=False),
+            "src_lengths": torch.tensor([len(sources[row].ids) + 1 for row in order]),
+        }
+        batch = to_device({"net_input": inputs}, self.models[0])
+        ordered = {name: guide[order] for name, guide in guides.items() if guide is not None}
+        with torch.no_grad(), attention_shown(self.models, self.layers):
+            beams = dict(
+                zip(order, self.generator.generate(self.models, batch, **ordered), strict=True)
+            )
+        return [self._restore_beam(source, beams[row]) for row, source in enumerate(sources)]
+
+    def _restore_beam(self, source: Source, beam: list[dict[str, Any]]) -> list[Hypothesis]:
+        return sorted((self._restore(source, found) for found in beam), key=lambda h: -h.score)
+
+    def _restore(self, source: Source, found: dict[str, Any]) -> Hypothesis:
+        symbols = self.generator.tgt_dict.symbols
+        tokens = [symbols[index] for index in found["tokens"][:-1].tolist()]
+        words, spans = group(tokens, self.speller.scheme)
+        attention = pooled = None
+        if found["attention"].numel():
+            attention = pooled = found["attention"][: len(source.ids) + 1].T.float().cpu().numpy()
+            pooled = pooled[:-1, :-1]
+            if self.speller.scheme and pooled.size:
+                pooled = np.add.reduceat(pooled, [span.start for span in source.id_spans], axis=1)
+                pooled = np.add.reduceat(pooled, [span.start for span in spans], axis=0)
+                pooled = pooled / np.array([len(span) for span in spans])[:, None]
+        output = Output(words, pooled if words else None)
+        restoration = self.method.restore(source.replacement, output, self.restore)
+        length = (len(tokens) + 1) ** self.generator.len_penalty
+        score = float(found["score"]) + restoration.score / (
+            length if self.generator.normalize_scores else 1
+        )
+        scores = found["positional_scores"].float().cpu().numpy()
+        return Hypothesis(source, tokens, spans, scores, attention, output, restoration, score)
+
+
+def _failed(hypothesis: Hypothesis) -> set[str]:
+    """The substitutes for which another is worth a try."""
+    swaps = (hypothesis.source.replacement.swaps[position] for position in hypothesis.forced)
+    return {swap.substitute for swap in swaps if swap.fate is Fate.SUBSTITUTED}

@@ -1,0 +1,28 @@
+"""`--tokenizer rare`: raw text cut as `fairseq-rare tokenize` cuts it, Chinese included."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from fairseq.data.encoders import register_tokenizer
+
+from .._errors import UsageError
+from .._method.resources import Style
+from .._method.tokenizer import Tokenizer
+
+NAME = "rare"
+
+
+@register_tokenizer(NAME)
+class RareTokenizer:
+    def __init__(self, source: Style | Any, target: Style | None = None) -> None:
+        """The task gives the styles. Any other task gives its config, and is refused."""
+        if target is None:
+            raise UsageError(f"--tokenizer {NAME} needs --task rare_translation")
+        self._source, self._target = Tokenizer.of(source), Tokenizer.of(target)
+
+    def encode(self, text: str) -> str:
+        return " ".join(self._source.tokenize(text))
+
+    def decode(self, text: str) -> str:
+        return self._target.detokenize(text.split())

@@ -1,0 +1,357 @@
+"""The `rare_translation` task: fairseq's hooks, and nothing of the method itself."""
+
+from __future__ import annotations
+
+import itertools
+import logging
+import math
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import sacrebleu
+import torch
+from fairseq import utils
+from fairseq.sequence_generator import SequenceGenerator
+from fairseq.tasks import register_task
+from fairseq.tasks.translation import TranslationTask
+
+from .._errors import RareError, UsageError
+from .._method.base import Options
+from .._method.glossary import Glossary
+from .._method.kinds import is_reserved
+from .._method.registry import DEFAULT_METHOD
+from .._method.subwords import group
+from .._method.zero.method import parse_parts
+from .._storage.folder import SOURCE, TARGET, Folder
+from .._storage.glossary_files import read_glossary
+from . import _tokenizer
+from ._attention import best_layer, count_layers, guided, to_device
+from ._checkpoint import Stamp, check_sizes, fit_target_tables, inspect_checkpoint, read_stamp
+from ._config import RareTranslationConfig
+from ._datasets import Batch, Layout, PairDataset, original_rows, rows_of
+from ._dictionary import OpenDictionary
+from ._hypotheses import as_fairseq
+from ._pipeline import Pipeline
+from ._reporting import Reporter, refusing
+from ._session import Session
+from ._workarounds import allow_checkpoint_types, generation_shard
+
+logger = logging.getLogger(__name__)
+
+allow_checkpoint_types()
+
+
+@register_task("rare_translation", dataclass=RareTranslationConfig)
+class RareTranslationTask(TranslationTask):
+    """Translation that replaces rare words before the model and restores them after it.
+
+    Training batches hold the replaced text. All others hold the original words, and are replaced
+    in `valid_step` and `inference_step`.
+    """
+
+    cfg: RareTranslationConfig
+
+    def __init__(self, cfg: RareTranslationConfig, shards: list[Folder]) -> None:
+        super().__init__(cfg, *map(OpenDictionary, shards[0].dictionaries))
+        self.folder = shards[0]
+        self._shards = shards
+        self._sizes = (len(self.src_dict), len(self.tgt_dict))
+        self._layout = Layout(
+            cfg.left_pad_source, cfg.left_pad_target, cfg.required_seq_len_multiple
+        )
+        self._stamps: list[Stamp | None] = []
+        """One for each checkpoint loaded so far."""
+        self._replaced: dict[str, PairDataset] = {}
+        self._interactive: dict[tuple[str, ...], list[int]] = {}
+        self._lines_read = 0
+
+    @classmethod
+    @refusing
+    def setup_task(cls, cfg: RareTranslationConfig, **_: Any) -> RareTranslationTask:
+        shards = [Folder.open(Path(path)) for path in utils.split_paths(cfg.data)]
+        first = shards[0]
+        asked = (cfg.source_lang or first.langs[0], cfg.target_lang or first.langs[1])
+        for shard in shards:
+            if shard.langs != asked or shard.manifest.vocabularies != first.manifest.vocabularies:
+                raise RareError(
+                    f"{shard.path}: was not prepared for {'-'.join(asked)} with the dictionaries "
+                    f"of {first.path}; run `fairseq-rare prepare` with these languages and them"
+                )
+        cfg.source_lang, cfg.target_lang = asked
+        for flag in ("rare_glossary", "rare_lookup"):
+            if getattr(cfg, flag) and not (cfg.restore_rare or cfg.eval_bleu):
+                raise UsageError(f"--{flag.replace('_', '-')} needs --restore-rare")
+        for path in utils.split_paths(cfg.path) if cfg.path else ():
+            if not any(Path(path).parent.glob(f"{Path(path).stem}*")):
+                raise RareError(f"{path}: no such checkpoint; check --path")
+        return cls(cfg, shards)
+
+    @cached_property
+    def session(self) -> Session:
+        """Made once the checkpoint, if there is one, has said what it was trained with."""
+        cfg = self.cfg
+        stamp = self._stamps[0] if self._stamps else None
+        asked = str(cfg.rare_method) if cfg.rare_method else None
+        without, threshold = parse_parts(cfg.rare_without), cfg.rare_threshold
+        symbols: list[str] | None = None
+        if stamp:
+            name, symbols = asked or stamp.method, stamp.symbols
+            if name != stamp.method and (symbols or name == "posunk"):
+                raise RareError(
+                    f"{cfg.path}: was trained with {stamp.method}, not {name}; leave --rare-method out"
+                )
+            without |= set(stamp.without)
+            threshold = stamp.threshold if threshold is None else threshold
+        elif self._stamps:  # stock fairseq trained it
+            name, symbols = asked or (DEFAULT_METHOD if cfg.restore_rare else "unk"), []
+        else:
+            name = asked or DEFAULT_METHOD
+        options = Options(cfg.rare_keep_source, cfg.rare_lookup, without)
+        dictionaries = (self.src_dict, self.tgt_dict)
+        return Session(self.folder, dictionaries, name, options, threshold, symbols)
+
+    def state_dict(self) -> dict[str, Any]:
+        return self.session.stamp.state()
+
+    @refusing
+    def load_state_dict(self, state_dict: dict[str, Any]) -> None:
+        stamp = read_stamp(state_dict, self._checkpoint_name(len(self._stamps)), self.folder)
+        self._stamps.append(stamp)
+        if len({(s.method, *s.symbols) if s else ("unk",) for s in self._stamps}) > 1:
+            raise RareError(
+                f"{self.cfg.path}: these were trained with different methods; make an ensemble of one"
+            )
+
+    def _checkpoint_name(self, index: int) -> str:
+        paths = utils.split_paths(self.cfg.path or "the checkpoint")
+        return str(paths[min(index, len(paths) - 1)])
+
+    def build_model(self, cfg: Any, from_checkpoint: bool = False) -> Any:
+        # fairseq inspects this signature, which a decorator would hide.
+        return self._build_model(cfg, from_checkpoint)
+
+    @refusing
+    def _build_model(self, cfg: Any, from_checkpoint: bool) -> Any:
+        if from_checkpoint and not self._stamps:  # older than fairseq's task state
+            self._stamps.append(None)
+        stamp = self.session.stamp
+        if stamp.symbols and getattr(cfg, "share_all_embeddings", False):
+            raise UsageError(
+                f"--rare-method {stamp.method} adds target symbols, so embeddings cannot all be "
+                "shared; use --share-decoder-input-output-embed"
+            )
+        earlier = stamp.symbols if from_checkpoint else self._symbols_to_start_from(stamp)
+        model = super().build_model(cfg, from_checkpoint)
+        name = self._checkpoint_name(len(self._stamps) - 1)
+
+        @refusing
+        def before_loading(weights: dict[str, Any], *_: Any) -> None:
+            if earlier != stamp.symbols:
+                fit_target_tables(weights, model, earlier, self.tgt_dict, self._sizes[1])
+            check_sizes(weights, (len(self.src_dict), len(self.tgt_dict)), name, self.folder)
+
+        model._register_load_state_dict_pre_hook(before_loading)
+        return model
+
+    def _symbols_to_start_from(self, stamp: Stamp) -> list[str]:
+        """Check the checkpoint that training will load, which fairseq does not show the task."""
+        last = Path(self.cfg.save_dir) / "checkpoint_last.pt"
+        if last.is_file():
+            earlier = inspect_checkpoint(last, self.folder, self._sizes)
+            if earlier and (earlier.method, earlier.symbols) != (stamp.method, stamp.symbols):
+                raise RareError(
+                    f"{last}: was trained with --rare-method {earlier.method} or other blanks; "
+                    "resume as it began, or give a new --save-dir and --finetune-from-model"
+                )
+        elif self.cfg.finetune_from_model and Path(self.cfg.finetune_from_model).is_file():
+            earlier = inspect_checkpoint(
+                Path(self.cfg.finetune_from_model), self.folder, self._sizes
+            )
+        else:
+            return stamp.symbols
+        return earlier.symbols if earlier else []
+
+    @refusing
+    def load_dataset(self, split: str, epoch: int = 1, combine: bool = False, **_: Any) -> None:
+        if split == self.cfg.train_subset and not self._stamps:
+            shard = self._shards[(epoch - 1) % len(self._shards)]
+            links = self.session.method.guided or self.cfg.load_alignments
+            self.datasets[split] = self.session.replaced(shard, split, self._layout, True, links)
+            return
+        source, target = self.folder.text(split, SOURCE), None
+        self._reporter.check_input(list(itertools.islice(source, 2000)), self.session.method.source)
+        if self.folder.has(f"{split}.{TARGET}"):
+            target = original_rows(self.folder.text(split, TARGET), self.tgt_dict)
+        rows = original_rows(source, self.src_dict)
+        self.datasets[split] = PairDataset(self._layout, rows, target, split=split)
+
+    def get_batch_iterator(self, dataset: Any, **settings: Any) -> Any:
+        if self._stamps and dataset in self.datasets.values():
+            settings = generation_shard(settings, self.cfg.num_shards, self.cfg.shard_id)
+        return super().get_batch_iterator(dataset, **settings)
+
+    def can_reuse_epoch_itr(self, dataset: Any) -> bool:
+        """fairseq would keep the iterator of every line that it was ever given."""
+        return dataset in self.datasets.values()
+
+    def train_step(
+        self, sample: Batch, model: Any, criterion: Any, *args: Any, **kwargs: Any
+    ) -> Any:
+        criterion = guided(criterion) if self.session.method.guided else criterion
+        return super().train_step(sample, model, criterion, *args, **kwargs)
+
+    @refusing
+    def valid_step(self, sample: Batch, model: Any, criterion: Any) -> Any:
+        replaced = self._replaced_batch(sample, model)
+        return super().valid_step({**replaced, "original": sample}, model, criterion)
+
+    def _replaced_batch(self, sample: Batch, model: Any) -> Batch:
+        split = sample["split"]
+        if split is None:  # a training batch
+            return sample
+        if split not in self._replaced:
+            links = self.cfg.load_alignments
+            self._replaced[split] = self.session.replaced(
+                self.folder, split, self._layout, False, links
+            )
+        return to_device(self._replaced[split].collater(sample["id"].tolist()), model)
+
+    def _inference_with_bleu(self, generator: Any, sample: Batch, model: Any) -> Any:
+        """Restored output against the real references."""
+        sample = sample["original"]
+        sources = [self.src_dict.tokens(ids) for ids in sample["net_input"]["src_tokens"]]
+        beams = self.pipeline(generator, [model], restore=True).translate(sources, self.glossary)
+        scheme = self.folder.manifest.subwords
+
+        def text(words: Sequence[str]) -> str:
+            # sacrebleu would cut `<unk>` into three tokens.
+            line = " ".join("UNKNOWNTOKENINHYP" if is_reserved(word) else word for word in words)
+            return str(self.tokenizer.decode(line)) if self.tokenizer else line
+
+        outputs = [text(beam[0].restoration.words) for beam in beams]
+        references = [text(group(self.tgt_dict.tokens(ids), scheme)[0]) for ids in sample["target"]]
+        if self.cfg.eval_bleu_print_samples:
+            logger.info("example hypothesis: %s\nexample reference: %s", outputs[0], references[0])
+        tokenize = "none" if self.cfg.eval_tokenized_bleu else None
+        return sacrebleu.corpus_bleu(outputs, [references], tokenize=tokenize, force=True)
+
+    def build_tokenizer(self, args: Any) -> Any:
+        if getattr(args, "_name", None) == _tokenizer.NAME or args == _tokenizer.NAME:
+            return _tokenizer.RareTokenizer(
+                self.folder.manifest.source, self.folder.manifest.target
+            )
+        return super().build_tokenizer(args)
+
+    def build_generator(
+        self, models: Any, args: Any, seq_gen_cls: Any = None, **kwargs: Any
+    ) -> Any:
+        generator = super().build_generator(
+            models, args, seq_gen_cls or SequenceGenerator, **kwargs
+        )
+        if isinstance(generator, SequenceGenerator):
+            generator.print_alignment = str(getattr(args, "print_alignment", None) or "")
+            if self.session.method.forbids_unk:
+                generator.unk_penalty = math.inf
+            symbols = self.tgt_dict.symbols[: self._sizes[1]]
+            padding = [
+                i for i in range(self.tgt_dict.nspecial, len(symbols)) if is_reserved(symbols[i])
+            ]
+            generator.token_indices_to_suppress = torch.tensor([self.tgt_dict.bos(), *padding])
+        return generator
+
+    def pipeline(self, generator: Any, models: Sequence[Any], restore: bool) -> Pipeline:
+        limits = utils.resolve_max_positions(
+            self.max_positions(), *(m.max_positions() for m in models)
+        )
+        layers = [self._layer(model) if restore else None for model in models]
+        session = self.session
+        return Pipeline(
+            session.method,
+            session.spellers[0],
+            generator,
+            models,
+            layers,
+            int(limits[0]) - 1,
+            restore,
+        )
+
+    def _layer(self, model: Any) -> int | None:
+        """None is the last layer, which is the one that guidance trains."""
+        count, asked = count_layers(model), self.cfg.rare_attention_layer
+        if asked is not None and count:
+            if not 0 <= asked < count:
+                raise UsageError(f"--rare-attention-layer must be from 0 to {count - 1}")
+            return asked
+        if count < 2 or not self._stamps:
+            return None
+        if not hasattr(model, "rare_attention_layer"):
+            probe = self.session.probe(replace_pairs=self._stamps[0] is not None)
+            model.rare_attention_layer = best_layer(model, probe)
+        return int(model.rare_attention_layer)
+
+    @cached_property
+    def glossary(self) -> Glossary | None:
+        path, manifest = self.cfg.rare_glossary, self.folder.manifest
+        return read_glossary(Path(path), manifest.source, manifest.target) if path else None
+
+    @cached_property
+    def _reporter(self) -> Reporter:
+        return Reporter(self.cfg.rare_records)
+
+    @refusing
+    def inference_step(
+        self,
+        generator: Any,
+        models: Sequence[Any],
+        sample: Batch,
+        prefix_tokens: torch.Tensor | None = None,
+        constraints: torch.Tensor | None = None,
+    ) -> list[list[dict[str, Any]]]:
+        if not isinstance(generator, SequenceGenerator):  # --score-reference
+            replaced = self._replaced_batch(sample, models[0])
+            scored = super().inference_step(generator, models, replaced)
+            by_id = dict(zip(replaced["id"].tolist(), scored, strict=True))
+            return [by_id[number] for number in sample["id"].tolist()]
+        if prefix_tokens is not None:
+            prefix_tokens = prefix_tokens.masked_fill(
+                prefix_tokens >= len(self.tgt_dict), self.tgt_dict.unk()
+            )
+        sources = [self.src_dict.tokens(ids) for ids in sample["net_input"]["src_tokens"]]
+        beams = self.pipeline(generator, models, self.cfg.restore_rare).translate(
+            sources, self.glossary, prefix_tokens=prefix_tokens, constraints=constraints
+        )
+        numbers = sample["id"].tolist() if "id" in sample else [self._number(s) for s in sources]
+        for number, beam in zip(numbers, beams, strict=True):
+            self._reporter.report(number, beam[0], self.session.method.name)
+        scheme, alignment = self.folder.manifest.subwords, generator.print_alignment
+        return [[as_fairseq(h, self.tgt_dict, scheme, alignment) for h in beam] for beam in beams]
+
+    @refusing
+    def get_interactive_tokens_and_lengths(
+        self, lines: list[str], encode_fn: Callable[[str], str]
+    ) -> tuple[list[list[int]], list[int]]:
+        """fairseq has printed all earlier lines by now, so their words can go."""
+        self.src_dict.forget()
+        self.tgt_dict.forget()
+        sentences = [encode_fn(line.lstrip("\ufeff")).split() for line in lines]
+        words = [group(tokens, self.folder.manifest.subwords)[0] for tokens in sentences]
+        self._reporter.check_input(words, self.session.method.source)
+        self._interactive = {}
+        for number, tokens in enumerate(sentences, self._lines_read):
+            self._interactive.setdefault(tuple(tokens), []).append(number)
+        self._lines_read += len(lines)
+        return [self.src_dict.open_ids(s) for s in sentences], [len(s) + 1 for s in sentences]
+
+    def _number(self, tokens: list[str]) -> int:
+        """The line that `tokens` came from, since `fairseq-interactive` passes no ids."""
+        numbers = self._interactive.get(tuple(tokens))
+        return numbers.pop(0) if numbers else -1
+
+    def build_dataset_for_inference(
+        self, src_tokens: Sequence[Any], src_lengths: Any, constraints: torch.Tensor | None = None
+    ) -> PairDataset:
+        eos = self.src_dict.eos()
+        rows = rows_of([[int(i) for i in ids if i != eos] for ids in src_tokens])
+        return PairDataset(self._layout, rows, constraints=constraints)
