@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -14,31 +15,39 @@ from ._dictionary import OpenDictionary
 from ._pipeline import Hypothesis, Source
 
 
+@dataclass(frozen=True)
+class Token:
+    text: str
+    origin: range
+    """The tokens of the model's that it stands for."""
+    score: float
+
+
+def restored_tokens(hypothesis: Hypothesis, scheme: str | None) -> list[Token]:
+    """A phrase's first word gets the score of what it replaced, and the others 0."""
+    tokens = []
+    scores = hypothesis.token_scores.tolist()
+    spans = [*hypothesis.token_spans, range(len(hypothesis.tokens), len(hypothesis.tokens) + 1)]
+    words = hypothesis.output.words
+    for j, (slot, span) in enumerate(zip(hypothesis.restoration.slots, spans, strict=True)):
+        if slot and slot == words[j : j + 1]:
+            tokens += [Token(hypothesis.tokens[k], range(k, k + 1), scores[k]) for k in span]
+        else:
+            score = sum(scores[k] for k in span) if j < len(words) else 0.0
+            tokens += [
+                Token(as_token(w, scheme), span, 0.0 if k else score) for k, w in enumerate(slot)
+            ]
+    return tokens
+
+
 def as_fairseq(
     hypothesis: Hypothesis, target: OpenDictionary, scheme: str | None, alignment: str | None
 ) -> dict[str, Any]:
-    """`alignment` is the value of --print-alignment.
-
-    A phrase's first word gets the score of what it replaced and the others 0, so the sum holds.
-    """
-    tokens: list[str] = []
-    origins: list[range] = []
-    scores: list[float] = []
-    carried = 0.0
-    end = range(len(hypothesis.tokens), len(hypothesis.tokens) + 1)
-    old_scores = hypothesis.token_scores.tolist()
-    for j, slot in enumerate(hypothesis.restoration.slots):
-        span = hypothesis.token_spans[j] if j < len(hypothesis.token_spans) else None
-        if span is not None and slot == [hypothesis.output.words[j]]:
-            new = [(hypothesis.tokens[k], range(k, k + 1), old_scores[k]) for k in span]
-        else:
-            carried += sum(old_scores[k] for k in span or ())
-            new = [(as_token(word, scheme), span or end, 0.0) for word in slot]
-        for token, origin, score in new:
-            tokens.append(token)
-            origins.append(origin)
-            scores.append(score + carried)
-            carried = 0.0
+    """`alignment` is the value of --print-alignment."""
+    restored = restored_tokens(hypothesis, scheme)
+    tokens, scores = [t.text for t in restored], [t.score for t in restored]
+    # The end of the sentence takes the scores of removed words, so that the sum holds.
+    scores.append(float(hypothesis.token_scores.sum()) - sum(scores))
     ids = [
         target.unk() if token == UNK else index
         for token, index in zip(tokens, target.open_ids(tokens), strict=True)
@@ -46,12 +55,13 @@ def as_fairseq(
     result = {
         "tokens": target.sentence(ids),
         "score": torch.tensor(hypothesis.score),
-        "positional_scores": torch.tensor([*scores, old_scores[-1] + carried]),
+        "positional_scores": torch.tensor(scores),
         "attention": torch.empty(0),
         "alignment": [],
     }
     if alignment and hypothesis.token_attention is not None:
-        rows = [hypothesis.token_attention[o.start : o.stop].mean(axis=0) for o in [*origins, end]]
+        rows = [hypothesis.token_attention[t.origin].mean(axis=0) for t in restored]
+        rows.append(hypothesis.token_attention[-1])
         attention = np.array(rows) @ _to_source_tokens(hypothesis.source)
         result["attention"] = torch.from_numpy(attention.T)
         if alignment == "soft":

@@ -6,7 +6,7 @@ import atexit
 import functools
 import logging
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -15,6 +15,7 @@ from .._errors import RareError
 from .._method.kinds import Kind
 from .._method.resources import Side
 from .._method.style import complaints
+from .._method.subwords import group
 from .._storage.atomic import atomic_text
 from .._storage.record_files import dump_record
 from ._pipeline import Hypothesis
@@ -51,8 +52,10 @@ class Reporter:
             self._stream = self._stack.enter_context(atomic_text(Path(records)))
             atexit.register(self._close)
 
-    def check_input(self, sentences: Sequence[Sequence[str]], side: Side) -> None:
-        for complaint in set(complaints(sentences, side)) - self._complained:
+    def check_input(self, sentences: Iterable[Sequence[str]], side: Side) -> None:
+        """`sentences` are in the model's own tokens."""
+        words = (group(tokens, side.subwords)[0] for tokens in sentences)
+        for complaint in set(complaints(words, side)) - self._complained:
             self._complained.add(complaint)
             logger.warning("the input %s", complaint)
 

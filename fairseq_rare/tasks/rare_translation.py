@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 import logging
 import math
 from collections.abc import Callable, Sequence
@@ -181,7 +180,9 @@ class RareTranslationTask(TranslationTask):
             self.datasets[split] = self.session.replaced(shard, split, self._layout, True, links)
             return
         source, target = self.folder.text(split, SOURCE), None
-        self._reporter.check_input(list(itertools.islice(source, 2000)), self.session.method.source)
+        self._reporter.check_input(
+            map(source.tokens, range(len(source))), self.session.method.source
+        )
         if self.folder.has(f"{split}.{TARGET}"):
             target = original_rows(self.folder.text(split, TARGET), self.tgt_dict)
         rows = original_rows(source, self.src_dict)
@@ -336,8 +337,7 @@ class RareTranslationTask(TranslationTask):
         self.src_dict.forget()
         self.tgt_dict.forget()
         sentences = [encode_fn(line.lstrip("\ufeff")).split() for line in lines]
-        words = [group(tokens, self.folder.manifest.subwords)[0] for tokens in sentences]
-        self._reporter.check_input(words, self.session.method.source)
+        self._reporter.check_input(sentences, self.session.method.source)
         self._interactive = {}
         for number, tokens in enumerate(sentences, self._lines_read):
             self._interactive.setdefault(tuple(tokens), []).append(number)

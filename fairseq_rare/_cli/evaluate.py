@@ -1,0 +1,88 @@
+"""`evaluate`, `mask` and `attention`."""
+
+from __future__ import annotations
+
+import argparse
+import dataclasses
+import json
+from pathlib import Path
+
+from .._errors import UsageError
+from .._storage.folder import SOURCE, Folder
+from .._storage.glossary_files import read_glossary
+from .._storage.lines import read_sentences
+from .arguments import Commands, add_command, format_table
+
+
+def add_commands(commands: Commands) -> None:
+    add = add_command(
+        commands, "evaluate", _evaluate, "score and compare translations"
+    ).add_argument
+    add("data", type=Path, metavar="DIR", help="a prepared folder; it says which words are rare")
+    add(
+        "outputs",
+        nargs="+",
+        metavar="HYP",
+        help="tokenised translations, or what fairseq-generate printed; records are read from "
+        "HYP.jsonl; the first is the baseline",
+    )
+    add("--source", type=Path, required=True, metavar="F", help="the tokenised input")
+    add("--reference", type=Path, required=True, metavar="F", help="the tokenised references")
+    add("--json", action="store_true", help="print every figure as JSON")
+    add("--report", type=Path, metavar="F.html", help="write a page with the figures and examples")
+    add("--masked", type=Path, metavar="HYP", help="a translation of what `mask` printed")
+    add("--rare-glossary", type=Path, metavar="F", help="count this glossary's terms too")
+
+    parser = add_command(
+        commands, "mask", _mask, "mask 0 to 4 words in the sentences that have no rare word"
+    )
+    parser.add_argument("data", type=Path, metavar="DIR")
+
+    parser = add_command(
+        commands, "attention", _attention, "print how well a model's attention follows the links"
+    )
+    parser.add_argument("data", metavar="DIR")
+    parser.add_argument("--path", required=True, metavar="CKPT")
+
+
+def _evaluate(args: argparse.Namespace) -> None:
+    from .._evaluation.evaluation import evaluate, score_table
+    from .._evaluation.inputs import read_system, read_test_set
+
+    if len(set(args.outputs)) < len(args.outputs):
+        raise UsageError("a translation is named twice; give each once")
+    folder = Folder.open(args.data)
+    styles = (folder.manifest.source, folder.manifest.target)
+    glossary = read_glossary(args.rare_glossary, *styles) if args.rare_glossary else None
+    test = read_test_set(args.source, args.reference)
+    systems = [read_system(name, Path(name), test) for name in args.outputs]
+    evaluation = evaluate(test, systems, folder.resources(), args.masked, glossary)
+    if args.report:
+        from .._evaluation.report import write_report
+
+        write_report(args.report, folder, test, systems, evaluation)
+    if args.json:
+        print(json.dumps(dataclasses.asdict(evaluation), ensure_ascii=False, indent=1))
+        return
+    print(format_table(score_table(evaluation.scores)) + "\n")
+    for name, signature in evaluation.signatures.items():
+        print(name, signature)
+
+
+def _mask(args: argparse.Namespace) -> None:
+    from .._evaluation.analyses import mask
+
+    known = Folder.open(args.data).known(SOURCE)
+    for words in mask(list(read_sentences(None)), known):
+        print(" ".join(words))
+
+
+def _attention(args: argparse.Namespace) -> None:
+    from ..tasks._attention import agreement, count_layers
+    from ..tasks._loading import load
+
+    _, task, models = load(args.data, args.path, [])
+    batches = task.session.probe(replace_pairs=True)
+    for model in models:
+        shares = [agreement(model, layer, batches) for layer in range(max(count_layers(model), 1))]
+        print(" ".join(f"{100 * share:.1f}" for share in shares))

@@ -1,0 +1,129 @@
+"""One row of figures for each system."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from sacrebleu.metrics import BLEU, CHRF
+from sacrebleu.significance import PairedTest
+
+from .._method.glossary import Glossary, Term
+from .._method.kinds import UNK, Kind, kind_of
+from .inputs import Sentences, System, TestSet
+
+
+@dataclass(frozen=True)
+class Share:
+    found: int
+    of: int
+
+    @property
+    def percent(self) -> float:
+        return 100 * self.found / self.of if self.of else 0.0
+
+
+@dataclass(frozen=True)
+class Scores:
+    system: str
+    bleu: float
+    chrf: float
+    bleu_p: float | None
+    """Of the paired bootstrap against the first system."""
+    chrf_p: float | None
+    rare_precision: float
+    rare_recall: float
+    rare_f1: float
+    unk: int
+    false_words: int | None
+    """Substitutes' translations left in the output. It takes records to know."""
+    numbers: Share
+    """The source's numbers and URLs that are in the output."""
+    terms: Share | None
+    """The glossary terms that are in the output exactly as often as in the source."""
+
+
+def _lines(sentences: Sentences) -> list[str]:
+    return [" ".join(words) for words in sentences]
+
+
+def _bleu_metric(references: Sentences | None = None) -> BLEU:
+    """The text is tokenised already, and cutting it again would turn `<unk>` into three words."""
+    return BLEU(tokenize="none", force=True, references=references and [_lines(references)])
+
+
+def bleu(outputs: Sentences, references: Sentences) -> float:
+    return float(_bleu_metric(references).corpus_score(_lines(outputs), None).score)
+
+
+def score(
+    test: TestSet, systems: Sequence[System], known: Collection[str], glossary: Glossary | None
+) -> tuple[list[Scores], dict[str, str]]:
+    """The scores, and sacrebleu's signatures. `known` are the target words that are not rare."""
+    metrics = {
+        "BLEU": _bleu_metric(test.references),
+        "chrF": CHRF(references=[_lines(test.references)]),
+    }
+    named = [(system.name, _lines(system.outputs)) for system in systems]
+    signatures, results = PairedTest(named, metrics, None, test_type="bs")()
+    rows = []
+    for system, b, c in zip(systems, results["BLEU"], results["chrF2"], strict=True):
+        precision, recall = rare_word_matches(system.outputs, test.references, known)
+        total = precision.of + recall.of
+        records = system.records
+        rows.append(
+            Scores(
+                system.name,
+                b.score,
+                c.score,
+                b.p_value,
+                c.p_value,
+                precision.percent,
+                recall.percent,
+                200 * precision.found / total if total else 0.0,
+                sum(words.count(UNK) for words in system.outputs),
+                records and sum(bool(e["false_word"]) for r in records for e in r["rare"]),
+                numbers_kept(test.sources, system.outputs),
+                terms_kept(test.sources, system.outputs, glossary) if glossary else None,
+            )
+        )
+    return rows, {name: str(signature) for name, signature in signatures.items()}
+
+
+def rare_word_matches(
+    outputs: Sentences, references: Sentences, known: Collection[str]
+) -> tuple[Share, Share]:
+    """Precision and recall, with counts clipped by sentence. `<unk>` is not a word."""
+    matched = written = wanted = 0
+    for output, reference in zip(outputs, references, strict=True):
+        found, expected = (
+            Counter(word for word in words if word not in known and word != UNK)
+            for words in (output, reference)
+        )
+        matched += (found & expected).total()
+        written += found.total()
+        wanted += expected.total()
+    return Share(matched, written), Share(matched, wanted)
+
+
+def numbers_kept(sources: Sentences, outputs: Sentences) -> Share:
+    kept = total = 0
+    for source, output in zip(sources, outputs, strict=True):
+        wanted = Counter(word for word in source if kind_of(word, "") in (Kind.NUMBER, Kind.URL))
+        kept += (wanted & Counter(output)).total()
+        total += wanted.total()
+    return Share(kept, total)
+
+
+def terms_kept(sources: Sentences, outputs: Sentences, glossary: Glossary) -> Share:
+    kept = total = 0
+    for source, output in zip(sources, outputs, strict=True):
+        wanted = Counter(unit.target for _, unit in glossary.cut(source) if isinstance(unit, Term))
+        text = f" {'  '.join(output)} ".lower()
+        for target in sorted(wanted, key=len, reverse=True):  # a term may lie inside a longer one
+            phrase = f" {'  '.join(target)} ".lower()
+            kept += wanted[target] * (text.count(phrase) == wanted[target])
+            total += wanted[target]
+            text = text.replace(phrase, " | ")
+    return Share(kept, total)

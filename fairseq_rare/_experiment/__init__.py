@@ -1,0 +1,1 @@
+"""Train, translate and score a list of systems under one budget."""

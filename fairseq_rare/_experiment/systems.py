@@ -1,0 +1,74 @@
+"""The systems that an experiment can name."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+
+from .._errors import UsageError
+from .._method.zero.method import PARTS
+
+WORDS, FEWER_WORDS, BPE = "words", "fewer-words", "bpe"
+"""The data folders. `FEWER_WORDS` leaves room for the blanks, so that `zero` has no more symbols."""
+PHRASE_BASED = "phrase-based"
+
+
+@dataclass(frozen=True)
+class Model:
+    name: str
+    folder: str
+    flags: tuple[str, ...]
+    start: Model | None = None
+    """Whose weights it starts from."""
+
+
+@dataclass(frozen=True)
+class Recipe:
+    name: str
+    model: Model | None
+    """None is the phrase-based system."""
+    flags: tuple[str, ...] = ()
+
+
+def _model(method: str) -> Model:
+    return Model(method, FEWER_WORDS if method == "zero" else WORDS, ("--rare-method", method))
+
+
+_RESTORE = "--restore-rare"
+_FIXED = [
+    Recipe("unk", _model("unk")),
+    Recipe("unk+lookup", _model("unk"), (_RESTORE,)),
+    Recipe("unk+zero", _model("unk"), (_RESTORE, "--rare-method", "zero")),
+    Recipe("no-rep", _model("bi-sim"), ("--rare-keep-source",)),
+    Recipe("bi-sim-unrestored", _model("bi-sim")),
+    Recipe("bi-sim+lookup", _model("bi-sim"), (_RESTORE, "--rare-lookup")),
+    Recipe(PHRASE_BASED, None),
+    *(Recipe(m, _model(m), (_RESTORE,)) for m in ("posunk", "simple", "bi-lm", "bi-sim", "zero")),
+]
+PAPER = "unk,unk+lookup,posunk,no-rep,simple,bi-lm,bi-sim,bi-sim+lookup,bi-sim+warm,phrase-based,bpe,zero"
+NAMES = (
+    f"{', '.join(recipe.name for recipe in _FIXED)}; METHOD+warm (from unk's weights); bpe, or bpeN "
+    "for N symbols a side; bpe+zero (wrapped) and zero-on-bpe (trained); zero-no-PART (trained "
+    "without it) and zero-off-PART (translating without it)"
+)
+
+
+def recipe(name: str) -> Recipe:
+    fixed = {known.name: known for known in _FIXED}
+    if name in fixed:
+        return fixed[name]
+    if match := re.fullmatch(r"(unk|posunk|simple|bi-lm|bi-sim|zero)\+warm", name):
+        model = Model(name, WORDS, ("--rare-method", match[1]), _model("unk"))
+        return Recipe(name, model, (_RESTORE,))
+    if match := re.fullmatch(r"(bpe[0-9]{0,6})(\+zero)?", name):
+        model = Model(match[1], match[1], ("--rare-method", "unk"))
+        return Recipe(name, model, (_RESTORE, "--rare-method", "zero") if match[2] else ())
+    if match := re.fullmatch(r"zero-on-(bpe[0-9]{0,6})", name):
+        return Recipe(name, Model(name, match[1], ("--rare-method", "zero")), (_RESTORE,))
+    if match := re.fullmatch(rf"zero-(no|off)-({'|'.join(PARTS)})", name):
+        without = ("--rare-without", match[2])
+        if match[1] == "off":
+            return Recipe(name, _model("zero"), (_RESTORE, *without))
+        folder = WORDS if match[2] == "blanks" else FEWER_WORDS
+        return Recipe(name, Model(name, folder, ("--rare-method", "zero", *without)), (_RESTORE,))
+    raise UsageError(f"there is no system {name!r}; choose from {NAMES}")
