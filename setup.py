@@ -16,8 +16,8 @@ setup(
     packages=find_packages(include=["fairseq_rare", "fairseq_rare.*"]),
     package_data={"fairseq_rare": ["py.typed", "_evaluation/*.html"]},
     install_requires=[
-        # Upstream fairseq cannot be imported on Python 3.11 or later.
-        'fairseq>=0.12.2; python_version < "3.11"',
+        # Upstream fairseq cannot be imported on Python 3.11 or later. On 3.10 it is an extra:
+        # asking for it makes pip downgrade the hydra and omegaconf of conda-forge's build.
         'fairseq-fixed>=0.12.3; python_version >= "3.11"',
         "gensim>=4.3",
         "jieba",
@@ -37,6 +37,7 @@ setup(
         "torch",
     ],
     extras_require={
+        "fairseq": ['fairseq>=0.12.2; python_version < "3.11"'],
         "dev": ["hypothesis", "import-linter", "mypy", "pytest", "pytest-xdist", "ruff"],
     },
     entry_points={"console_scripts": ["fairseq-rare = fairseq_rare._cli.main:main"]},

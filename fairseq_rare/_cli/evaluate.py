@@ -11,7 +11,7 @@ from .._errors import UsageError
 from .._storage.folder import SOURCE, Folder
 from .._storage.glossary_files import read_glossary
 from .._storage.lines import read_sentences
-from .arguments import Commands, add_command, format_table
+from .arguments import Commands, add_command, format_table, integer
 
 
 def add_commands(commands: Commands) -> None:
@@ -30,6 +30,7 @@ def add_commands(commands: Commands) -> None:
     add("--reference", type=Path, required=True, metavar="F", help="the tokenised references")
     add("--json", action="store_true", help="print every figure as JSON")
     add("--report", type=Path, metavar="F.html", help="write a page with the figures and examples")
+    add("--examples", type=integer(0), default=0, metavar="N", help="show the last system's swaps")
     add("--masked", type=Path, metavar="HYP", help="a translation of what `mask` printed")
     add("--rare-glossary", type=Path, metavar="F", help="count this glossary's terms too")
 
@@ -46,6 +47,7 @@ def add_commands(commands: Commands) -> None:
 
 
 def _evaluate(args: argparse.Namespace) -> None:
+    from .._evaluation.analyses import showcase
     from .._evaluation.evaluation import evaluate, score_table
     from .._evaluation.inputs import read_system, read_test_set
 
@@ -67,6 +69,14 @@ def _evaluate(args: argparse.Namespace) -> None:
     print(format_table(score_table(evaluation.scores)) + "\n")
     for name, signature in evaluation.signatures.items():
         print(name, signature)
+    for row in showcase(test, systems[-1])[: args.examples]:
+        lines = [("source", test.sources[row]), ("reference", test.references[row])]
+        lines += [(system.name, system.outputs[row]) for system in systems]
+        swaps = (systems[-1].records or [])[row]["rare"]
+        steps = (f"{e['word']} → {e['substitute']} → {' '.join(e['translation'])}" for e in swaps)
+        lines.append(("substitutions", [";  ".join(steps)]))
+        width = max(len(name) for name, _ in lines)
+        print("".join(f"\n{name:>{width}}:  {' '.join(words)}" for name, words in lines))
 
 
 def _mask(args: argparse.Namespace) -> None:

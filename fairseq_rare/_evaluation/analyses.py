@@ -77,6 +77,16 @@ def curves(
     )
 
 
+def showcase(test: TestSet, system: System) -> list[int]:
+    """The short sentences whose rare words were all restored, in their order."""
+    return [
+        row
+        for row, record in enumerate(system.records or ())
+        if len(test.sources[row]) <= 12
+        and {entry["restoration"] for entry in record["rare"]} == {Verdict.RESTORED.value}
+    ]
+
+
 def input_fates(records: Sequence[Record]) -> Counter[str]:
     """What became of the input's rare words."""
     fates: Counter[str] = Counter()

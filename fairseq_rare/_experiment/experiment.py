@@ -26,11 +26,11 @@ from .systems import PHRASE_BASED, WORDS, Model, Recipe
 
 logger = logging.getLogger(__name__)
 
-COLLAPSED = 30.0
+COLLAPSED = 50.0
 """Attention that follows fewer of the links than this percentage is no use to restoration."""
 
 _TRAINING = (
-    "--arch rare_lstm_small --optimizer adam --adam-betas (0.9,0.98) --lr 0.008 --clip-norm 1 "
+    "--arch rare_lstm_small --optimizer adam --adam-betas (0.9,0.98) --lr 0.003 --clip-norm 1 "
     "--lr-scheduler polynomial_decay --batch-size 64 --criterion label_smoothed_cross_entropy "
     "--label-smoothing 0.1 --no-epoch-checkpoints --num-workers 0 --log-format simple"
 )

@@ -12,10 +12,13 @@ from .corpus import Pair
 from .draft import Draft
 from .glossary import Glossary, Term
 from .kinds import UNK, Kind
-from .placement import Placer
+from .placement import MUST_ARRIVE, Placer
 from .records import Fate, Output, ReplacedPair, Replacement, Restoration, Swap, Verdict
 from .resources import Resources
 from .substitutes import Substitutes, Taken
+
+BONUS = 1.5
+MUST_ARRIVE_BONUS = 3.0
 
 
 @dataclass(frozen=True)
@@ -103,6 +106,25 @@ class Method(ABC):
             self._spell_out(draft)
         return draft.finish(unrestored)
 
+    def wishes(self, replacement: Replacement) -> list[tuple[list[str], float]]:
+        """For each swap that is placed by matching: its target words, and a bonus for writing one."""
+        found = []
+        for position in self._placed(replacement):
+            swap = replacement.swaps[position]
+            words = self.substitutes.signs(swap.substitute)
+            if words:
+                found.append((words, MUST_ARRIVE_BONUS if swap.kind in MUST_ARRIVE else BONUS))
+        return found
+
+    @property
+    def standing_wish(self) -> tuple[Sequence[str], float]:
+        """Target symbols that get a bonus whenever they are written."""
+        return (), 0.0
+
+    def _placed(self, replacement: Replacement) -> list[int]:
+        """The positions of the swaps that are placed by matching."""
+        return [position for position, swap in replacement.swaps.items() if swap.kind is Kind.TERM]
+
     def _swap(self, word: str, sentence: Sequence[str], position: int, taken: Taken) -> list[Swap]:
         """What stands for the rare `word`, found at `position` of `sentence`."""
         return [self._leave(word)]
@@ -113,8 +135,7 @@ class Method(ABC):
 
     def _restore(self, draft: Draft) -> Verdict:
         """Rewrite `draft`, and return the verdict on the substitutes that it passed over."""
-        swaps = draft.replacement.swaps
-        self.placer.place(draft, [p for p, swap in swaps.items() if swap.kind is Kind.TERM])
+        self.placer.place(draft, self._placed(draft.replacement))
         self._restore_rare(draft)
         return Verdict.NOT_ATTENDED
 

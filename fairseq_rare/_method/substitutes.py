@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Collection, Sequence
 from functools import cached_property, lru_cache
 
@@ -17,10 +18,14 @@ from .vectors import Vectors, unit
 
 SHOWN = 5
 """How many candidates a record lists."""
+SIGN = 0.1
+"""A translation of this probability is a sign of its source word."""
 _RANKED = 40
 _RELIABILITY = 0.4
 _TERM_RELIABILITY = 1.0
-_OTHER_KIND = 4.0
+_SYNONYM = 0.3
+_UNRELIABLE = 2.0
+_OTHER_KIND = 5.0
 _COPIED = (Kind.URL, Kind.CODE, Kind.FOREIGN)
 
 
@@ -50,13 +55,14 @@ class Substitutes:
         self._resources = resources
         self._without = without
         pool = resources.pool
-        usable = np.array([word in resources.source.known for word in pool.words], dtype=bool)
-        if "pool" not in without and (usable & (pool.reliability > 0)).any():
-            usable &= pool.reliability > 0
-        rows = np.flatnonzero(usable)
+        rows = np.flatnonzero([word in resources.source.known for word in pool.words])
         self._words = pool.words.take(rows)
         self._translations = pool.translations.take(rows)
         self._reliability = pool.reliability[rows] * ("pool" not in without)
+        self._unreliable = (self._reliability == 0) * _UNRELIABLE
+        self._by_translation: dict[str, list[int]] = {}
+        for row, translation in enumerate(self._translations):
+            self._by_translation.setdefault(translation, []).append(row)
         self._sources = self._matrix(self._words, resources.source.vectors)
         self._targets = self._matrix(self._translations, resources.target.vectors)
         self._families = np.array(
@@ -68,6 +74,12 @@ class Substitutes:
         pool = self._resources.pool
         return pool.translations.items[pool.words.index[substitute]]
 
+    def signs(self, substitute: str) -> list[str]:
+        """The known target words by which a substitute is recognised in the output."""
+        known = self._resources.target.known
+        entries = self._resources.lexicon.forward.translations(substitute).items()
+        return [word for word, p in itertools.islice(entries, 4) if p >= SIGN and word in known]
+
     def for_word(self, word: str, translation: str, kind: Kind, taken: Taken) -> Candidates:
         """The best substitutes for `word`, which means `translation`. The first is now taken."""
         return self._take((word, translation, kind, _RELIABILITY), taken)
@@ -78,6 +90,7 @@ class Substitutes:
         kind = kind_of(head, self._resources.source.style.script)
         if kind is Kind.PUNCTUATION and not all(map(is_punctuation, term.source.split())):
             kind = Kind.WORD
+        kind = Kind.TERM if kind is Kind.WORD else kind
         return self._take((term.source, " ".join(term.target), kind, _TERM_RELIABILITY), taken)
 
     def _take(self, query: tuple[str, str, Kind, float], taken: Taken) -> Candidates:
@@ -108,8 +121,11 @@ class Substitutes:
         if translation:
             other = self._targets @ self._vector(translation, self._resources.target.vectors)
             scores = (scores + other) / 2
-        scores = scores + weight * self._reliability
-        family = Kind.CODE if kind in _COPIED else kind
+        scores = scores + weight * self._reliability - self._unreliable
+        # A synonym does no harm even if its translation is not recognised.
+        synonyms = self._by_translation.get(translation, []) if kind is Kind.WORD else []
+        scores[synonyms] += _SYNONYM + self._unreliable[synonyms]
+        family = Kind.CODE if kind in _COPIED else Kind.WORD if kind is Kind.TERM else kind
         scores = scores - _OTHER_KIND * (self._families != family.value)
         if kind is not Kind.PUNCTUATION:
             scores[self._families == Kind.PUNCTUATION.value] = -np.inf

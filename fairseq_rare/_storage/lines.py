@@ -17,6 +17,7 @@ from .._errors import RareError, error_at
 MAX_LINE_BYTES = 1 << 20
 MAX_LINE_TOKENS = 10_000
 MAX_TOKEN_CHARACTERS = 2_000
+MAX_RAW_CHARACTERS = 100_000
 STDIN = "standard input"
 
 _OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".xz": lzma.open, ".bz2": bz2.open}

@@ -99,6 +99,7 @@ class Decoder(FairseqIncrementalDecoder):
         self.dropout = Dropout(args.dropout)
         self.from_word = nn.Linear(embed, 4 * hidden)
         self.from_state = nn.Linear(hidden + context, 4 * hidden, bias=False)
+        nn.init.ones_(self.from_word.bias[hidden : 2 * hidden])  # start by keeping the cell
         self.attention = AdditiveAttention(hidden, hidden)
         self.readout = nn.Linear(hidden + context + embed, embed)
         self.output_projection = nn.Linear(embed, len(dictionary))
@@ -192,14 +193,14 @@ class RareLstmModel(FairseqEncoderDecoderModel):
         return target[target != self.decoder.dictionary.pad()] if packed else target
 
 
-def _set_defaults(args: Namespace, embed: int, hidden: int) -> None:
+def _set_defaults(args: Namespace, embed: int, hidden: int, share: bool) -> None:
     defaults = {
         "encoder_embed_dim": embed,
         "decoder_embed_dim": embed,
         "encoder_hidden_size": hidden,
         "decoder_hidden_size": hidden,
-        "dropout": 0.2,
-        "share_decoder_input_output_embed": False,
+        "dropout": 0.15,
+        "share_decoder_input_output_embed": share,
     }
     for name, value in defaults.items():
         if getattr(args, name, None) is None:
@@ -208,9 +209,9 @@ def _set_defaults(args: Namespace, embed: int, hidden: int) -> None:
 
 @register_model_architecture("rare_lstm", "rare_lstm")
 def rare_lstm(args: Namespace) -> None:
-    _set_defaults(args, embed=500, hidden=1000)
+    _set_defaults(args, embed=500, hidden=1000, share=False)
 
 
 @register_model_architecture("rare_lstm", "rare_lstm_small")
 def rare_lstm_small(args: Namespace) -> None:
-    _set_defaults(args, embed=128, hidden=128)
+    _set_defaults(args, embed=128, hidden=128, share=True)

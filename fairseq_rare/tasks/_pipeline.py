@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -18,6 +19,7 @@ from .._method.subwords import group
 from .._storage.record_files import Record, replacement_record, restoration_record
 from ._attention import to_device
 from ._datasets import pad
+from ._nudging import Nudges, Wish
 from ._spelling import Speller
 from ._workarounds import attention_shown
 
@@ -71,6 +73,7 @@ class Hypothesis:
 class Pipeline:
     method: Method
     speller: Speller
+    target_speller: Speller
     generator: Any
     models: Sequence[Any]
     layers: Sequence[int | None]
@@ -135,18 +138,37 @@ class Pipeline:
         }
         batch = to_device({"net_input": inputs}, self.models[0])
         ordered = {name: guide[order] for name, guide in guides.items() if guide is not None}
-        with torch.no_grad(), attention_shown(self.models, self.layers):
-            beams = dict(
-                zip(order, self.generator.generate(self.models, batch, **ordered), strict=True)
-            )
-        return [self._restore_beam(source, beams[row]) for row, source in enumerate(sources)]
+        nudges = self._nudges([sources[row] for row in order], batch["net_input"]["src_tokens"])
+        nudging = nudges.applied_to(self.generator.search) if nudges else nullcontext()
+        with torch.no_grad(), attention_shown(self.models, self.layers), nudging:
+            beams = self.generator.generate(self.models, batch, **ordered)
+        restored = {}
+        for k, (row, beam) in enumerate(zip(order, beams, strict=True)):
+            hypotheses = []
+            for found in beam:
+                ids = found["tokens"].tolist()
+                bonuses = nudges.received(k, ids) if nudges else [0.0] * len(ids)
+                hypotheses.append(self._restore(sources[row], ids, found, bonuses))
+            restored[row] = sorted(hypotheses, key=lambda hypothesis: -hypothesis.score)
+        return [restored[row] for row in range(len(sources))]
 
-    def _restore_beam(self, source: Source, beam: list[dict[str, Any]]) -> list[Hypothesis]:
-        return sorted((self._restore(source, found) for found in beam), key=lambda h: -h.score)
+    def _nudges(self, sources: list[Source], beside: torch.Tensor) -> Nudges | None:
+        if not self.restore:
+            return None
 
-    def _restore(self, source: Source, found: dict[str, Any]) -> Hypothesis:
-        symbols = self.generator.tgt_dict.symbols
-        tokens = [symbols[index] for index in found["tokens"][:-1].tolist()]
+        def wish(words: Sequence[str], bonus: float) -> Wish:
+            spelt = (self.target_speller.spell([word])[0] for word in words)
+            return Wish(list(dict.fromkeys(ids[0] for ids in spelt)), bonus)
+
+        wishes = [[wish(*w) for w in self.method.wishes(s.replacement)] for s in sources]
+        standing = wish(*self.method.standing_wish)
+        return Nudges(wishes, standing, beside.device) if standing.ids or any(wishes) else None
+
+    def _restore(
+        self, source: Source, ids: list[int], found: dict[str, Any], bonuses: list[float]
+    ) -> Hypothesis:
+        symbols = self.target_speller.dictionary.symbols
+        tokens = [symbols[index] for index in ids[:-1]]
         words, spans = group(tokens, self.speller.scheme)
         attention = pooled = None
         if found["attention"].numel():
@@ -162,7 +184,7 @@ class Pipeline:
         score = float(found["score"]) + restoration.score / (
             length if self.generator.normalize_scores else 1
         )
-        scores = found["positional_scores"].float().cpu().numpy()
+        scores = found["positional_scores"].float().cpu().numpy() - np.float32(bonuses)
         return Hypothesis(source, tokens, spans, scores, attention, output, restoration, score)
 
 

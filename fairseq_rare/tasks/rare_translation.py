@@ -270,7 +270,7 @@ class RareTranslationTask(TranslationTask):
         session = self.session
         return Pipeline(
             session.method,
-            session.spellers[0],
+            *session.spellers,
             generator,
             models,
             layers,

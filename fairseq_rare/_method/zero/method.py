@@ -10,7 +10,7 @@ from ..corpus import Link, Pair
 from ..draft import Draft
 from ..kinds import UNK, Kind, is_reserved, kind_of
 from ..lexicon import linked_run
-from ..records import Fate, ReplacedPair, Swap, Verdict
+from ..records import Fate, ReplacedPair, Replacement, Swap, Verdict
 from ..resources import Resources
 from ..substitutes import Taken
 from .blanks import blank_for
@@ -28,10 +28,12 @@ PARTS = (
     "context",
     "guidance",
     "blanks",
+    "nudging",
 )
 """What `--rare-without` can switch off."""
 
 _SUPPORT = 0.3
+_BLANK_BONUS = 1.0
 
 
 def parse_parts(text: str) -> frozenset[str]:
@@ -160,9 +162,19 @@ class Zero(Method):
             return []
         return [Swap(word, word, Fate.GUARDED, kind, translation=(word,))]
 
-    def _restore(self, draft: Draft) -> Verdict:
+    def _placed(self, replacement: Replacement) -> list[int]:
         followed = (Fate.SUBSTITUTED, Fate.GUARDED)
-        positions = [p for p, swap in draft.replacement.swaps.items() if swap.fate in followed]
+        return [position for position, swap in replacement.swaps.items() if swap.fate in followed]
+
+    def wishes(self, replacement: Replacement) -> list[tuple[list[str], float]]:
+        return [] if "nudging" in self._without else super().wishes(replacement)
+
+    @property
+    def standing_wish(self) -> tuple[Sequence[str], float]:
+        return (() if "nudging" in self._without else self.symbols), _BLANK_BONUS
+
+    def _restore(self, draft: Draft) -> Verdict:
+        positions = self._placed(draft.replacement)
         if "matching" in self._without:
             for j, position in enumerate(draft.attended):
                 if position in positions and draft.lexical[j, position] > 0.1:

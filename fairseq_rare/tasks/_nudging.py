@@ -1,0 +1,75 @@
+"""Nudge the search towards the words that restoration needs.
+
+Small models drop words, and a dropped substitute loses its rare word. And each blank has only a
+share of the probability that "some rare word" has, so a known near-synonym beats it too often.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from ._datasets import PAD
+
+
+@dataclass(frozen=True)
+class Wish:
+    """A bonus for the first of these ids that a hypothesis writes."""
+
+    ids: Sequence[int]
+    bonus: float
+
+
+class Nudges:
+    def __init__(
+        self, wishes: Sequence[Sequence[Wish]], standing: Wish, device: torch.device
+    ) -> None:
+        """`wishes` has a row for each sentence. `standing` counts every time, in all of them."""
+        self._wishes = wishes
+        self._standing = standing
+        most = max(map(len, wishes))
+        width = max((len(wish.ids) for row in wishes for wish in row), default=1)
+        self._ids = torch.full((len(wishes), most, width), PAD)
+        self._bonuses = torch.zeros(len(wishes), most, width)
+        for r, row in enumerate(wishes):
+            for k, wish in enumerate(row):
+                self._ids[r, k, : len(wish.ids)] = torch.tensor(wish.ids)
+                self._bonuses[r, k, : len(wish.ids)] = wish.bonus
+        self._ids, self._bonuses = self._ids.to(device), self._bonuses.to(device)
+        self._always = torch.tensor(standing.ids, dtype=torch.long, device=device)
+
+    @contextmanager
+    def applied_to(self, search: Any) -> Iterator[None]:
+        """Whatever the search strategy, it sees the nudged probabilities."""
+        plain = search.step
+
+        def step(number: int, lprobs: Tensor, scores: Tensor, tokens: Tensor, rows: Tensor) -> Any:
+            sentences, beam = lprobs.shape[:2]
+            ids = self._ids[rows][:, None].expand(-1, beam, -1, -1)
+            written = (
+                (ids[..., None] == tokens.view(sentences, beam, 1, 1, -1)).flatten(3).any(dim=3)
+            )
+            bonuses = self._bonuses[rows][:, None] * ~written[..., None]
+            lprobs.scatter_add_(2, ids.flatten(2), bonuses.flatten(2).to(lprobs.dtype))
+            lprobs[:, :, self._always] += self._standing.bonus
+            return plain(number, lprobs, scores, tokens, rows)
+
+        search.step = step
+        try:
+            yield
+        finally:
+            del search.step
+
+    def received(self, row: int, ids: list[int]) -> list[float]:
+        """The bonus that each of a hypothesis's tokens got."""
+        bonuses = [self._standing.bonus * (index in self._standing.ids) for index in ids]
+        for wish in self._wishes[row]:
+            first = next((k for k, index in enumerate(ids) if index in wish.ids), None)
+            if first is not None:
+                bonuses[first] += wish.bonus
+        return bonuses

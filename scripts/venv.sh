@@ -1,0 +1,15 @@
+# Sourced by the other scripts: builds .venv if it is missing, and puts it on the PATH.
+# PYTHON names the interpreter. With FAIRSEQ_RARE_ENV, that environment is used as it is.
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+environment=${FAIRSEQ_RARE_ENV:-$root/.venv}
+if [[ -z ${FAIRSEQ_RARE_ENV:-} && ! -e $environment/.complete ]]; then
+    echo "Building $environment. The first time, compiling can take ten minutes." >&2
+    "${PYTHON:-python3}" -c 'import sys; sys.exit(sys.version_info < (3, 10) and "Python 3.10 or later is needed; name one in PYTHON.")'
+    "${PYTHON:-python3}" -m venv "$environment"
+    # Upstream fairseq, which Python 3.10 gets, has metadata that pip 24.1 refuses.
+    "$environment/bin/python" -m pip install --quiet 'pip<24.1; python_version < "3.11"' wheel >&2
+    "$environment/bin/python" -m pip install --quiet --constraint "$root/constraints.txt" \
+        --editable "${root}[dev,fairseq]" >&2
+    touch "$environment/.complete"
+fi
+export PATH=$environment/bin:$PATH
