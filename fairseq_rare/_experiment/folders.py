@@ -8,12 +8,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from .. import __version__
 from .._errors import RareError
 from .._method.corpus import Text, Words
 from .._method.kinds import SPECIALS
 from .._storage.atomic import write_lines
 from .._storage.folder import SOURCE, TARGET, Folder
-from .commands import Commands
+from .._storage.lines import find_text
+from .._storage.manifest import sha256_of
+from .commands import Commands, Marker
 from .systems import BPE, FEWER_WORDS, WORDS
 
 
@@ -44,7 +47,15 @@ def prepare_folders(
         ]
         for flag, value in zip(_FLAGS, (*prefixes, *sizes, workers), strict=True):
             arguments += [flag, str(value)]
-        commands.run("fairseq_rare", [*arguments, *flags], work / f"{name}.log")
+        files = [find_text(str(prefix), lang) for prefix in prefixes for lang in corpus.langs]
+        files += [Path(str(flag).rpartition("=")[2]) for flag in flags]
+        contents = [sha256_of(file) for file in files if file and file.is_file()]
+        marker = Marker(
+            work / f"{name}.done", [__version__, *corpus.langs, *sizes, *flags, *contents]
+        )
+        if not (marker.current and (work / name).exists()):
+            commands.run("fairseq_rare", [*arguments, *flags], work / f"{name}.log")
+            marker.write()
         return Folder.open(work / name)
 
     words = prepare(WORDS, corpus.prefixes, corpus.sizes, *corpus.flags)

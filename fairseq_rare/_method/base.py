@@ -17,8 +17,8 @@ from .records import Fate, Output, ReplacedPair, Replacement, Restoration, Swap,
 from .resources import Resources
 from .substitutes import Substitutes, Taken
 
-BONUS = 1.5
-MUST_ARRIVE_BONUS = 3.0
+_MUST_ARRIVE_BONUS = 3.0
+"""Ordinary rare words get none: on validation text it cost them half a point of BLEU."""
 
 
 @dataclass(frozen=True)
@@ -107,14 +107,10 @@ class Method(ABC):
         return draft.finish(unrestored)
 
     def wishes(self, replacement: Replacement) -> list[tuple[list[str], float]]:
-        """For each swap that is placed by matching: its target words, and a bonus for writing one."""
-        found = []
-        for position in self._placed(replacement):
-            swap = replacement.swaps[position]
-            words = self.substitutes.signs(swap.substitute)
-            if words:
-                found.append((words, MUST_ARRIVE_BONUS if swap.kind in MUST_ARRIVE else BONUS))
-        return found
+        """For each swap that must arrive: its target words, and a bonus for writing one."""
+        swaps = (replacement.swaps[position] for position in self._placed(replacement))
+        signs = (self.substitutes.signs(s.substitute) for s in swaps if s.kind in MUST_ARRIVE)
+        return [(words, _MUST_ARRIVE_BONUS) for words in signs if words]
 
     @property
     def standing_wish(self) -> tuple[Sequence[str], float]:

@@ -13,7 +13,7 @@ SPECIALS = ("<s>", "<pad>", "</s>", UNK)
 """fairseq's own symbols, in the order of their ids."""
 
 URL = regex.compile(
-    r"(?:\b(?:https?|ftps?|file)://|\bwww\.)[!#-&*-;=?-Z_a-z~]*[\w/=#&&\p{ASCII}]"
+    r"(?<![A-Za-z0-9])(?:(?:https?|ftps?|file)://|www\.)[!#-&*-;=?-Z_a-z~]*[\w/=#&&\p{ASCII}]"
     r"|(?<![\w.+\-&&\p{ASCII}])[\w.+\-&&\p{ASCII}]{1,64}@(?:[A-Za-z0-9\-]+\.)+[A-Za-z]{2,}",
     regex.V1,
 )

@@ -5,14 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 import numpy as np
-import regex
 
 from .corpus import Array
 from .draft import Draft
+from .grammar import article_for, capitalised
 from .kinds import Kind, is_punctuation, is_reserved, kind_of
 from .records import Fate, Outcome, Swap, Verdict
 from .resources import Resources
-from .tokenizer import is_language
 
 Translate = Callable[[Draft, int, int], Sequence[str]]
 """The words for the swap at a position, given the slot that they are to stand in."""
@@ -27,11 +26,6 @@ _MISSING = 2.0
 _MUST_MISSING = 10.0
 _REPEATED = 3.0
 
-_VOWEL_SOUND = regex.compile(
-    r"(?!eu|ewe|onc?e\b|one-|u[bcfrst][aeiou]|uni(?![mnd])|unid[io]|u\b|url|utf|ui\b)[aeiou]"
-    r"|hour|hono|hones|heir|8|1[18]\b|[fhlmnrsx](?:[b-df-hj-np-tv-xz]{0,3}\b|\d)"
-)
-
 
 def fixed_translation(draft: Draft, position: int, slot: int) -> Sequence[str]:
     return draft.replacement.swaps[position].translation or ()
@@ -41,7 +35,6 @@ class Placer:
     def __init__(self, resources: Resources) -> None:
         self._target = resources.target
         self._lexicon = resources.lexicon
-        self._english = is_language(resources.target.style.lang, "en")
 
     def place(
         self, draft: Draft, positions: Sequence[int], translate: Translate = fixed_translation
@@ -82,16 +75,13 @@ class Placer:
         called_for = found.istitle() and (slot == 0 or (usual or "").islower())
         if not words or not called_for or not words[0].islower():
             return list(words)
-        return [words[0][0].upper() + words[0][1:], *words[1:]]
+        return [capitalised(words[0]), *words[1:]]
 
     def mend_article(self, draft: Draft, slot: int) -> None:
         """Make an English *a* or *an* agree with the word that now follows it."""
-        if not self._english or slot == 0 or slot - 1 in draft.done or not draft.slots[slot]:
-            return
-        article = draft.words[slot - 1]
-        if article in ("a", "an", "An") or (article == "A" and slot == 1):
-            vowel = _VOWEL_SOUND.match(draft.slots[slot][0].lower())
-            draft.slots[slot - 1] = [article[0] + ("n" if vowel else "")]
+        if slot and slot - 1 not in draft.done and draft.slots[slot]:
+            before, word = draft.slots[slot - 1][0], draft.slots[slot][0]
+            draft.slots[slot - 1][0] = article_for(before, word, slot == 1, self._target.style)
 
     def _match(self, draft: Draft, positions: Sequence[int]) -> dict[int, int]:
         from scipy.optimize import linear_sum_assignment

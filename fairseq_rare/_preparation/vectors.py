@@ -29,7 +29,7 @@ def train_vectors(text: Text, seed: int) -> Vectors:
     from gensim.models import Word2Vec
 
     if text.counts.max() < MIN_COUNT:
-        return _with_ngrams(Words(), np.zeros((0, DIMENSIONS), dtype=np.float32))
+        return with_ngrams(Words(), np.zeros((0, DIMENSIONS), dtype=np.float32))
     model = Word2Vec(
         text,
         vector_size=DIMENSIONS,
@@ -40,17 +40,17 @@ def train_vectors(text: Text, seed: int) -> Vectors:
         workers=1,  # more would make the result differ from run to run
     )
     # Word2vec's vectors share a common direction, which would make all words look alike.
-    return _with_ngrams(Words(model.wv.index_to_key), model.wv.vectors - model.wv.vectors.mean(0))
+    return with_ngrams(Words(model.wv.index_to_key), model.wv.vectors - model.wv.vectors.mean(0))
 
 
 def users_vectors(path: Path, text: Text) -> Vectors:
     words, matrix = read_vectors(path, text.words)
     if not any(word in words for word in text.words):
         raise RareError(f"{path}: has no word of the training text; check its language and case")
-    return _with_ngrams(words, matrix)
+    return with_ngrams(words, matrix)
 
 
-def _with_ngrams(words: Words, matrix: Array) -> Vectors:
+def with_ngrams(words: Words, matrix: Array) -> Vectors:
     matrix = unit(matrix)
     keys, owners = array("I"), array("i")
     for row, word in enumerate(words):

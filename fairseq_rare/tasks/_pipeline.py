@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -79,6 +80,7 @@ class Pipeline:
     layers: Sequence[int | None]
     max_tokens: int
     restore: bool
+    nbest: int
 
     def translate(
         self,
@@ -142,15 +144,27 @@ class Pipeline:
         nudging = nudges.applied_to(self.generator.search) if nudges else nullcontext()
         with torch.no_grad(), attention_shown(self.models, self.layers), nudging:
             beams = self.generator.generate(self.models, batch, **ordered)
-        restored = {}
-        for k, (row, beam) in enumerate(zip(order, beams, strict=True)):
-            hypotheses = []
-            for found in beam:
-                ids = found["tokens"].tolist()
-                bonuses = nudges.received(k, ids) if nudges else [0.0] * len(ids)
-                hypotheses.append(self._restore(sources[row], ids, found, bonuses))
-            restored[row] = sorted(hypotheses, key=lambda hypothesis: -hypothesis.score)
+        restored = {
+            row: self._best(sources[row], beam, partial(nudges.received, k) if nudges else None)
+            for k, (row, beam) in enumerate(zip(order, beams, strict=True))
+        }
         return [restored[row] for row in range(len(sources))]
+
+    def _best(
+        self,
+        source: Source,
+        beam: list[dict[str, Any]],
+        received: Callable[[list[int]], list[float]] | None,
+    ) -> list[Hypothesis]:
+        """Restoration can only lower a score, so most of the beam need not be restored."""
+        best: list[Hypothesis] = []
+        for found in beam:
+            if len(best) == self.nbest and best[-1].score >= float(found["score"]):
+                break
+            ids = found["tokens"].tolist()
+            best.append(self._restore(source, ids, found, received(ids) if received else [0.0]))
+            best = sorted(best, key=lambda hypothesis: -hypothesis.score)[: self.nbest]
+        return best
 
     def _nudges(self, sources: list[Source], beside: torch.Tensor) -> Nudges | None:
         if not self.restore:
@@ -181,7 +195,8 @@ class Pipeline:
         output = Output(words, pooled if words else None)
         restoration = self.method.restore(source.replacement, output, self.restore)
         length = (len(tokens) + 1) ** self.generator.len_penalty
-        score = float(found["score"]) + restoration.score / (
+        adjustment = restoration.score - sum(bonuses)
+        score = float(found["score"]) + adjustment / (
             length if self.generator.normalize_scores else 1
         )
         scores = found["positional_scores"].float().cpu().numpy() - np.float32(bonuses)

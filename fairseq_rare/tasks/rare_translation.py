@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import logging
-import math
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -252,14 +251,14 @@ class RareTranslationTask(TranslationTask):
             models, args, seq_gen_cls or SequenceGenerator, **kwargs
         )
         if isinstance(generator, SequenceGenerator):
+            generator.nbest = getattr(args, "nbest", 1)
             generator.print_alignment = str(getattr(args, "print_alignment", None) or "")
-            if self.session.method.forbids_unk:
-                generator.unk_penalty = math.inf
             symbols = self.tgt_dict.symbols[: self._sizes[1]]
             padding = [
                 i for i in range(self.tgt_dict.nspecial, len(symbols)) if is_reserved(symbols[i])
             ]
-            generator.token_indices_to_suppress = torch.tensor([self.tgt_dict.bos(), *padding])
+            unk = [self.tgt_dict.unk()] * self.session.method.forbids_unk
+            generator.token_indices_to_suppress = torch.tensor([self.tgt_dict.bos(), *padding, *unk])
         return generator
 
     def pipeline(self, generator: Any, models: Sequence[Any], restore: bool) -> Pipeline:
@@ -276,6 +275,7 @@ class RareTranslationTask(TranslationTask):
             layers,
             int(limits[0]) - 1,
             restore,
+            generator.nbest,
         )
 
     def _layer(self, model: Any) -> int | None:

@@ -8,6 +8,7 @@ from ..._errors import UsageError
 from ..base import Method, Options
 from ..corpus import Link, Pair
 from ..draft import Draft
+from ..grammar import article_for, capitalised
 from ..kinds import UNK, Kind, is_reserved, kind_of
 from ..lexicon import linked_run
 from ..records import Fate, ReplacedPair, Replacement, Swap, Verdict
@@ -83,9 +84,7 @@ class Zero(Method):
             source_fates.append(swap.fate)
             if run and swap.fate is Fate.SUBSTITUTED:
                 claimed.update(run)
-                for j in run:
-                    target[j] = None
-                target[run[0]] = self.substitutes.translation(swap.substitute)
+                self._write_translation(swap, run, target)
         for j, word in enumerate(pair.target):
             if word in self.target.known:
                 continue
@@ -98,6 +97,17 @@ class Zero(Method):
                 target[j] = self.target.seen_as(word)
                 target_fates.append(Fate.LEFT)
         return ReplacedPair(self._join(source, target, pair.links), source_fates, target_fates)
+
+    def _write_translation(self, swap: Swap, run: list[int], target: list[str | None]) -> None:
+        """Put the substitute's translation in place of `run`, as good English would have it."""
+        start, word = run[0], self.substitutes.translation(swap.substitute)
+        if swap.kind is Kind.WORD and (target[start] or "").istitle():
+            word = capitalised(word) if capitalised(word) in self.target.known else word
+        for j in run:
+            target[j] = word if j == start else None
+        if start and (before := target[start - 1]):
+            article = article_for(before, word, start == 1, self.target.style)
+            target[start - 1] = article if {article, before} <= self.target.known else before
 
     def _run(self, pair: Pair, i: int, claimed: set[int]) -> Sequence[int]:
         """The target words that source word `i` stands for. A copy outweighs any link."""
@@ -198,7 +208,7 @@ class Zero(Method):
             if word and (
                 blank.startswith("<rare:A") or (j == 0 and not self.target.style.lowercased)
             ):
-                words = [word[0].upper() + word[1:]]
+                words = [capitalised(word)]
             draft.fill(j, words, draft.attended[j])
             self.placer.mend_article(draft, j)
 

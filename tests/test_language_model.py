@@ -1,0 +1,86 @@
+"""Our Kneser–Ney estimates, read back through kenlm."""
+
+import itertools
+
+import pytest
+from commands import toy
+from hypothesis import given
+from hypothesis import strategies as st
+
+from fairseq_rare._method.corpus import text_of
+from fairseq_rare._preparation.kneser_ney import write_arpa
+from fairseq_rare._storage.language_model import KenLm
+
+
+def estimate(folder, lines, order, backward=False):
+    write_arpa(text_of(line.split() for line in lines), order, folder / "lm", backward)
+    return KenLm(lambda: folder / "lm")
+
+
+def total(model, history, vocabulary):
+    words = sum(10 ** model.score(history, [word]) for word in {*vocabulary, "<unk>"})
+    return words + 10 ** model.score(history, [], end=True)
+
+
+def test_a_bigram_model_agrees_with_a_case_worked_on_paper(tmp_path):
+    """The text is too small for its own discounts, so they are 0.5, 1 and 1.5.
+
+    Distinct words before: a 1 (<s>), b 2 (<s>, a), </s> 1 (b); 4 in all, of which 2 are freed and
+    shared by a, b, </s> and <unk>. So p(a) = 0.5/4 + 1/8 = 1/4, p(b) = 3/8, p(<unk>) = 1/8.
+    After <s> come a twice and b once, which frees 1.5 of 3. After a comes b twice: 1 of 2.
+    """
+    model = estimate(tmp_path, ["a b", "a b", "b"], 2)
+    expected = {
+        ((), "a"): 1 / 3 + 1 / 2 * 1 / 4,
+        ((), "b"): 0.5 / 3 + 1 / 2 * 3 / 8,
+        (("a",), "b"): 1 / 2 + 1 / 2 * 3 / 8,
+        (("a",), "a"): 1 / 2 * 1 / 4,
+        (("a",), "new"): 1 / 2 * 1 / 8,
+    }
+    for (history, word), probability in expected.items():
+        assert 10 ** model.score(history, [word]) == pytest.approx(probability, rel=1e-4)
+
+
+def test_discounts_come_from_the_counts_of_counts(tmp_path):
+    """One-word lines give each bigram count twice: n1 = 8, n2 = 4, n3 = n4 = 2.
+
+    So Y = 1/2, D1 = 1/2, D2 = 5/4 and D3+ = 1. Word e is followed by </s> twice and by nothing
+    else, so it frees 5/8 for the unigrams, of which f has the share that it has after a new word.
+    """
+    model = estimate(tmp_path, [*"abcd", *"ef" * 2, *"ggg", *"hhhh"], 2)
+    assert 10 ** (model.score(["e"], ["f"]) - model.score(["new"], ["f"])) == pytest.approx(
+        5 / 8, rel=1e-4
+    )
+
+
+def test_the_backward_model_is_that_of_the_reversed_text(tmp_path):
+    lines = toy("train.en")[:200]
+    (tmp_path / "other").mkdir()
+    backward = estimate(tmp_path, lines, 3, backward=True)
+    plain = estimate(tmp_path / "other", [" ".join(line.split()[::-1]) for line in lines], 3)
+    for line in toy("test.en")[:10]:
+        words = line.split()[::-1]
+        assert backward.score([], words, True) == pytest.approx(
+            plain.score([], words, True), abs=1e-4
+        )
+
+
+def test_each_context_of_real_text_sums_to_one(tmp_path):
+    model = estimate(tmp_path, toy("train.en"), 4)
+    vocabulary = set(" ".join(toy("train.en")).split())
+    for words in map(str.split, toy("test.en")[:8]):
+        for end in range(len(words) + 1):
+            assert total(model, words[:end], vocabulary) == pytest.approx(1, abs=1e-4)
+
+
+@given(
+    st.lists(
+        st.lists(st.sampled_from(["a", "b", "c", "</s>"]), max_size=5), min_size=1, max_size=8
+    ),
+    st.integers(2, 5),
+)
+def test_each_context_of_any_text_sums_to_one(tmp_path, sentences, order):
+    model = estimate(tmp_path, map(" ".join, sentences), order)
+    vocabulary = {word for words in sentences for word in words} - {"</s>"}
+    for history in (h for n in range(3) for h in itertools.product("abcz", repeat=n)):
+        assert total(model, history, vocabulary) == pytest.approx(1, abs=1e-4)

@@ -1,0 +1,92 @@
+"""`rare_lstm`'s fast paths against the plain equations."""
+
+from argparse import Namespace
+
+import pytest
+import torch
+
+from fairseq_rare.models._layers import Dropout
+from fairseq_rare.models.rare_lstm import RareLstmModel, rare_lstm
+from fairseq_rare.tasks._dictionary import OpenDictionary
+
+SOURCES = [[5, 6, 7, 8, 2], [9, 4, 2]]
+PREVIOUS = torch.tensor([[2, 4, 5, 1], [2, 6, 7, 8]])
+LEFT = torch.tensor([[5, 6, 7, 8, 2], [1, 1, 9, 4, 2]])
+
+
+@pytest.fixture
+def network():
+    torch.manual_seed(0)
+    words = OpenDictionary((str(k), 1) for k in range(8))
+    args = Namespace(
+        encoder_embed_dim=4,
+        decoder_embed_dim=5,
+        encoder_hidden_size=3,
+        decoder_hidden_size=6,
+        dropout=0.0,
+    )
+    rare_lstm(args)
+    task = Namespace(source_dictionary=words, target_dictionary=words)
+    return RareLstmModel.build_model(args, task).double()
+
+
+def plain_logits(network, source, previous):
+    """One sentence, with no padding, packing or rewritten tanh."""
+    encoder, decoder = network.encoder, network.decoder
+    annotations = encoder.lstm(encoder.embed_tokens(torch.tensor([source])) * 4**0.5)[0][0]
+    state = cell = torch.tanh(encoder.start(annotations.mean(dim=0)))
+    context, logits = torch.zeros(6), []
+    for word in decoder.embed_tokens(previous[previous != 1]) * 5**0.5:
+        i, f, o, g = (
+            decoder.from_word(word) + decoder.from_state(torch.cat([state, context]))
+        ).chunk(4)
+        cell = f.sigmoid() * cell + i.sigmoid() * torch.tanh(g / 2)
+        state = o.sigmoid() * cell.tanh()
+        hidden = torch.tanh((decoder.attention.query(state) + encoder.key(annotations)) / 2)
+        context = torch.softmax(hidden @ decoder.attention.energy / 2, dim=0) @ annotations
+        logits.append(
+            decoder.output_projection(decoder.readout(torch.cat([state, context, word])).tanh())
+        )
+    return torch.stack(logits)
+
+
+def test_training_gives_the_plain_networks_logits_and_gradients(network):
+    fast = network(LEFT, None, PREVIOUS)[0]
+    plain = torch.cat([plain_logits(network, *row) for row in zip(SOURCES, PREVIOUS, strict=True)])
+    torch.testing.assert_close(fast, plain, atol=1e-6, rtol=1e-5)
+    gradients = (
+        torch.autograd.grad(x.sin().sum(), list(network.parameters())) for x in (fast, plain)
+    )
+    torch.testing.assert_close(*gradients, atol=1e-5, rtol=1e-4)
+
+
+def test_attention_is_returned_in_training_and_avoids_the_padding(network):
+    attention = network(LEFT, None, PREVIOUS)[1]["attn"][0]
+    assert attention.shape == (2, 4, 5) and attention.requires_grad
+    assert not attention[1, :, :2].any()
+
+
+@pytest.mark.parametrize("order", [[0, 0, 1, 1], [1, 1], [1, 0, 0]])
+@torch.no_grad()
+def test_step_by_step_search_agrees_with_the_whole_sentence(network, order):
+    network.eval()
+    whole = network(LEFT, None, PREVIOUS)[0][order]
+    encoded, state = (
+        network.encoder.reorder_encoder_out(network.encoder(LEFT), torch.tensor(order)),
+        {},
+    )
+    steps = [network.decoder(PREVIOUS[order, : t + 1], encoded, state)[0] for t in range(4)]
+    torch.testing.assert_close(torch.cat(steps, dim=1), whole, atol=1e-6, rtol=1e-5)
+
+
+def test_dropout_drops_its_share_and_keeps_the_mean():
+    torch.manual_seed(0)
+    dropped = Dropout(0.3)(torch.ones(333, 301))
+    assert (dropped == 0).float().mean() == pytest.approx(0.3, abs=0.01)
+    assert dropped.mean() == pytest.approx(1, abs=0.01)
+
+
+def test_the_default_sizes_are_the_papers():
+    args = Namespace()
+    rare_lstm(args)
+    assert (args.encoder_embed_dim, args.decoder_hidden_size) == (500, 1000)
