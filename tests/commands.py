@@ -18,11 +18,15 @@ ROOT = Path(__file__).parents[1]
 TOY = ROOT / "examples/toy"
 PLUGIN = ["--user-dir", ROOT / "fairseq_rare", "--task", "rare_translation"]
 SIZES = ["--nwordssrc", 64, "--nwordstgt", 64]
-TINY = "--encoder-embed-dim 32 --decoder-embed-dim 32 --encoder-hidden-size 32 --decoder-hidden-size 32"
+TINY = (
+    "--encoder-embed-dim 32 --decoder-embed-dim 32 "
+    "--encoder-hidden-size 32 --decoder-hidden-size 48"
+)
 LSTM = ["--arch", "rare_lstm_small", *TINY.split(), "--dropout", 0.05]
 TRAINING = (
-    "--optimizer adam --lr 0.02 --clip-norm 1 --batch-size 32 --max-epoch 8 --lr-scheduler polynomial_decay --total-num-update 400 --num-workers 0 "
-    "--no-epoch-checkpoints --log-format simple"
+    "--optimizer adam --lr 0.02 --clip-norm 1 --batch-size 32 --max-epoch 8 --num-workers 0 "
+    "--lr-scheduler polynomial_decay --total-num-update 400 --no-epoch-checkpoints "
+    "--log-format simple"
 ).split()
 
 _server = multiprocessing.get_context("forkserver")

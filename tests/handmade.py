@@ -41,7 +41,7 @@ def style(lang, script="LATIN", lowercased=False, escaped=False):
 
 def make_resources(entries, known, angles=None, models=None, blanks=(), source_style=None):
     """`entries` maps "source|target words" to a count, and `angles` puts words on a circle."""
-    pairs = []
+    pairs = [pair("und", "and", "0-0")] * 1000  # so that no other word looks like a function word
     for entry in Counter(entries).elements():
         source, target = entry.split("|")
         pairs.append(pair(source, target, " ".join(f"0-{j}" for j in range(len(target.split())))))

@@ -98,7 +98,7 @@ def test_bi_lm_sums_four_terms_in_training_and_two_when_translating():
     method = BiLm(make_resources(ENTRIES, KNOWN, ANGLES, models))
     # hund/dog scores −1 −1 + 0 + 0, and katze/cat 0 −1 −1 −1.
     assert seen(method, "der fuchs bellt", "the fox barks", "0-0 1-1 2-2")[0] == "der hund bellt"
-    swap = method.replace("der fuchs bellt".split()).swaps[1]
+    swap = method.replace(["der", "fuchs", "bellt"]).swaps[1]
     assert dict(swap.candidates) == {"katze": -1, "hund": -2}
 
 

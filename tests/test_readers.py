@@ -206,7 +206,8 @@ PARSERS = {
     "translations": lambda path: read_translations(path, 1, "source"),
 }
 PIECES = [
-    *'0 1 9 - . , ; " { } [ ] : a x ² 甲 nan 1e999 D-0 sep= source target ({ }) NULL "version":1'.split(),
+    *'0 1 9 - . , ; " { } [ ] : a x ² 甲 nan 1e999 D-0 sep= source target ({ }) NULL'.split(),
+    '"version":1',
     *("# Sentence pair (1)", '"format_version":1', " ", "\t", "\n", "\r", "\ufeff", "9" * 5000),
 ]
 

@@ -47,7 +47,7 @@ def noun_phrase(share: float) -> tuple[str, str]:
     if rng.random() < 0.4:
         adjective = pick(ADJECTIVES, RARE_ADJECTIVES, 2 * share)
         source, target = f"{source} {XX[adjective]}", f"{adjective} {target}"
-    if rng.random() < 0.3:
+    if rng.random() < 0.5:
         return f"un {source}", f"{'an' if target[0] in 'aeiou' else 'a'} {target}"
     return source, f"the {target}"
 
@@ -64,7 +64,7 @@ def sentence(share: float) -> tuple[str, str]:
 
 def main() -> None:
     here = Path(__file__).parent
-    for split, size, share in (("train", 1500, 0.14), ("valid", 40, 0.4), ("test", 61, 0.4)):
+    for split, size, share in (("train", 1500, 0.2), ("valid", 40, 0.4), ("test", 61, 0.4)):
         pairs = [sentence(share) for _ in range(size)]
         for lang, lines in zip(("xx", "en"), zip(*pairs, strict=True), strict=True):
             (here / f"{split}.{lang}").write_text("".join(line + "\n" for line in lines))

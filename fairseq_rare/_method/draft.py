@@ -32,22 +32,19 @@ class Draft:
     @cached_property
     def lexical(self) -> Array:
         """(output words, replaced words): p(output word | source word), and 1 for a copy."""
-        columns = []
-        for source in self.replacement.words:
+        slots: dict[str, list[int]] = {}
+        for j, word in enumerate(self.words):
+            for form in {word, word.lower()}:
+                slots.setdefault(form, []).append(j)
+        found = np.zeros((len(self.words), len(self.replacement.words)))
+        for i, source in enumerate(self.replacement.words):
             translations = self._lexicon.forward.translations(source)
-            columns.append(
-                [
-                    1.0
-                    if word == source
-                    else max(translations.get(word, 0.0), translations.get(lower, 0.0))
-                    for word, lower in zip(self.words, self._lowered, strict=True)
-                ]
-            )
-        return np.array(columns).reshape(len(columns), len(self.words)).T
-
-    @cached_property
-    def _lowered(self) -> list[str]:
-        return [word.lower() for word in self.words]
+            for word in slots.keys() & translations.keys():
+                for j in slots[word]:
+                    found[j, i] = max(found[j, i], translations[word])
+            for j in slots.get(source, ()):
+                found[j, i] = 1.0
+        return found
 
     @cached_property
     def attention(self) -> Array:
@@ -116,7 +113,7 @@ class Draft:
             outcome = self.outcomes.get(position, Outcome(verdict))
             true = swap.translation or self._lexicon.forward.translations(swap.word)
             for j in self.leftovers(position):
-                if self.words[j] not in true and self._lowered[j] not in true:
+                if self.words[j] not in true and self.words[j].lower() not in true:
                     outcome = replace(outcome, false_word=self.words[j])
             outcomes[position] = outcome
         return Restoration(self.slots, outcomes, sorted(self.filled), self.score)

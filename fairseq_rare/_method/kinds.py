@@ -38,6 +38,7 @@ class Kind(str, Enum):
     """A glossary entry."""
 
 
+@lru_cache(maxsize=1 << 16)
 def is_reserved(token: str) -> bool:
     """Whether fairseq or a method gives `token` a meaning. In text it is always a rare word."""
     return _RESERVED.fullmatch(token) is not None

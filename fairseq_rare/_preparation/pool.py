@@ -15,6 +15,8 @@ from .._method.resources import Pool
 POOL_SIZE = 3000
 _FORWARD = 0.5
 _BACKWARD = 0.2
+_FUNCTION_WORD = 0.03
+"""A word with this share of the text cannot stand for a rare one."""
 _OFTEN = 50
 """The count at which a model is taken to have half learnt a word."""
 
@@ -25,6 +27,7 @@ def find_pool(lexicon: Lexicon, source: Collection[str], target: Collection[str]
     The forms of one translation count together: *file* and *files* are both recognised.
     """
     found = []
+    tokens = int(lexicon.forward.counts.sum())
     for word in lexicon.forward.words:
         translation = lexicon.forward.best(word) if word in source else None
         if translation is None or translation not in target:
@@ -37,7 +40,8 @@ def find_pool(lexicon: Lexicon, source: Collection[str], target: Collection[str]
         backward = lexicon.backward.probability(translation, word)
         count = lexicon.forward.count(word)
         reliability = forward * math.sqrt(backward) * count / (count + _OFTEN)
-        reliable = forward >= _FORWARD and backward >= _BACKWARD
+        grammatical = count > _FUNCTION_WORD * tokens and not is_punctuation(word)
+        reliable = forward >= _FORWARD and backward >= _BACKWARD and not grammatical
         found.append((reliability if reliable else 0.0, count, word, translation))
     found = sorted(found, reverse=True)[:POOL_SIZE]
     return Pool(

@@ -32,8 +32,8 @@ class Session:
     ) -> None:
         """`symbols` are the ones that a trained model has, which may not be the folder's."""
         resources = folder.resources(threshold)
-        if symbols is not None:
-            resources = replace(resources, blanks=Words(symbols))
+        if symbols is not None or "blanks" in options.without:
+            resources = replace(resources, blanks=Words(symbols or ()))
         self.folder = folder
         self.method: Method = METHODS[name](resources, options)
         self.stamp = Stamp(

@@ -56,7 +56,7 @@ class RareTranslationTask(TranslationTask):
         self.folder = shards[0]
         self._shards = shards
         self._sizes = (len(self.src_dict), len(self.tgt_dict))
-        self._layout = Layout(
+        self.layout = Layout(
             cfg.left_pad_source, cfg.left_pad_target, cfg.required_seq_len_multiple
         )
         self._stamps: list[Stamp | None] = []
@@ -176,7 +176,7 @@ class RareTranslationTask(TranslationTask):
         if split == self.cfg.train_subset and not self._stamps:
             shard = self._shards[(epoch - 1) % len(self._shards)]
             links = self.session.method.guided or self.cfg.load_alignments
-            self.datasets[split] = self.session.replaced(shard, split, self._layout, True, links)
+            self.datasets[split] = self.session.replaced(shard, split, self.layout, True, links)
             return
         source, target = self.folder.text(split, SOURCE), None
         self._reporter.check_input(
@@ -185,7 +185,7 @@ class RareTranslationTask(TranslationTask):
         if self.folder.has(f"{split}.{TARGET}"):
             target = original_rows(self.folder.text(split, TARGET), self.tgt_dict)
         rows = original_rows(source, self.src_dict)
-        self.datasets[split] = PairDataset(self._layout, rows, target, split=split)
+        self.datasets[split] = PairDataset(self.layout, rows, target, split=split)
 
     def get_batch_iterator(self, dataset: Any, **settings: Any) -> Any:
         if self._stamps and dataset in self.datasets.values():
@@ -214,7 +214,7 @@ class RareTranslationTask(TranslationTask):
         if split not in self._replaced:
             links = self.cfg.load_alignments
             self._replaced[split] = self.session.replaced(
-                self.folder, split, self._layout, False, links
+                self.folder, split, self.layout, False, links
             )
         return to_device(self._replaced[split].collater(sample["id"].tolist()), model)
 
@@ -258,7 +258,9 @@ class RareTranslationTask(TranslationTask):
                 i for i in range(self.tgt_dict.nspecial, len(symbols)) if is_reserved(symbols[i])
             ]
             unk = [self.tgt_dict.unk()] * self.session.method.forbids_unk
-            generator.token_indices_to_suppress = torch.tensor([self.tgt_dict.bos(), *padding, *unk])
+            generator.token_indices_to_suppress = torch.tensor(
+                [self.tgt_dict.bos(), *padding, *unk]
+            )
         return generator
 
     def pipeline(self, generator: Any, models: Sequence[Any], restore: bool) -> Pipeline:
@@ -354,4 +356,4 @@ class RareTranslationTask(TranslationTask):
     ) -> PairDataset:
         eos = self.src_dict.eos()
         rows = rows_of([[int(i) for i in ids if i != eos] for ids in src_tokens])
-        return PairDataset(self._layout, rows, constraints=constraints)
+        return PairDataset(self.layout, rows, constraints=constraints)

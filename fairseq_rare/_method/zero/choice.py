@@ -113,7 +113,8 @@ class Chooser:
             forward = sum(weights[s] * self._lexicon.forward.probability(s, word) for s in offers)
             kin = sum(weights[s] * offer.kin.get(word, 0.0) for s, offer in offers.items())
             origins = self._lexicon.backward.translations(word)
-            backward = sum((weight + 0.05) * origins.get(s, 0.0) for s, weight in weights.items())
+            shared = sorted(origins.keys() & weights.keys())
+            backward = sum((weights[source] + 0.05) * origins[source] for source in shared)
             fits = self._shape(word) == blank
             score = (
                 w.forward * math.log(forward + _SMALL)

@@ -35,6 +35,7 @@ PARTS = (
 
 _SUPPORT = 0.3
 _BLANK_BONUS = 1.0
+_FORBIDDEN = 100.0
 
 
 def parse_parts(text: str) -> frozenset[str]:
@@ -53,8 +54,7 @@ class Zero(Method):
         self._reader = Reader(resources, self._without)
         self._chooser = Chooser(resources, self._without)
         # A subword model spells rare words by itself.
-        closed = not self.target.subwords and "blanks" not in self._without
-        self._blanks = dict.fromkeys(resources.blanks if closed else ())
+        self._blanks = dict.fromkeys(() if self.target.subwords else resources.blanks)
         self.guided = "guidance" not in self._without
         self.forbids_unk = bool(self._blanks or self.target.subwords)
 
@@ -181,6 +181,8 @@ class Zero(Method):
 
     @property
     def standing_wish(self) -> tuple[Sequence[str], float]:
+        if "blanks" in self._without:  # a model that has them must not write them
+            return self.symbols, -_FORBIDDEN
         return (() if "nudging" in self._without else self.symbols), _BLANK_BONUS
 
     def _restore(self, draft: Draft) -> Verdict:

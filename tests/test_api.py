@@ -1,0 +1,87 @@
+"""`fairseq_rare.from_pretrained`, and what a release promises to go on reading."""
+
+import gc
+import json
+import sys
+import tarfile
+
+import pytest
+from commands import ROOT, generate, interactive, toy, xx
+
+import fairseq_rare
+from fairseq_rare.tasks._loading import load
+
+
+@pytest.fixture(scope="module")
+def translator(data, model):
+    return fairseq_rare.from_pretrained(
+        model("zero").parent, "checkpoint_last.pt", data, beam=2, max_len_b=20
+    )
+
+
+def test_raw_sentences_come_back_in_their_order(translator):
+    sentences = [xx("un dog otter sees 8128 ko") + ".", "", xx("Anna cat finds") + "."]
+    assert translator.translate(sentences) == [
+        "a dog sees the otter 8128 times.",
+        "",
+        "Anna finds the cat.",
+    ]
+    assert translator.translate([]) == []
+
+
+def test_the_command_cuts_raw_text_as_the_api_does(data, model, translator):
+    raw = xx("dog otter sees") + "."
+    result = interactive(data, model("zero"), [raw], "--restore-rare", "--tokenizer", "rare")
+    assert result.lines("D") == [translator.translate(raw)] == ["the dog sees the otter."]
+
+
+def test_a_glossary_holds_for_one_call(translator, tmp_path):
+    raw = xx("Anna cat finds") + "."
+    for term in ("lynx", "snow leopard"):  # a changed file is read again
+        (tmp_path / "terms.csv").write_text(f"{xx('cat')},{term}\n")
+        assert (
+            translator.translate(raw, glossary=tmp_path / "terms.csv") == f"Anna finds the {term}."
+        )
+    (found,) = translator.translate_with_records([raw], glossary={xx("cat"): None})
+    assert found.text == f"Anna finds the {xx('cat')}."
+    assert [(e["kind"], e["output_position"]) for e in found.record["rare"]] == [("term", 3)]
+    assert translator.translate(raw) == "Anna finds the cat."
+
+
+def test_errors_are_exceptions(data, model, translator, tmp_path):
+    with pytest.raises(fairseq_rare.RareError, match="has no rare/ folder"):
+        fairseq_rare.from_pretrained(tmp_path)
+    with pytest.raises(fairseq_rare.RareError, match="no option --beams"):
+        fairseq_rare.from_pretrained(model("zero").parent, "checkpoint_last.pt", data, beams=3)
+    with pytest.raises(fairseq_rare.RareError, match="cannot be read"):
+        translator.translate("a", glossary=tmp_path / "missing.tsv")
+
+
+def test_a_long_lived_translator_keeps_nothing_of_its_input(translator):
+    """Our caches are bounded, so once they are emptied no word may be held anywhere."""
+    translator.translate([xx(f"dog cat sees {n} ko .") for n in range(77_000, 77_020)])
+    for thing in gc.get_objects():
+        if type(thing).__name__ == "_lru_cache_wrapper" and thing.cache_info().maxsize:
+            thing.cache_clear()
+    gc.collect()
+    held = {r for thing in gc.get_objects() for r in gc.get_referents(thing) if type(r) is str}
+    assert not held & set(map(str, range(77_000, 77_020)))
+
+
+def test_interactive_forgets_the_words_of_earlier_lines(data, model):
+    _, task, _ = load(str(data), str(model("zero")), [])
+    ids = [task.get_interactive_tokens_and_lengths([f"new{n}"], str)[0] for n in range(3)]
+    assert ids == [[[len(task.src_dict)]]] * 3
+
+
+@pytest.mark.parametrize(
+    "archive", sorted((ROOT / "tests/frozen").glob("*.tar.xz")), ids=lambda p: p.name
+)
+def test_a_frozen_folder_and_checkpoint_translate_as_they_did(archive, tmp_path):
+    with tarfile.open(archive) as frozen:
+        frozen.extractall(tmp_path, **({"filter": "data"} if sys.version_info >= (3, 12) else {}))
+    expected = json.loads((tmp_path / "translations.json").read_text())
+    assert (
+        generate(tmp_path / "data", tmp_path / "model.pt", "--restore-rare").lines("H") == expected
+    )
+    assert len(expected) == len(toy("test.en"))
