@@ -129,3 +129,20 @@ def xx(sentence):
 
 def share_right(outputs, references):
     return sum(a == b for a, b in zip(outputs, references, strict=True)) / len(references)
+
+
+def rare_recall(outputs, resources):
+    """The share of the references' rare words that are in the output."""
+    found = [
+        word in output.split()
+        for output, reference in zip(outputs, toy("test.en"), strict=True)
+        for word in reference.split()
+        if word not in resources.target.known
+    ]
+    assert len(found) > 50
+    return sum(found) / len(found)
+
+
+def contents(folder, *without):
+    files = (path for path in folder.rglob("*") if path.is_file() and path.name not in without)
+    return {str(path.relative_to(folder)): path.read_bytes() for path in files}

@@ -10,8 +10,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from commands import TOY, prepare, prepare_arguments, rare
-from test_prepare import contents
+from commands import TOY, contents, prepare, prepare_arguments, rare
 
 from fairseq_rare import RareError
 from fairseq_rare._cli.main import main

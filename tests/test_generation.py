@@ -5,21 +5,9 @@ import re
 import shutil
 
 import pytest
-from commands import generate, interactive, prepare, share_right, toy, train, xx
+from commands import generate, interactive, prepare, rare_recall, share_right, toy, train, xx
 
 from fairseq_rare._method.registry import METHODS
-
-
-def rare_recall(outputs, resources):
-    """The share of the references' rare words that are in the output."""
-    found = [
-        word in output.split()
-        for output, reference in zip(outputs, toy("test.en"), strict=True)
-        for word in reference.split()
-        if word not in resources.target.known
-    ]
-    assert len(found) > 50
-    return sum(found) / len(found)
 
 
 @pytest.fixture(scope="module")

@@ -8,14 +8,9 @@ import subprocess
 from collections import Counter
 
 import pytest
-from commands import ROOT, SIZES, TOY, prepare, rare, run, toy, xx
+from commands import ROOT, SIZES, TOY, contents, prepare, rare, run, toy, xx
 
 from fairseq_rare._storage.folder import Folder
-
-
-def contents(folder, *without):
-    files = (path for path in folder.rglob("*") if path.is_file() and path.name not in without)
-    return {str(path.relative_to(folder)): path.read_bytes() for path in files}
 
 
 @pytest.fixture

@@ -4,15 +4,30 @@ import functools
 import re
 
 import pytest
-from commands import SIZES, TOY, generate, interactive, prepare, run, share_right, toy, train, xx
-from test_prepare import contents
+from commands import (
+    SIZES,
+    TOY,
+    contents,
+    generate,
+    interactive,
+    prepare,
+    rare_recall,
+    run,
+    share_right,
+    toy,
+    train,
+    xx,
+)
 
 import fairseq_rare
 
 SPLITS = [f"{split}.{lang}" for split in ("train", "valid", "test") for lang in ("xx", "en")]
+MOSES = "--tokenizer moses -s xx -t en".split()
 WIDTH = "--encoder-embed-dim 32 --decoder-embed-dim 32 --dropout 0"
 ARCHITECTURES = {
-    "lstm": f"--arch lstm {WIDTH} --decoder-out-embed-dim 32 --encoder-bidirectional",
+    "lstm": "--arch lstm --encoder-embed-dim 64 --decoder-embed-dim 64 --decoder-out-embed-dim 64 "
+    "--encoder-bidirectional --encoder-hidden-size 32 --decoder-hidden-size 64 --dropout 0 "
+    "--batch-size 16 --total-num-update 760 --lr 0.02",
     "fconv": f"--arch fconv {WIDTH} --decoder-out-embed-dim 32 --encoder-layers [(32,3)]*2 "
     "--decoder-layers [(32,3)]*2",
     "transformer": f"--arch transformer {WIDTH} --encoder-layers 1 --decoder-layers 2 "
@@ -28,7 +43,7 @@ def preprocess(corpus, destdir, *flags):
 
 
 def train_stock(data, save_dir, name):
-    return train(data, save_dir, "--lr", 0.01, arch=ARCHITECTURES[name].split(), task=[])
+    return train(data, save_dir, "--lr", 0.01, *ARCHITECTURES[name].split(), arch=[], task=[])
 
 
 @pytest.fixture(scope="module")
@@ -48,11 +63,11 @@ def test_prepare_leaves_a_stock_folders_files_as_they_are(stock):
 
 
 @pytest.mark.parametrize("name", ARCHITECTURES)
-def test_a_stock_checkpoint_gains_its_rare_words(stock, name):
+def test_a_stock_checkpoint_gains_its_rare_words(stock, resources, name):
     data, _, checkpoint = stock
     plain = generate(data, checkpoint(name)).lines("H")
     restored = generate(data, checkpoint(name), "--restore-rare").lines("H")
-    assert share_right(restored, toy("test.en")) > share_right(plain, toy("test.en")) + 0.4
+    assert rare_recall(plain, resources) == 0 and rare_recall(restored, resources) > 0.7
 
 
 @pytest.mark.parametrize("name", ARCHITECTURES)
@@ -149,9 +164,7 @@ def test_a_subword_transformer_is_wrapped_on_whole_words(tmp_path, scheme):
         assert len(pieces.split()) == len(scores.split()) - 1 == len(links.split())
 
     raw, expected = xx("Zebulon dog sees") + ".", "Zebulon sees the dog."
-    assert interactive(data, checkpoint, [raw], *flags, "--tokenizer", "moses").lines("D") == [
-        expected
-    ]
+    assert interactive(data, checkpoint, [raw], *flags, *MOSES).lines("D") == [expected]
     translator = fairseq_rare.from_pretrained(
         checkpoint.parent, checkpoint.name, data, bpe=scheme, **options
     )

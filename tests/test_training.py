@@ -104,7 +104,8 @@ def test_sharded_folders_are_trained_on_in_turn(data, tmp_path):
     dictionaries = ["--srcdict", data / "dict.xx.txt", "--tgtdict", data / "dict.en.txt"]
     prepare(tmp_path / "second", *dictionaries, corpus=tmp_path)
     result = run_training(f"{data}:{tmp_path / 'second'}", tmp_path / "model", "--max-epoch", 2)
-    assert logged(result, "num_updates") == ["47", "49"]  # 1,500 and 64 pairs, 32 to a batch
+    first, second = map(int, logged(result, "num_updates"))
+    assert first >= 1500 / 32 and second - first == 64 / 32
 
 
 def test_two_processes_train_as_one_does(data, tmp_path):

@@ -16,6 +16,7 @@ ENTRIES = {
         ["boot|boat", "Berlin|Berlin", "Paris|Paris", "2|2", "3|3", "x1|x1", ".|."], 30
     ),
     **dict.fromkeys(["ding|thing", "ding|item", "ding|matter"], 10),  # no reliable translation
+    "eine|an": 1,
     "eule|owl": 3,
     "eule|owls": 2,
     "eisbär|polar bear": 3,
@@ -24,7 +25,7 @@ ENTRIES = {
 }
 KNOWN = (
     "der ein sieht hund katze haus boot ding Berlin Paris 2 3 x1 . "
-    "the a sees dog cat house boat thing item matter"
+    "the a an sees dog cat house boat thing item matter"
 )
 ANGLES = {
     "eule": 0,
@@ -116,6 +117,12 @@ def test_a_dropped_number_is_put_back_after_its_neighbour(zero):
     restoration = translate(zero, "haus 1984 .", "house .", [0, 2])
     assert restoration.words == ["house", "1984", "."]
     assert restoration.outcomes[1].verdict is Verdict.INSERTED
+
+
+def test_a_number_put_beside_a_blank_survives_its_filling(zero):
+    written = Output(["<rare:*ing>"], np.array([[1.0, 0.0]]))
+    replacement = zero.replace(["sieht", "2"])
+    assert zero.restore(replacement, written).words == ["seeing", "2"]
 
 
 def test_a_chinese_name_is_written_in_pinyin():

@@ -34,7 +34,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     logger.setLevel(logging.INFO)
     logger.propagate = False
     # Importing fairseq would otherwise turn on every library's log.
-    logging.getLogger().addHandler(logging.NullHandler())
+    logging.getLogger().handlers = [logging.NullHandler()]
     try:
         args.run(args)
         sys.stdout.flush()

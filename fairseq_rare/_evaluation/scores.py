@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from sacrebleu.metrics import BLEU, CHRF
 from sacrebleu.significance import PairedTest
@@ -65,10 +66,13 @@ def score(
         "BLEU": _bleu_metric(test.references),
         "chrF": CHRF(references=[_lines(test.references)]),
     }
-    named = [(system.name, _lines(system.outputs)) for system in systems]
+    named: list[tuple[str, Sequence[str]]] = [
+        (system.name, _lines(system.outputs)) for system in systems
+    ]
     signatures, results = PairedTest(named, metrics, None, test_type="bs")()
+    columns: dict[str, Any] = results
     rows = []
-    for system, b, c in zip(systems, results["BLEU"], results["chrF2"], strict=True):
+    for system, b, c in zip(systems, columns["BLEU"], columns["chrF2"], strict=True):
         precision, recall = rare_word_matches(system.outputs, test.references, known)
         total = precision.of + recall.of
         records = system.records
@@ -83,7 +87,7 @@ def score(
                 recall.percent,
                 200 * precision.found / total if total else 0.0,
                 sum(words.count(UNK) for words in system.outputs),
-                records and sum(bool(e["false_word"]) for r in records for e in r["rare"]),
+                sum(bool(e["false_word"]) for r in records for e in r["rare"]) if records else None,
                 numbers_kept(test.sources, system.outputs),
                 terms_kept(test.sources, system.outputs, glossary) if glossary else None,
             )

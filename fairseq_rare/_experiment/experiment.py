@@ -101,7 +101,7 @@ class Experiment:
         begun, trained = Marker(home / "begun", inputs), Marker(home / "trained", inputs)
         if begun.stale:
             raise RareError(
-                f"{home}: was trained on other data or settings; remove it or give another --workdir"
+                f"{home}: was trained on other data or settings; remove it or change --workdir"
             )
         checkpoint = home / "checkpoint_best.pt"
         if not trained.current:

@@ -9,7 +9,7 @@ from .._errors import UsageError
 from .._method.zero.method import PARTS
 
 WORDS, FEWER_WORDS, BPE = "words", "fewer-words", "bpe"
-"""The data folders. `FEWER_WORDS` leaves room for the blanks, so that `zero` has no more symbols."""
+"""The data folders. `FEWER_WORDS` leaves room for the blanks, so `zero` has no more symbols."""
 PHRASE_BASED = "phrase-based"
 
 
@@ -45,11 +45,14 @@ _FIXED = [
     Recipe(PHRASE_BASED, None),
     *(Recipe(m, _model(m), (_RESTORE,)) for m in ("posunk", "simple", "bi-lm", "bi-sim", "zero")),
 ]
-PAPER = "unk,unk+lookup,posunk,no-rep,simple,bi-lm,bi-sim,bi-sim+lookup,bi-sim+warm,phrase-based,bpe,zero"
+PAPER = (
+    "unk,unk+lookup,posunk,no-rep,simple,bi-lm,bi-sim,bi-sim+lookup,bi-sim+warm,phrase-based,"
+    "bpe,zero"
+)
 NAMES = (
-    f"{', '.join(recipe.name for recipe in _FIXED)}; METHOD+warm (from unk's weights); bpe, or bpeN "
-    "for N symbols a side; bpe+zero (wrapped) and zero-on-bpe (trained); zero-no-PART (trained "
-    "without it) and zero-off-PART (translating without it)"
+    f"{', '.join(recipe.name for recipe in _FIXED)}; METHOD+warm (from unk's weights); "
+    "bpe, or bpeN for N symbols a side; bpe+zero (wrapped) and zero-on-bpe (trained); "
+    "zero-no-PART (trained without it) and zero-off-PART (translating without it)"
 )
 
 

@@ -101,6 +101,8 @@ class Method(ABC):
         draft = Draft(replacement, output, self.lexicon)
         if enabled:
             unrestored = self._restore(draft)
+            for position in draft.missing:  # last, so that nothing is written over them
+                self.placer.insert(draft, position)
         else:
             unrestored = Verdict.OFF
             self._spell_out(draft)

@@ -32,7 +32,7 @@ class Words:
     def __iter__(self) -> Iterator[str]:
         return iter(self.items)
 
-    def __contains__(self, word: str) -> bool:
+    def __contains__(self, word: object) -> bool:
         return word in self.index
 
     def take(self, ids: Array) -> list[str]:

@@ -25,6 +25,8 @@ class Draft:
         self.filled: list[int] = []
         self.done: set[int] = set()
         """The slots that have been rewritten."""
+        self.missing: list[int] = []
+        """The swaps that must arrive and found no slot."""
         self.score = 0.0
         self._attention = output.attention
         self._lexicon = lexicon

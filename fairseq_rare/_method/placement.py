@@ -10,7 +10,7 @@ from .corpus import Array
 from .draft import Draft
 from .grammar import article_for, capitalised
 from .kinds import Kind, is_punctuation, is_reserved, kind_of
-from .records import Fate, Outcome, Swap, Verdict
+from .records import Fate, Outcome, Verdict
 from .resources import Resources
 
 Translate = Callable[[Draft, int, int], Sequence[str]]
@@ -50,13 +50,11 @@ class Placer:
             for slot in draft.leftovers(position):  # translated twice
                 draft.put(slot, [])
                 draft.score -= _REPEATED
-            if position in matches:
-                continue
-            draft.score -= _MUST_MISSING if swap.kind in MUST_ARRIVE else _MISSING
-        for position in positions:
-            swap = draft.replacement.swaps[position]
             if position not in matches and swap.kind in MUST_ARRIVE:
-                self._insert(draft, position, swap)
+                draft.missing.append(position)
+                draft.score -= _MUST_MISSING
+            elif position not in matches:
+                draft.score -= _MISSING
 
     def write(self, draft: Draft, position: int, slot: int, words: Sequence[str]) -> None:
         swap = draft.replacement.swaps[position]
@@ -65,11 +63,11 @@ class Placer:
             draft.outcomes[position] = Outcome(Verdict.TRANSLATED, slot, tuple(words))
             return
         if swap.kind in (Kind.WORD, Kind.NAME) or (swap.kind is Kind.TERM and slot == 0):
-            words = self.cased(draft, slot, words, self._lexicon.forward.best(swap.substitute))
+            words = self._cased(draft, slot, words, self._lexicon.forward.best(swap.substitute))
         draft.restore(position, slot, words)
         self.mend_article(draft, slot)
 
-    def cased(self, draft: Draft, slot: int, words: Sequence[str], usual: str | None) -> list[str]:
+    def _cased(self, draft: Draft, slot: int, words: Sequence[str], usual: str | None) -> list[str]:
         """Carry over a capital that the sentence called for: at its start, or in a heading."""
         found = draft.words[slot]
         called_for = found.istitle() and (slot == 0 or (usual or "").islower())
@@ -100,7 +98,8 @@ class Placer:
         lexical = draft.lexical[:, positions]
         others = np.delete(draft.lexical, positions, axis=1).max(axis=1, initial=0.0)
         floor = np.array([self._floor(word) for word in draft.words]) * (others < 0.05)
-        floor = np.where([is_reserved(word) for word in draft.words], _BLANK, floor)
+        blanks = np.array([is_reserved(word) for word in draft.words], bool)
+        floor = np.where(blanks, _BLANK, floor)
         attention = draft.attention[:, positions]
         scores = (
             lexical * (attention + 0.08 * (lexical > others[:, None])) + floor[:, None] * attention
@@ -110,10 +109,11 @@ class Placer:
             swap = draft.replacement.swaps[position]
             if swap.kind is Kind.NUMBER:
                 # A number takes the place of a wrong number, never of a word.
-                numbers = [kind_of(w, script) is Kind.NUMBER or is_reserved(w) for w in draft.words]
+                digits = np.array([kind_of(w, script) is Kind.NUMBER for w in draft.words], bool)
+                numbers, wrong = digits | blanks, digits & (others < 1.0)
                 same = lexical[:, column] == 1.0
                 scores[:, column] = np.where(
-                    numbers, scores[:, column] + 1.5 * _MATCH * (same | (others < 1.0)), 0.0
+                    numbers, scores[:, column] + 1.5 * _MATCH * (same | wrong), 0.0
                 )
         scores[list(draft.done)] = 0.0
         return scores
@@ -121,9 +121,9 @@ class Placer:
     def _floor(self, word: str) -> float:
         return 0.0 if is_punctuation(word) else _UNEXPLAINED
 
-    def _insert(self, draft: Draft, position: int, swap: Swap) -> None:
+    def insert(self, draft: Draft, position: int) -> None:
         """Put a translation that must arrive after that of the nearest source word before it."""
-        words = list(swap.translation or ())
+        words = list(draft.replacement.swaps[position].translation or ())
         slot = 0
         for earlier in range(position - 1, -1, -1):
             outcome = draft.outcomes.get(earlier)

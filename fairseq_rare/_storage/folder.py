@@ -79,7 +79,7 @@ class Folder:
     def file(self, step: str, name: str) -> Path:
         if not self.has(step):
             raise RareError(
-                f"{self.path}: was prepared with --skip-bi-lm; run `fairseq-rare prepare` without it"
+                f"{self.path}: was prepared with --skip-bi-lm; prepare it again without that"
             )
         path = self.path / RARE / step / name
         if path not in self._checked:

@@ -86,5 +86,5 @@ def _rows(path: Path) -> Iterator[tuple[int, list[str]]]:
             number = reader.line_num + 1 + skipped
     except (csv.Error, ValueError) as error:
         raise RareError(
-            f'{path}, line {number}: {error}; put a cell that holds a quote in quotes, and double it ("")'
+            f"{path}, line {number}: {error}; a quote in a cell must be doubled, inside quotes"
         ) from None

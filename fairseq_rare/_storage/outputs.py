@@ -21,8 +21,8 @@ def read_translations(path: Path, count: int, source: object) -> list[str]:
         odd = printed.keys() ^ range(count)
         if odd:
             raise RareError(
-                f"{path}: does not match the {count:,} sentences of {source}, first at D-{min(odd)}; "
-                "give the whole output for that text"
+                f"{path}: does not match the {count:,} sentences of {source}, first at "
+                f"D-{min(odd)}; give the whole output for that text"
             )
         lines = [printed[number] for number in range(count)]
     if len(lines) != count:

@@ -45,8 +45,8 @@ def restoration_record(
 ) -> Record:
     """`record`, with what became of each of its rare words."""
     starts = [0]
-    for slot in restoration.slots:
-        starts.append(starts[-1] + len(slot))
+    for words in restoration.slots:
+        starts.append(starts[-1] + len(words))
     rare = []
     for entry in record["rare"]:
         outcome = restoration.outcomes[entry["position"]]

@@ -49,7 +49,7 @@ def _text(path: Path, wanted: Container[str]) -> tuple[Words, Array]:
             raise error_at(
                 path,
                 number,
-                f"is not a word and {size} numbers; mend it (a binary file's name must end in .bin)",
+                f"is not a word and {size} numbers; mend it (a binary file must be named .bin)",
             ) from None
     if header and count != int(fields[0]):
         raise RareError(

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+import glob
+import os
+from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -10,14 +12,24 @@ from typing import Any
 import torch
 
 from .._errors import RareError
-from .._method.registry import METHODS
+from .._method.kinds import SPECIALS, UNK
+from .._method.registry import DEFAULT_METHOD, METHODS
+from .._method.zero.method import parse_parts
 from .._storage.folder import Folder
-from ._dictionary import OpenDictionary
+from ._config import RareTranslationConfig
 
 STAMP_VERSION = 1
 _KEY = "fairseq_rare"
-_SOURCE_TABLE = "encoder.embed_tokens.weight"
-_TARGET_TABLE = "decoder.embed_tokens.weight"
+_TABLES = ("encoder.embed_tokens.weight", "decoder.embed_tokens.weight")
+
+
+@dataclass(frozen=True)
+class Choice:
+    method: str
+    without: frozenset[str]
+    threshold: int | None
+    symbols: list[str] | None
+    """The ones that a trained model has, which may not be the folder's. None in training."""
 
 
 @dataclass(frozen=True)
@@ -35,60 +47,122 @@ class Stamp:
         return {_KEY: {"version": STAMP_VERSION, **asdict(self)}}
 
 
-def read_stamp(task_state: Mapping[str, Any], name: str, folder: Folder) -> Stamp | None:
-    if _KEY not in task_state:
-        return None
-    fields = dict(task_state[_KEY])
-    if fields.pop("version") > STAMP_VERSION or fields["method"] not in METHODS:
-        raise RareError(f"{name}: was trained by a newer fairseq-rare; upgrade")
-    stamp = Stamp(**fields)
-    if stamp.vocabularies != folder.manifest.vocabularies:
-        raise _other_vocabulary(name, folder)
-    return stamp
+class Checkpoints:
+    """The checkpoints that a run loads, each checked against the folder."""
+
+    def __init__(self, cfg: RareTranslationConfig, folder: Folder) -> None:
+        self._cfg = cfg
+        self._folder = folder
+        self._sizes = [len(SPECIALS) + len(entries) for entries in folder.dictionaries]
+        self._paths = cfg.path.split(os.pathsep) if cfg.path else []
+        self.stamps: list[Stamp | None] = []
+        """One for each model loaded for generation so far; empty in training."""
+        for path in map(Path, self._paths):
+            if not any(path.parent.glob(f"{glob.escape(path.stem)}*")):  # it may have a suffix
+                raise RareError(f"{path}: no such checkpoint; check --path")
+
+    @property
+    def _name(self) -> str:
+        """Of the checkpoint that is being loaded."""
+        return self._paths[len(self.stamps) - 1] if self._paths else "the checkpoint"
+
+    def add(self, task_state: Mapping[str, Any]) -> None:
+        self.stamps.append(None)
+        self.stamps[-1] = self._read(task_state, self._name)
+        if len({(s.method, *s.symbols) if s else ("unk",) for s in self.stamps}) > 1:
+            raise RareError(
+                f"{self._cfg.path}: were trained with different methods; an ensemble needs one"
+            )
+
+    def choose(self) -> Choice:
+        """What the flags ask for, where the checkpoint leaves it open."""
+        cfg = self._cfg
+        asked = str(cfg.rare_method) if cfg.rare_method else None
+        without, threshold = parse_parts(cfg.rare_without), cfg.rare_threshold
+        if not self.stamps:
+            return Choice(asked or DEFAULT_METHOD, without, threshold, None)
+        stamp = self.stamps[0]
+        trained, symbols = (stamp.method, stamp.symbols) if stamp else ("unk", [])
+        if asked not in (None, trained) and (symbols or asked == "posunk"):
+            raise RareError(
+                f"{cfg.path}: was trained with {trained}, not {asked}; leave --rare-method out"
+            )
+        if stamp is None:
+            return Choice(
+                asked or (DEFAULT_METHOD if cfg.restore_rare else "unk"), without, threshold, []
+            )
+        threshold = stamp.threshold if threshold is None else threshold
+        return Choice(asked or trained, without | set(stamp.without), threshold, symbols)
+
+    def before_loading(self, model: torch.nn.Module, stamp: Stamp) -> Callable[..., None]:
+        """A hook for the weights that `model` is about to get."""
+        earlier = stamp.symbols if self.stamps else self._symbols_to_start_from(stamp)
+        name = self._name
+
+        def hook(weights: dict[str, Any], *_: Any) -> None:
+            if earlier != stamp.symbols:
+                _fit_symbols(weights, model, self._sizes[1], earlier, stamp.symbols)
+            self._check_sizes(weights, stamp.symbols, name)
+
+        return hook
+
+    def _symbols_to_start_from(self, stamp: Stamp) -> list[str]:
+        """Check the checkpoint that training will load, which fairseq does not show the task."""
+        last = Path(self._cfg.save_dir) / "checkpoint_last.pt"
+        path = last if last.is_file() else Path(self._cfg.finetune_from_model or last)
+        if not path.is_file():
+            return stamp.symbols
+        state = torch.load(path, map_location="cpu")
+        earlier = self._read(state.get("task_state") or {}, str(path))
+        method, symbols = (earlier.method, earlier.symbols) if earlier else ("unk", [])
+        self._check_sizes(state["model"], symbols, str(path))
+        if path == last and (method, symbols) != (stamp.method, stamp.symbols):
+            raise RareError(
+                f"{last}: was trained with --rare-method {method}, on this or other text; resume "
+                "as it began, or give a new --save-dir and --finetune-from-model"
+            )
+        return symbols
+
+    def _read(self, task_state: Mapping[str, Any], name: str) -> Stamp | None:
+        if _KEY not in task_state:
+            return None
+        fields = dict(task_state[_KEY])
+        if fields.pop("version") > STAMP_VERSION or fields["method"] not in METHODS:
+            raise RareError(f"{name}: was trained by a newer fairseq-rare; upgrade")
+        if fields["vocabularies"] != self._folder.manifest.vocabularies:
+            raise self._other_vocabulary(name)
+        return Stamp(**fields)
+
+    def _check_sizes(self, weights: Mapping[str, Any], symbols: list[str], name: str) -> None:
+        """All that can be checked of a checkpoint without a stamp."""
+        for key, size in zip(_TABLES, (self._sizes[0], self._sizes[1] + len(symbols)), strict=True):
+            if key in weights and len(weights[key]) != size:
+                raise self._other_vocabulary(name)
+
+    def _other_vocabulary(self, name: str) -> RareError:
+        return RareError(
+            f"{name}: was trained with another vocabulary than that of {self._folder.path}; give "
+            "its own folder, or run `fairseq-rare prepare` with its --srcdict and --tgtdict"
+        )
 
 
-def _other_vocabulary(name: str, folder: Folder) -> RareError:
-    return RareError(
-        f"{name}: was trained with another vocabulary than that of {folder.path}; give the folder "
-        "that it was trained on, or run `fairseq-rare prepare` with its --srcdict and --tgtdict"
-    )
-
-
-def check_sizes(
-    weights: Mapping[str, Any], sizes: tuple[int, int], name: str, folder: Folder
-) -> None:
-    """All that can be checked of a checkpoint without a stamp."""
-    for key, size in zip((_SOURCE_TABLE, _TARGET_TABLE), sizes, strict=True):
-        if key in weights and len(weights[key]) != size:
-            raise _other_vocabulary(name, folder)
-
-
-def inspect_checkpoint(path: Path, folder: Folder, sizes: tuple[int, int]) -> Stamp | None:
-    """Check a checkpoint that training is about to load. `sizes` are the two dictionaries'."""
-    state = torch.load(path, map_location="cpu")
-    stamp = read_stamp(state.get("task_state") or {}, str(path), folder)
-    added = len(stamp.symbols) if stamp else 0
-    check_sizes(state["model"], (sizes[0], sizes[1] + added), str(path), folder)
-    return stamp
-
-
-def fit_target_tables(
+def _fit_symbols(
     weights: dict[str, Any],
     model: torch.nn.Module,
-    earlier: list[str],
-    target: OpenDictionary,
     base: int,
+    earlier: list[str],
+    symbols: list[str],
 ) -> None:
     """Fit a warm start (§4.6) to this method's symbols, in place.
 
-    The first `base` rows are the shared vocabulary, and `earlier` names the checkpoint's other
-    rows. A new symbol starts from the weights of `<unk>`, whose work it takes over.
+    The first `base` rows of a target table are the shared vocabulary, and `earlier` names the
+    checkpoint's other rows. A new symbol starts as `<unk>`, whose work it takes over.
     """
-    known = {symbol: base + k for k, symbol in enumerate(earlier)}
-    rows = list(range(base)) + [known.get(s, target.unk()) for s in target.symbols[base:]]
+    places = {symbol: base + k for k, symbol in enumerate(earlier)}
+    rows = [*range(base), *(places.get(symbol, SPECIALS.index(UNK)) for symbol in symbols)]
     for key, wanted in model.state_dict().items():
         found = weights.get(key)
         if found is None or not key.startswith("decoder.") or not wanted.dim():
             continue
-        if len(wanted) == len(target) and len(found) == base + len(earlier):
+        if len(wanted) == len(rows) and len(found) == base + len(earlier):
             weights[key] = found[rows]

@@ -49,5 +49,6 @@ class RareTranslationConfig(TranslationConfig):
     path: Optional[str] = II("common_eval.path")
     finetune_from_model: Optional[str] = II("checkpoint.finetune_from_model")
     save_dir: str = II("checkpoint.save_dir")
+    input: str = II("interactive.input")
     num_shards: int = II("dataset.num_shards")
     shard_id: int = II("dataset.shard_id")

@@ -112,12 +112,12 @@ class PairDataset(FairseqDataset):
         training: bool = False,
         constraints: torch.Tensor | None = None,
     ) -> None:
-        """With `links`, batches have `alignments` and `align_weights` as under --load-alignments."""
+        """With `links`, batches have what --load-alignments would add."""
         self._layout = layout
         self._source, self._target, self._links = source, target, links
         self._split = split
         self._constraints = constraints
-        self.training = training
+        self._training = training
         self.src_sizes = source.lengths + 1
         self.tgt_sizes = np.zeros_like(self.src_sizes) if target is None else target.lengths + 1
         self._sizes = np.maximum(self.src_sizes, self.tgt_sizes)
@@ -187,15 +187,12 @@ class PairDataset(FairseqDataset):
 
     def ordered_indices(self) -> Array:
         """For training by target length, since the decoder is what pays for padding."""
-        if not self.training:
+        if not self._training:
             return np.argsort(self.src_sizes, kind="stable")
         order = np.random.permutation(len(self))
         return order[np.lexsort((self.src_sizes[order], self.tgt_sizes[order]))]
 
     def filter_indices_by_size(self, indices: Array, max_sizes: Any) -> tuple[Array, list[int]]:
-        """Only training leaves out a pair. In generation, an overlong line keeps its place."""
-        if not self.training or max_sizes is None:
-            return indices, []
         source, target = np.broadcast_to(max_sizes, 2)
         fits = (self.src_sizes[indices] <= source) & (self.tgt_sizes[indices] <= target)
         return indices[fits], indices[~fits].tolist()

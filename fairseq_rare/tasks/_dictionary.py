@@ -26,6 +26,9 @@ class OpenDictionary(Dictionary):
             self.add_symbol(symbol, count, overwrite=True)
         self.words = {s: i for s, i in self.indices.items() if not is_reserved(s)}
         """The symbols that text can hold."""
+        self.padding = [
+            i for s, i in self.indices.items() if s.startswith("madeupword") and is_reserved(s)
+        ]
         self._beyond: list[str] = []
         self._beyond_ids: dict[str, int] = {}
         self._closed = True

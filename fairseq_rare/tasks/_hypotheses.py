@@ -73,7 +73,7 @@ def as_fairseq(
 
 
 def _to_source_tokens(source: Source) -> Array:
-    """(ids + 1, tokens + 1): which of the input's own tokens each id that the model read stands for."""
+    """(ids + 1, tokens + 1): which of the input's tokens each of the model's ids stands for."""
     shares = np.zeros((len(source.ids) + 1, len(source.tokens) + 1), dtype=np.float32)
     shares[-1, -1] = 1.0
     for ids, words in zip(source.id_spans, source.replacement.spans, strict=True):

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 from fairseq import checkpoint_utils, options, tasks, utils
 from fairseq.dataclass.utils import convert_namespace_to_omegaconf
 
 from .._errors import RareError, UsageError
+from .._storage.folder import Folder
 from ..models import rare_lstm  # noqa: F401  (registers the architectures)
 from ._reporting import Refusal
 from .rare_translation import RareTranslationTask
@@ -16,7 +18,8 @@ from .rare_translation import RareTranslationTask
 
 def load(data: str, path: str, flags: Sequence[str]) -> tuple[Any, RareTranslationTask, list[Any]]:
     """fairseq's config, the task, and the models ready for inference."""
-    argv = [data, "--task", "rare_translation", "--path", path, *flags]
+    source, target = Folder.open(Path(data)).langs
+    argv = [data, "--task", "rare_translation", "--path", path, "-s", source, "-t", target, *flags]
     try:
         parser = options.get_interactive_generation_parser()
         args, unknown = options.parse_args_and_arch(parser, argv, parse_known=True)

@@ -114,14 +114,14 @@ class Pipeline:
         if speller.scheme:
             pieces = (" ".join(tokens[span.start : span.stop]) for span in spans)
             speller = speller.knowing(dict(zip(words, pieces, strict=True)))
-        replacement = self.method.replace(words, glossary, avoid)
+        replacement = self.method.replace(words[: self.max_tokens + 1], glossary, avoid)
         ids, id_spans = speller.spell(replacement.words)
         if len(ids) > self.max_tokens:
             kept = sum(span.stop <= self.max_tokens for span in id_spans)
             logger.warning(
                 "a line has %d tokens and the model takes %d, so its end is not translated; split "
                 "it. It starts: %s",
-                *(len(ids), self.max_tokens, " ".join(words[:8])[:80]),
+                *(max(len(ids), len(tokens)), self.max_tokens, " ".join(words[:8])[:80]),
             )
             replacement = replace(
                 replacement,
@@ -199,7 +199,7 @@ class Pipeline:
         score = float(found["score"]) + adjustment / (
             length if self.generator.normalize_scores else 1
         )
-        scores = found["positional_scores"].float().cpu().numpy() - np.float32(bonuses)
+        scores = found["positional_scores"].float().cpu().numpy() - np.array(bonuses, np.float32)
         return Hypothesis(source, tokens, spans, scores, attention, output, restoration, score)
 
 

@@ -47,6 +47,8 @@ class Reporter:
         self._complained: set[str] = set()
         self._stream = None
         self._written = 0
+        self._lines_read = 0
+        self._numbers: dict[tuple[str, ...], list[int]] = {}
         if records:
             self._stack = ExitStack()
             self._stream = self._stack.enter_context(atomic_text(Path(records)))
@@ -58,6 +60,17 @@ class Reporter:
         for complaint in set(complaints(words, side)) - self._complained:
             self._complained.add(complaint)
             logger.warning("the input %s", complaint)
+
+    def number_lines(self, sentences: Sequence[Sequence[str]]) -> None:
+        """Note the lines that `fairseq-interactive` has just read; its batches have no ids."""
+        self._numbers = {}
+        for number, tokens in enumerate(sentences, self._lines_read):
+            self._numbers.setdefault(tuple(tokens), []).append(number)
+        self._lines_read += len(sentences)
+
+    def number(self, tokens: Sequence[str]) -> int:
+        numbers = self._numbers.get(tuple(tokens))
+        return numbers.pop(0) if numbers else -1
 
     def report(self, number: int, hypothesis: Hypothesis, method: str) -> None:
         for position in hypothesis.forced:

@@ -12,7 +12,7 @@ from .._method.bitext import rows_with_rare_words
 from .._method.corpus import Bitext, Pair, Ragged, Words
 from .._method.registry import METHODS
 from .._storage.folder import SOURCE, TARGET, Folder
-from ._checkpoint import Stamp
+from ._checkpoint import Choice, Stamp
 from ._datasets import Batch, Layout, PairDataset, replaced_rows
 from ._dictionary import OpenDictionary
 from ._spelling import Speller, spellings_of
@@ -25,12 +25,10 @@ class Session:
         self,
         folder: Folder,
         dictionaries: tuple[OpenDictionary, OpenDictionary],
-        name: str,
+        choice: Choice,
         options: Options,
-        threshold: int | None,
-        symbols: list[str] | None = None,
     ) -> None:
-        """`symbols` are the ones that a trained model has, which may not be the folder's."""
+        name, threshold, symbols = choice.method, choice.threshold, choice.symbols
         resources = folder.resources(threshold)
         if symbols is not None or "blanks" in options.without:
             resources = replace(resources, blanks=Words(symbols or ()))

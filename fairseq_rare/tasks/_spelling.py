@@ -21,7 +21,7 @@ class Speller:
 
     def knowing(self, spellings: Mapping[str, str]) -> Speller:
         """A speller that prefers `spellings`."""
-        merged = ChainMap(spellings, self.spellings)  # type: ignore[arg-type]
+        merged: Mapping[str, str] = ChainMap(spellings, self.spellings)  # type: ignore[arg-type]
         return Speller(self.dictionary, self.scheme, merged)
 
     def spell(self, words: Sequence[str]) -> tuple[list[int], list[range]]:

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from typing import Any
 
 from fairseq.data.encoders import register_tokenizer
+from fairseq.dataclass import FairseqDataclass
 
 from .._errors import UsageError
 from .._method.resources import Style
@@ -13,7 +15,12 @@ from .._method.tokenizer import Tokenizer
 NAME = "rare"
 
 
-@register_tokenizer(NAME)
+@dataclass
+class RareTokenizerConfig(FairseqDataclass):
+    """Empty: the languages and the casing are those of the prepared folder."""
+
+
+@register_tokenizer(NAME, dataclass=RareTokenizerConfig)
 class RareTokenizer:
     def __init__(self, source: Style | Any, target: Style | None = None) -> None:
         """The task gives the styles. Any other task gives its config, and is refused."""

@@ -7,6 +7,7 @@ import collections
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -15,14 +16,21 @@ from fairseq.data import FairseqDataset
 from fairseq.models.lstm import LSTMEncoder
 from fairseq.models.transformer import TransformerDecoderBase
 
+from .._errors import error_at
 from .._method.corpus import Array
+from .._storage.lines import read_lines
 
 
 def allow_checkpoint_types() -> None:
     """All builds, on torch 2.6 and later: `weights_only` refuses what fairseq itself saves."""
     if not hasattr(torch.serialization, "add_safe_globals"):
         return
-    array_parts = [np.ndarray, np.dtype, np.zeros(0).__reduce__()[0], np.int64(0).__reduce__()[0]]
+    array_parts: list[Any] = [
+        np.ndarray,
+        np.dtype,
+        np.zeros(0).__reduce__()[0],
+        np.int64(0).__reduce__()[0],
+    ]
     dtypes = [type(np.dtype(name)) for name in ("int64", "int32", "float64", "float32")]
     torch.serialization.add_safe_globals(
         [argparse.Namespace, collections.defaultdict, dict, *array_parts, *dtypes]
@@ -30,7 +38,7 @@ def allow_checkpoint_types() -> None:
 
 
 def batch_everything(dataset: FairseqDataset, indices: Array, **limits: Any) -> list[Array]:
-    """Upstream main and fairseq-fixed drop a last batch that is no multiple of the required size."""
+    """Upstream main and fairseq-fixed drop a last batch that is no multiple of a given size."""
     if not len(indices):
         return []
     batches = list(FairseqDataset.batch_by_size(dataset, indices, **limits))
@@ -43,6 +51,17 @@ def generation_shard(given: dict[str, Any], num_shards: int, shard_id: int) -> d
     if num_shards > 1 and given.get("num_shards", 1) == 1:
         return {**given, "num_shards": num_shards, "shard_id": shard_id}
     return given
+
+
+def check_line_ends(path: Path) -> None:
+    """All builds: `fairseq-interactive --input` takes a lone CR for the end of a line."""
+    if path.exists() and not path.is_file():  # a pipe can be read only once
+        return
+    for number, line in enumerate(read_lines(path), 1):
+        if "\r" in line:
+            raise error_at(
+                path, number, "holds a CR; remove it, or give the file as standard input"
+            )
 
 
 @contextmanager

@@ -19,14 +19,12 @@ from .._errors import RareError, UsageError
 from .._method.base import Options
 from .._method.glossary import Glossary
 from .._method.kinds import is_reserved
-from .._method.registry import DEFAULT_METHOD
 from .._method.subwords import group
-from .._method.zero.method import parse_parts
 from .._storage.folder import SOURCE, TARGET, Folder
 from .._storage.glossary_files import read_glossary
 from . import _tokenizer
 from ._attention import best_layer, count_layers, guided, to_device
-from ._checkpoint import Stamp, check_sizes, fit_target_tables, inspect_checkpoint, read_stamp
+from ._checkpoint import Checkpoints
 from ._config import RareTranslationConfig
 from ._datasets import Batch, Layout, PairDataset, original_rows, rows_of
 from ._dictionary import OpenDictionary
@@ -34,7 +32,7 @@ from ._hypotheses import as_fairseq
 from ._pipeline import Pipeline
 from ._reporting import Reporter, refusing
 from ._session import Session
-from ._workarounds import allow_checkpoint_types, generation_shard
+from ._workarounds import allow_checkpoint_types, check_line_ends, generation_shard
 
 logger = logging.getLogger(__name__)
 
@@ -55,15 +53,11 @@ class RareTranslationTask(TranslationTask):
         super().__init__(cfg, *map(OpenDictionary, shards[0].dictionaries))
         self.folder = shards[0]
         self._shards = shards
-        self._sizes = (len(self.src_dict), len(self.tgt_dict))
         self.layout = Layout(
             cfg.left_pad_source, cfg.left_pad_target, cfg.required_seq_len_multiple
         )
-        self._stamps: list[Stamp | None] = []
-        """One for each checkpoint loaded so far."""
+        self._checkpoints = Checkpoints(cfg, self.folder)
         self._replaced: dict[str, PairDataset] = {}
-        self._interactive: dict[tuple[str, ...], list[int]] = {}
-        self._lines_read = 0
 
     @classmethod
     @refusing
@@ -81,50 +75,27 @@ class RareTranslationTask(TranslationTask):
         for flag in ("rare_glossary", "rare_lookup"):
             if getattr(cfg, flag) and not (cfg.restore_rare or cfg.eval_bleu):
                 raise UsageError(f"--{flag.replace('_', '-')} needs --restore-rare")
-        for path in utils.split_paths(cfg.path) if cfg.path else ():
-            if not any(Path(path).parent.glob(f"{Path(path).stem}*")):
-                raise RareError(f"{path}: no such checkpoint; check --path")
+        if cfg.input != "-":
+            check_line_ends(Path(cfg.input))
         return cls(cfg, shards)
 
     @cached_property
     def session(self) -> Session:
         """Made once the checkpoint, if there is one, has said what it was trained with."""
-        cfg = self.cfg
-        stamp = self._stamps[0] if self._stamps else None
-        asked = str(cfg.rare_method) if cfg.rare_method else None
-        without, threshold = parse_parts(cfg.rare_without), cfg.rare_threshold
-        symbols: list[str] | None = None
-        if stamp:
-            name, symbols = asked or stamp.method, stamp.symbols
-            if name != stamp.method and (symbols or name == "posunk"):
-                raise RareError(
-                    f"{cfg.path}: was trained with {stamp.method}, not {name}; leave --rare-method out"
-                )
-            without |= set(stamp.without)
-            threshold = stamp.threshold if threshold is None else threshold
-        elif self._stamps:  # stock fairseq trained it
-            name, symbols = asked or (DEFAULT_METHOD if cfg.restore_rare else "unk"), []
-        else:
-            name = asked or DEFAULT_METHOD
-        options = Options(cfg.rare_keep_source, cfg.rare_lookup, without)
-        dictionaries = (self.src_dict, self.tgt_dict)
-        return Session(self.folder, dictionaries, name, options, threshold, symbols)
+        choice = self._checkpoints.choose()
+        options = Options(self.cfg.rare_keep_source, self.cfg.rare_lookup, choice.without)
+        return Session(self.folder, (self.src_dict, self.tgt_dict), choice, options)
+
+    @property
+    def _generating(self) -> bool:
+        return bool(self._checkpoints.stamps)
 
     def state_dict(self) -> dict[str, Any]:
         return self.session.stamp.state()
 
     @refusing
     def load_state_dict(self, state_dict: dict[str, Any]) -> None:
-        stamp = read_stamp(state_dict, self._checkpoint_name(len(self._stamps)), self.folder)
-        self._stamps.append(stamp)
-        if len({(s.method, *s.symbols) if s else ("unk",) for s in self._stamps}) > 1:
-            raise RareError(
-                f"{self.cfg.path}: these were trained with different methods; make an ensemble of one"
-            )
-
-    def _checkpoint_name(self, index: int) -> str:
-        paths = utils.split_paths(self.cfg.path or "the checkpoint")
-        return str(paths[min(index, len(paths) - 1)])
+        self._checkpoints.add(state_dict)
 
     def build_model(self, cfg: Any, from_checkpoint: bool = False) -> Any:
         # fairseq inspects this signature, which a decorator would hide.
@@ -132,48 +103,22 @@ class RareTranslationTask(TranslationTask):
 
     @refusing
     def _build_model(self, cfg: Any, from_checkpoint: bool) -> Any:
-        if from_checkpoint and not self._stamps:  # older than fairseq's task state
-            self._stamps.append(None)
+        if from_checkpoint and not self._generating:  # older than fairseq's task state
+            self._checkpoints.add({})
         stamp = self.session.stamp
         if stamp.symbols and getattr(cfg, "share_all_embeddings", False):
             raise UsageError(
                 f"--rare-method {stamp.method} adds target symbols, so embeddings cannot all be "
                 "shared; use --share-decoder-input-output-embed"
             )
-        earlier = stamp.symbols if from_checkpoint else self._symbols_to_start_from(stamp)
         model = super().build_model(cfg, from_checkpoint)
-        name = self._checkpoint_name(len(self._stamps) - 1)
-
-        @refusing
-        def before_loading(weights: dict[str, Any], *_: Any) -> None:
-            if earlier != stamp.symbols:
-                fit_target_tables(weights, model, earlier, self.tgt_dict, self._sizes[1])
-            check_sizes(weights, (len(self.src_dict), len(self.tgt_dict)), name, self.folder)
-
-        model._register_load_state_dict_pre_hook(before_loading)
+        hook = self._checkpoints.before_loading(model, stamp)
+        model._register_load_state_dict_pre_hook(refusing(hook))
         return model
-
-    def _symbols_to_start_from(self, stamp: Stamp) -> list[str]:
-        """Check the checkpoint that training will load, which fairseq does not show the task."""
-        last = Path(self.cfg.save_dir) / "checkpoint_last.pt"
-        if last.is_file():
-            earlier = inspect_checkpoint(last, self.folder, self._sizes)
-            if earlier and (earlier.method, earlier.symbols) != (stamp.method, stamp.symbols):
-                raise RareError(
-                    f"{last}: was trained with --rare-method {earlier.method} or other blanks; "
-                    "resume as it began, or give a new --save-dir and --finetune-from-model"
-                )
-        elif self.cfg.finetune_from_model and Path(self.cfg.finetune_from_model).is_file():
-            earlier = inspect_checkpoint(
-                Path(self.cfg.finetune_from_model), self.folder, self._sizes
-            )
-        else:
-            return stamp.symbols
-        return earlier.symbols if earlier else []
 
     @refusing
     def load_dataset(self, split: str, epoch: int = 1, combine: bool = False, **_: Any) -> None:
-        if split == self.cfg.train_subset and not self._stamps:
+        if split == self.cfg.train_subset and not self._generating:
             shard = self._shards[(epoch - 1) % len(self._shards)]
             links = self.session.method.guided or self.cfg.load_alignments
             self.datasets[split] = self.session.replaced(shard, split, self.layout, True, links)
@@ -188,9 +133,15 @@ class RareTranslationTask(TranslationTask):
         self.datasets[split] = PairDataset(self.layout, rows, target, split=split)
 
     def get_batch_iterator(self, dataset: Any, **settings: Any) -> Any:
-        if self._stamps and dataset in self.datasets.values():
+        if self._generating and dataset in self.datasets.values():
             settings = generation_shard(settings, self.cfg.num_shards, self.cfg.shard_id)
         return super().get_batch_iterator(dataset, **settings)
+
+    def filter_indices_by_size(self, indices: Any, *args: Any, **kwargs: Any) -> Any:
+        """In generation, an overlong line keeps its place."""
+        if self._generating:
+            return indices
+        return super().filter_indices_by_size(indices, *args, **kwargs)
 
     def can_reuse_epoch_itr(self, dataset: Any) -> bool:
         """fairseq would keep the iterator of every line that it was ever given."""
@@ -238,7 +189,7 @@ class RareTranslationTask(TranslationTask):
         return sacrebleu.corpus_bleu(outputs, [references], tokenize=tokenize, force=True)
 
     def build_tokenizer(self, args: Any) -> Any:
-        if getattr(args, "_name", None) == _tokenizer.NAME or args == _tokenizer.NAME:
+        if getattr(args, "_name", None) == _tokenizer.NAME:
             return _tokenizer.RareTokenizer(
                 self.folder.manifest.source, self.folder.manifest.target
             )
@@ -253,14 +204,8 @@ class RareTranslationTask(TranslationTask):
         if isinstance(generator, SequenceGenerator):
             generator.nbest = getattr(args, "nbest", 1)
             generator.print_alignment = str(getattr(args, "print_alignment", None) or "")
-            symbols = self.tgt_dict.symbols[: self._sizes[1]]
-            padding = [
-                i for i in range(self.tgt_dict.nspecial, len(symbols)) if is_reserved(symbols[i])
-            ]
-            unk = [self.tgt_dict.unk()] * self.session.method.forbids_unk
-            generator.token_indices_to_suppress = torch.tensor(
-                [self.tgt_dict.bos(), *padding, *unk]
-            )
+            banned = self.tgt_dict.padding + [self.tgt_dict.unk()] * self.session.method.forbids_unk
+            generator.token_indices_to_suppress = torch.tensor([self.tgt_dict.bos(), *banned])
         return generator
 
     def pipeline(self, generator: Any, models: Sequence[Any], restore: bool) -> Pipeline:
@@ -287,10 +232,10 @@ class RareTranslationTask(TranslationTask):
             if not 0 <= asked < count:
                 raise UsageError(f"--rare-attention-layer must be from 0 to {count - 1}")
             return asked
-        if count < 2 or not self._stamps:
+        if count < 2 or not self._generating:
             return None
         if not hasattr(model, "rare_attention_layer"):
-            probe = self.session.probe(replace_pairs=self._stamps[0] is not None)
+            probe = self.session.probe(replace_pairs=self._checkpoints.stamps[0] is not None)
             model.rare_attention_layer = best_layer(model, probe)
         return int(model.rare_attention_layer)
 
@@ -325,7 +270,7 @@ class RareTranslationTask(TranslationTask):
         beams = self.pipeline(generator, models, self.cfg.restore_rare).translate(
             sources, self.glossary, prefix_tokens=prefix_tokens, constraints=constraints
         )
-        numbers = sample["id"].tolist() if "id" in sample else [self._number(s) for s in sources]
+        numbers = sample["id"].tolist() if "id" in sample else map(self._reporter.number, sources)
         for number, beam in zip(numbers, beams, strict=True):
             self._reporter.report(number, beam[0], self.session.method.name)
         scheme, alignment = self.folder.manifest.subwords, generator.print_alignment
@@ -340,16 +285,8 @@ class RareTranslationTask(TranslationTask):
         self.tgt_dict.forget()
         sentences = [encode_fn(line.lstrip("\ufeff")).split() for line in lines]
         self._reporter.check_input(sentences, self.session.method.source)
-        self._interactive = {}
-        for number, tokens in enumerate(sentences, self._lines_read):
-            self._interactive.setdefault(tuple(tokens), []).append(number)
-        self._lines_read += len(lines)
+        self._reporter.number_lines(sentences)
         return [self.src_dict.open_ids(s) for s in sentences], [len(s) + 1 for s in sentences]
-
-    def _number(self, tokens: list[str]) -> int:
-        """The line that `tokens` came from, since `fairseq-interactive` passes no ids."""
-        numbers = self._interactive.get(tuple(tokens))
-        return numbers.pop(0) if numbers else -1
 
     def build_dataset_for_inference(
         self, src_tokens: Sequence[Any], src_lengths: Any, constraints: torch.Tensor | None = None

@@ -144,7 +144,10 @@ class Chooser:
                     kin[relative] += probability
         by_shape: dict[str, list[str]] = defaultdict(list)
         for word in dict.fromkeys([*translations, *kin]):
-            if not is_reserved(word) and (is_punctuation(source) or not is_punctuation(word)):
+            mark = is_punctuation(word) and (
+                word in self._target.known or not is_punctuation(source)
+            )
+            if not (is_reserved(word) or mark):
                 by_shape["known" if word in self._target.known else self._shape(word)].append(word)
         return _Offer([word for words in by_shape.values() for word in words[:_PER_SHAPE]], kin)
 

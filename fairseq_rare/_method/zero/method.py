@@ -14,7 +14,7 @@ from ..lexicon import linked_run
 from ..records import Fate, ReplacedPair, Replacement, Swap, Verdict
 from ..resources import Resources
 from ..substitutes import Taken
-from .blanks import blank_for
+from .blanks import ANY, blank_for
 from .choice import Chooser
 from .reading import Reader, Reading
 
@@ -207,9 +207,8 @@ class Zero(Method):
             word, support = self._chooser.fill(draft, j)
             draft.score += _SUPPORT * support
             words = [] if word is None else [word]
-            if word and (
-                blank.startswith("<rare:A") or (j == 0 and not self.target.style.lowercased)
-            ):
+            starts = j == 0 and blank in (UNK, ANY) and not self.target.style.lowercased
+            if word and (starts or blank.startswith("<rare:A")):
                 words = [capitalised(word)]
             draft.fill(j, words, draft.attended[j])
             self.placer.mend_article(draft, j)

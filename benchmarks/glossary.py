@@ -1,0 +1,124 @@
+"""A glossary beside fairseq's --constraints: glossary.py DIR CKPT SPLIT WORK [fairseq flags].
+
+The glossary is drawn from the split's references, as is usual. A term is one or two source words
+with their linked target words, outside the commonest words, and it is kept only if the references
+have its translation wherever the source has the term.
+"""
+
+import re
+import subprocess
+import sys
+import time
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+from fairseq_rare._cli.arguments import format_table
+from fairseq_rare._evaluation.scores import bleu, terms_kept
+from fairseq_rare._experiment.commands import PLUGIN
+from fairseq_rare._method.corpus import Bitext
+from fairseq_rare._method.glossary import Entry, Glossary, Term
+from fairseq_rare._method.kinds import Kind, kind_of
+from fairseq_rare._storage.atomic import write_lines
+from fairseq_rare._storage.folder import Folder
+from fairseq_rare._storage.glossary_files import read_glossary
+from fairseq_rare._storage.outputs import read_translations
+
+COMMONEST = 200
+SEARCH = "--beam 5 --max-len-a 3 --max-len-b 10 --buffer-size 2000 --batch-size 64".split()
+
+
+def candidates(folder: Folder, bitext: Bitext) -> Iterator[tuple[str, str]]:
+    lexicon = folder.resources().lexicon
+    counts = [sorted(table.counts)[-COMMONEST] for table in (lexicon.forward, lexicon.backward)]
+    for pair in bitext:
+        links = {
+            i: j
+            for i, j in pair.links
+            if len(pair.source[i]) > 1
+            and kind_of(pair.source[i], folder.manifest.source.script) is Kind.WORD
+            and lexicon.forward.count(pair.source[i]) < counts[0]
+            and lexicon.backward.count(pair.target[j]) < counts[1]
+            and lexicon.forward.probability(pair.source[i], pair.target[j]) > 0.1
+        }
+        for i, j in links.items():
+            n = 2 if links.get(i + 1) == j + 1 else 1
+            yield " ".join(pair.source[i : i + n]), " ".join(pair.target[j : j + n])
+
+
+def draw(folder: Folder, bitext: Bitext) -> dict[str, str]:
+    terms = {
+        source.replace(" ", ""): (source, target) for source, target in candidates(folder, bitext)
+    }
+    while True:
+        entries = [Entry(*term, n) for n, term in enumerate(terms.values())]
+        glossary = Glossary(entries, "drawn", folder.manifest.source, folder.manifest.target)
+        wrong = set()
+        for pair in bitext:
+            found = [unit for _, unit in glossary.cut(pair.source) if isinstance(unit, Term)]
+            for term, count in Counter(found).items():
+                if f" {'  '.join(pair.target)} ".count(f" {'  '.join(term.target)} ") != count:
+                    wrong.add(term.source.replace(" ", ""))
+        if wrong.isdisjoint(terms):
+            return dict(terms.values())
+        terms = {key: term for key, term in terms.items() if key not in wrong}
+
+
+def main(data: str, checkpoint: str, split: str, work: str, *flags: str) -> None:
+    folder = Folder.open(Path(data))
+    bitext, styles = folder.bitext(split), (folder.manifest.source, folder.manifest.target)
+    sources, references = list(bitext.source), list(bitext.target)
+    path = Path(work, "glossary.tsv")
+    write_lines(path, map("\t".join, draw(folder, bitext).items()))
+    glossary = read_glossary(path, *styles)
+    plain = [" ".join(words) for words in sources]
+    constrained = [
+        "\t".join(
+            [line, *(" ".join(u.target) for _, u in glossary.cut(words) if isinstance(u, Term))]
+        )
+        for line, words in zip(plain, sources, strict=True)
+    ]
+    stock = [*PLUGIN[:2], "--task", "translation"]
+    systems = {
+        "stock fairseq": (stock, plain),
+        "--constraints": ([*stock, "--constraints"], constrained),
+        "--restore-rare": ([*PLUGIN, "--restore-rare"], plain),
+        "--rare-glossary": ([*PLUGIN, "--restore-rare", "--rare-glossary", str(path)], plain),
+    }
+    rows = [["system", "BLEU", "terms, once each", "inserted", "sentences/s"]]
+    for name, (options, lines) in systems.items():
+        command = [sys.executable, "-m", "fairseq_cli.interactive", data, "--path", checkpoint]
+        printed = subprocess.run(
+            [*command, *SEARCH, *options, *flags],
+            input="\n".join(lines),
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            check=True,
+        ).stdout
+        log = Path(work, f"{name.strip('-')}.log")
+        log.write_text(printed)
+        outputs = [line.split() for line in read_translations(log, len(lines), split)]
+        kept = terms_kept(sources, outputs, glossary)
+        seconds = float(re.findall(r"translation time: ([\d.]+)", printed)[-1])
+        rows.append(
+            [
+                name,
+                f"{bleu(outputs, references):.2f}",
+                f"{kept.found}/{kept.of} = {kept.percent:.1f}%",
+                str(printed.count("gave no place for the term")),
+                f"{len(lines) / seconds:.1f}",
+            ]
+        )
+    print(f"{len(glossary)} entries\n{format_table(rows)}")
+
+    write_lines(
+        path.with_name("large.csv"), (f"term {n} 术语,translation {n}" for n in range(100_000))
+    )
+    start = time.perf_counter()
+    read_glossary(path.with_name("large.csv"), *styles)
+    print(f"100,000 entries load in {time.perf_counter() - start:.1f} s")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

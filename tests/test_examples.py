@@ -1,0 +1,84 @@
+"""The recipes in `examples/`, and the package as pip installs it."""
+
+import os
+import subprocess
+import sys
+import zipfile
+
+import torch
+from commands import ROOT, TINY, prepare_arguments, xx
+
+
+def shell(*command, **options):
+    result = subprocess.run(list(map(str, command)), capture_output=True, text=True, **options)
+    assert result.returncode == 0, result.stdout[-2000:] + result.stderr[-2000:]
+    return result.stdout
+
+
+def test_the_recipe_for_an_existing_model_gives_the_same_by_every_route(tmp_path):
+    assert shell(ROOT / "examples/existing_model.sh", tmp_path).splitlines() == [
+        "stock:     the dog sees the <unk> .",
+        "restored:  the dog sees the otter .",
+        "glossary:  the Irish setter sees the otter .",
+        "pipes:     the Irish setter sees the otter .",
+        "python:    the Irish setter sees the otter.",
+    ]
+
+
+def test_the_papers_recipe_starts_from_the_baseline(data, tmp_path):
+    flags = [
+        *TINY.split(),
+        "--max-update",
+        2,
+        "--num-workers",
+        0,
+        "--eval-bleu-args",
+        '{"max_len_b": 5}',
+    ]
+    shell(ROOT / "examples/paper_recipe.sh", data, tmp_path, "posunk", *flags)
+    from fairseq_rare.tasks._workarounds import allow_checkpoint_types
+
+    allow_checkpoint_types()
+    state = torch.load(tmp_path / "posunk/checkpoint_best.pt")
+    assert state["cfg"]["checkpoint"]["finetune_from_model"].endswith("unk/checkpoint_best.pt")
+    assert state["optimizer_history"][-1]["optimizer_name"] == "Adadelta"
+
+
+def test_the_wheel_does_the_main_job_away_from_the_checkout(model, tmp_path):
+    source = tmp_path / "source"
+    source.mkdir()
+    shell(
+        "cp",
+        "-r",
+        *(ROOT / n for n in ("fairseq_rare", "setup.py", "pyproject.toml", "README.md")),
+        source,
+    )
+    shell(
+        sys.executable,
+        "-m",
+        "pip",
+        "wheel",
+        "--no-deps",
+        "--no-build-isolation",
+        "-w",
+        tmp_path,
+        source,
+    )
+    (wheel,) = tmp_path.glob("*.whl")
+    zipfile.ZipFile(wheel).extractall(tmp_path / "site")
+    assert (tmp_path / "site/fairseq_rare/_evaluation/report.html").exists()
+    away = {"cwd": tmp_path, "env": {**os.environ, "PYTHONPATH": str(tmp_path / "site")}}
+    user_dir = shell(sys.executable, "-m", "fairseq_rare", "user-dir", **away).strip()
+    assert user_dir == str(tmp_path / "site/fairseq_rare")
+    shell(sys.executable, "-m", "fairseq_rare", *prepare_arguments("data", "--skip-bi-lm"), **away)
+    flags = [
+        "--user-dir",
+        user_dir,
+        "--task",
+        "rare_translation",
+        "--path",
+        model("zero"),
+        "--restore-rare",
+    ]
+    printed = shell("fairseq-interactive", "data", *flags, input=xx("dog otter sees ."), **away)
+    assert "\tthe dog sees the otter .\n" in printed
