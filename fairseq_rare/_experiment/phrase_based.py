@@ -20,11 +20,12 @@ from thot import alignment, common, translation
 from .._method.corpus import Array, Bitext, Pair
 from .._storage.atomic import write_lines
 from .._storage.folder import SOURCE, Folder
+from .._storage.lines import read_lines
 
 ORDER = 4
 LONGEST_PHRASE = 7
-TUNING_SENTENCES = 500
-TUNING_ROUNDS = 4
+TUNING_SENTENCES = 300
+TUNING_ROUNDS = 3
 _LONGEST_INPUT = 100
 """thot refuses much longer sentences, so those are translated in parts."""
 
@@ -50,7 +51,8 @@ def _a3(pairs: list[Pair]) -> Iterator[str]:
         )
 
 
-def _train_phrases(pairs: list[Pair], prefix: str) -> None:
+def _train_phrases(pairs: list[Pair], inputs: list[list[str]], prefix: str) -> None:
+    """Keeps the phrases that `inputs` can use."""
     for suffix, swapped in (("_invswm", False), ("_swm", True)):
         model = alignment.FastAlignModel()
         for pair in pairs:
@@ -67,7 +69,16 @@ def _train_phrases(pairs: list[Pair], prefix: str) -> None:
     parameters.max_target_phrase_length = LONGEST_PHRASE
     phrases = translation.PhraseModel()
     phrases.build(f"{prefix}.A3", parameters, False)
-    phrases.print_phrase_table(f"{prefix}.ttable", 20)
+    phrases.print_phrase_table(f"{prefix}.all", 20)
+    phrases.clear()
+    needed = {
+        " ".join(words[i : i + n])
+        for words in inputs
+        for n in range(1, LONGEST_PHRASE + 4)
+        for i in range(len(words))
+    }
+    entries = read_lines(Path(f"{prefix}.all"))  # target ||| source ||| counts
+    write_lines(Path(f"{prefix}.ttable"), (e for e in entries if e.split(" ||| ")[1] in needed))
     settings = {
         "lambda": "0.7 0.7",
         "srcsegmlentable": "Uniform",
@@ -102,9 +113,7 @@ def _train_language_model(
 
     best = [0.5] * ORDER
     for n in range(ORDER):
-        best = max(
-            ([*best[:n], w, *best[n + 1 :]] for w in (0.15, 0.3, 0.5, 0.7, 0.9)), key=likelihood
-        )
+        best = max(([*best[:n], w, *best[n + 1 :]] for w in (0.25, 0.5, 0.75)), key=likelihood)
     likelihood(best)
 
 
@@ -167,18 +176,17 @@ def main(data: str, split: str, home: str) -> None:
     valid = [pair for pair in valid if 0 < len(pair.source) <= 50]
     valid = valid[:: max(len(valid) // TUNING_SENTENCES, 1)]
     _train_language_model([p.target for p in train], [p.target for p in valid], Path(home, "lm"))
-    _train_phrases(train, f"{home}/tm")
+    inputs = [_escape(words) for words in folder.text(split, SOURCE)]
+    _train_phrases(train, inputs + [pair.source for pair in valid], f"{home}/tm")
     model = translation.SmtModel(alignment.AlignmentModelType.FAST_ALIGN)
     if not (model.load_translation_model(f"{home}/tm") and model.load_language_model(f"{home}/lm")):
         sys.exit("thot cannot load the model that it wrote")
-    model.non_monotonicity, model.w, model.a, model.e, model.heuristic = 2, 10, LONGEST_PHRASE, 3, 6
+    model.non_monotonicity, model.w, model.a, model.e, model.heuristic = 3, 5, LONGEST_PHRASE, 3, 6
     decoder = translation.SmtDecoder(model)
     decoder.s, decoder.is_breadth_first = 10, True
     _tune(model, decoder, valid)
-    for number, words in enumerate(folder.text(split, SOURCE)):
-        parts = (
-            _escape(words[k : k + _LONGEST_INPUT]) for k in range(0, len(words), _LONGEST_INPUT)
-        )
+    for number, words in enumerate(inputs):
+        parts = (words[k : k + _LONGEST_INPUT] for k in range(0, len(words), _LONGEST_INPUT))
         output = [
             word for part in parts for word in _unescape(decoder.translate(" ".join(part)).target)
         ]

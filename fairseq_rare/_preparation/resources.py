@@ -13,7 +13,7 @@ from .._method.lexicon import Lexicon
 from .._method.registry import METHODS
 from .._method.resources import Neighbours, Pool
 from .._method.vectors import Vectors
-from .._storage.folder import MODEL, SOURCE, TARGET, Folder
+from .._storage.folder import DEFAULT_THRESHOLD, MODEL, SOURCE, TARGET, Folder
 from .._storage.language_model import open_kenlm
 from .._storage.lexicon_files import read_lexicon
 from .._storage.lines import read_blocks
@@ -41,7 +41,8 @@ class ResourceBuilder:
 
     def run(self, runner: Runner, splits: list[str]) -> None:
         """`splits` are the ones that have both sides."""
-        settings, vocabulary = self._settings, self._folder.manifest.vocabularies
+        settings = self._settings
+        vocabulary = [self._folder.manifest.vocabularies, settings.subwords and DEFAULT_THRESHOLD]
         # Users' own files come first, so that a bad one is refused before the long steps.
         steps = [
             step for name, side in self._sides.items() for step in self._side_steps(name, side)

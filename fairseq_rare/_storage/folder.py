@@ -27,7 +27,7 @@ COMMITTING = ".rare-commit"
 VALUE = "value"
 MODEL = "model"
 SOURCE, TARGET = "source", "target"
-DEFAULT_THRESHOLD = 10
+DEFAULT_THRESHOLD = 30
 """For a subword model, a word is rare if the training text has it fewer times than this."""
 
 

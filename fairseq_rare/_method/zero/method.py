@@ -140,8 +140,11 @@ class Zero(Method):
         if not self.source.subwords:
             return readings
         first = readings[0]
-        guess = first.kind is Kind.WORD and (first.translation is not None or first.word != word)
-        return () if guess else readings
+        if first.kind is not Kind.WORD:
+            return readings
+        # Where the translation is a common word, the model finds it from the pieces as often.
+        best = self.lexicon.forward.best(word) if first == Reading(word) else None
+        return readings if best and best not in self.target.known else ()
 
     def _swap(self, word: str, sentence: Sequence[str], position: int, taken: Taken) -> list[Swap]:
         swaps = []
