@@ -1,8 +1,8 @@
 """A glossary beside fairseq's --constraints: glossary.py DIR CKPT SPLIT WORK [fairseq flags].
 
-The glossary is drawn from the split's references, as is usual. A term is one or two source words
-with their linked target words, outside the commonest words, and it is kept only if the references
-have its translation wherever the source has the term.
+The glossary is drawn from the split's references, as is usual. An entry is a source word, not one of
+the commonest, with the whole phrase that it stands for most often in the training text. It is kept
+only if the references have that phrase wherever the source has the word.
 """
 
 import re
@@ -19,6 +19,7 @@ from fairseq_rare._experiment.commands import PLUGIN
 from fairseq_rare._method.corpus import Bitext
 from fairseq_rare._method.glossary import Entry, Glossary, Term
 from fairseq_rare._method.kinds import Kind, kind_of
+from fairseq_rare._preparation.lexicon import count_lexicon
 from fairseq_rare._storage.atomic import write_lines
 from fairseq_rare._storage.folder import Folder
 from fairseq_rare._storage.glossary_files import read_glossary
@@ -30,20 +31,17 @@ SEARCH = "--beam 5 --max-len-a 3 --max-len-b 10 --buffer-size 2000 --batch-size 
 
 def candidates(folder: Folder, bitext: Bitext) -> Iterator[tuple[str, str]]:
     lexicon = folder.resources().lexicon
-    counts = [sorted(table.counts)[-COMMONEST] for table in (lexicon.forward, lexicon.backward)]
+    common = [sorted(table.counts)[-COMMONEST] for table in (lexicon.forward, lexicon.backward)]
+    train = folder.bitext("train")
+    phrases = count_lexicon(train, train.source.counts < common[0]).phrases
     for pair in bitext:
-        links = {
-            i: j
-            for i, j in pair.links
-            if len(pair.source[i]) > 1
-            and kind_of(pair.source[i], folder.manifest.source.script) is Kind.WORD
-            and lexicon.forward.count(pair.source[i]) < counts[0]
-            and lexicon.backward.count(pair.target[j]) < counts[1]
-            and lexicon.forward.probability(pair.source[i], pair.target[j]) > 0.1
-        }
-        for i, j in links.items():
-            n = 2 if links.get(i + 1) == j + 1 else 1
-            yield " ".join(pair.source[i : i + n]), " ".join(pair.target[j : j + n])
+        for word in pair.source:
+            target = phrases.best(word)
+            if not target or kind_of(word, folder.manifest.source.script) is not Kind.WORD:
+                continue
+            specific = min(map(lexicon.backward.count, target.split())) < common[1]
+            if len(word) > 1 and specific and f" {target} " in f" {' '.join(pair.target)} ":
+                yield word, target
 
 
 def draw(folder: Folder, bitext: Bitext) -> dict[str, str]:

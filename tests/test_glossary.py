@@ -52,6 +52,7 @@ def test_a_glossary_reads_the_same_from_any_spreadsheet(tmp_path, name, content)
             "lines 1 and 3: 'Bank' is translated as 'bank' and as 'bench'",
         ),
         ("Haus,house\nBete,beet, red\n", "line 2: has more than two cells"),
+        ("source,target\n", "has no entries"),
         ("Haus,house\n,bench\n", "line 2: has no source term"),
         ('Haus,house\n"Bank,bench\nTor,gate\n', "line 2: .*quote"),
         ("a " * 101 + ",b\n", "line 1: a term must have 1 to 100"),

@@ -83,6 +83,11 @@ def test_in_training_the_article_agrees_with_the_substitute(zero):
     assert zero.replace_pair(pair("ein eule", "an owl", "0-0 1-1")).pair.target == ["a", "cat"]
 
 
+def test_a_phrase_takes_in_the_words_of_it_that_the_model_wrote(zero):
+    written = zero.lexicon.forward.best(zero.replace(["eisbär"]).words[0])
+    assert translate(zero, "eisbär", f"polar {written}", [0, 0]).words == ["polar", "bear"]
+
+
 def test_an_unaligned_rare_word_is_not_deleted(zero):
     replaced = zero.replace_pair(pair("eule sieht", "sees seeing", "1-0")).pair
     assert (replaced.source, replaced.target) == (["katze", "sieht"], ["sees", "<rare:*ing>"])

@@ -10,6 +10,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from sacrebleu.metrics import CHRF
 
 from .._method.bitext import tally
+from .._method.kinds import Kind
 from .._method.registry import METHODS
 from .._storage.atomic import write_lines
 from .._storage.folder import Folder
@@ -93,12 +94,8 @@ def _heat_maps(test: TestSet, systems: list[System]) -> list[tuple[str, Record]]
 
     def merit(row: int) -> tuple[bool, bool, bool, float]:
         shown = all(found[row]["attention"] for found in records)
-        return (
-            shown,
-            8 <= len(test.sources[row]) <= 14,
-            len(records[-1][row]["rare"]) > 1,
-            gaps[row],
-        )
+        words = sum(entry["kind"] == Kind.WORD.value for entry in records[-1][row]["rare"])
+        return shown, 8 <= len(test.sources[row]) <= 14, words > 1, gaps[row]
 
     row = max(range(len(test.sources)), key=merit)
     return [(s.name, r[row]) for s, r in zip(systems, records, strict=True) if r[row]["attention"]]

@@ -18,7 +18,7 @@ from .resources import Resources
 from .substitutes import Substitutes, Taken
 
 _MUST_ARRIVE_BONUS = 3.0
-"""Ordinary rare words get none: on validation text it cost them half a point of BLEU."""
+"""For a second try only. On validation text, a bonus on every try cost half a point of BLEU."""
 
 
 @dataclass(frozen=True)

@@ -97,6 +97,8 @@ class Draft:
         if swap.fate is not Fate.SUBSTITUTED:
             return []
         column = self.lexical[:, position]
+        if swap.substitute == swap.word:  # all its translations are true, and only a repeat is not
+            column = column * [(word,) == swap.translation for word in self.words]
         evidence = self.lexical * (self.attention + 0.05)
         return [
             j

@@ -65,7 +65,22 @@ class Placer:
         if swap.kind in (Kind.WORD, Kind.NAME) or (swap.kind is Kind.TERM and slot == 0):
             words = self._cased(draft, slot, words, self._lexicon.forward.best(swap.substitute))
         draft.restore(position, slot, words)
+        self._absorb(draft, slot, words)
         self.mend_article(draft, slot)
+
+    def _absorb(self, draft: Draft, slot: int, words: Sequence[str]) -> None:
+        """Remove the neighbours that a phrase would repeat: the model wrote its other words."""
+        for n in range(len(words) - 1, 0, -1):
+            sides = (
+                (range(slot - n, slot), words[:n]),
+                (range(slot + 1, slot + 1 + n), words[-n:]),
+            )
+            for slots, part in sides:
+                if set(slots) <= set(draft.open_slots()) and [
+                    draft.words[j] for j in slots
+                ] == list(part):
+                    for j in slots:
+                        draft.put(j, [])
 
     def _cased(self, draft: Draft, slot: int, words: Sequence[str], usual: str | None) -> list[str]:
         """Carry over a capital that the sentence called for: at its start, or in a heading."""

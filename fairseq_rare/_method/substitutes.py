@@ -22,7 +22,6 @@ SIGN = 0.1
 """A translation of this probability is a sign of its source word."""
 _RANKED = 40
 _RELIABILITY = 0.4
-_TERM_RELIABILITY = 1.0
 _SYNONYM = 0.3
 _UNRELIABLE = 2.0
 _OTHER_KIND = 5.0
@@ -36,12 +35,12 @@ class Taken:
         self, sentence: Sequence[str], avoid: Collection[str], resources: Resources
     ) -> None:
         self._sentence = sentence
-        self._avoid = avoid
+        self.avoid = avoid
         self._resources = resources
 
     @cached_property
     def words(self) -> set[str]:
-        return {*self._sentence, *self._avoid}
+        return {*self._sentence, *self.avoid}
 
     @cached_property
     def translations(self) -> set[str | None]:
@@ -85,13 +84,21 @@ class Substitutes:
         return self._take((word, translation, kind, _RELIABILITY), taken)
 
     def for_term(self, term: Term, taken: Taken) -> Candidates:
-        """As `for_word`. Being found again counts for more than being similar."""
+        """As `for_word`. But a word that the model can translate first stands for itself."""
+        source, target = self._resources.source, self._resources.target
         head = term.source.split()[-1]
+        spelt = bool(source.subwords) and target.known.issuperset(term.target)
+        if (
+            head == term.source
+            and head not in taken.avoid
+            and (head in source.known or spelt)
+            and self.signs(head)
+        ):
+            return [(head, 1.0)]
         kind = kind_of(head, self._resources.source.style.script)
         if kind is Kind.PUNCTUATION and not all(map(is_punctuation, term.source.split())):
             kind = Kind.WORD
-        kind = Kind.TERM if kind is Kind.WORD else kind
-        return self._take((term.source, " ".join(term.target), kind, _TERM_RELIABILITY), taken)
+        return self.for_word(term.source, " ".join(term.target), kind, taken)
 
     def _take(self, query: tuple[str, str, Kind, float], taken: Taken) -> Candidates:
         ranked = self._ranked(*query, _RANKED)
@@ -125,7 +132,7 @@ class Substitutes:
         # A synonym does no harm even if its translation is not recognised.
         synonyms = self._by_translation.get(translation, []) if kind is Kind.WORD else []
         scores[synonyms] += _SYNONYM + self._unreliable[synonyms]
-        family = Kind.CODE if kind in _COPIED else Kind.WORD if kind is Kind.TERM else kind
+        family = Kind.CODE if kind in _COPIED else kind
         scores = scores - _OTHER_KIND * (self._families != family.value)
         if kind is not Kind.PUNCTUATION:
             scores[self._families == Kind.PUNCTUATION.value] = -np.inf

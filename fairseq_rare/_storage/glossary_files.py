@@ -19,7 +19,10 @@ _TARGET_HEADINGS = {"target", "tgt", "translation", "target term"}
 
 
 def read_glossary(path: Path, source: Style, target: Style) -> Glossary:
-    return Glossary(_entries(path, source.lang, target.lang), str(path), source, target)
+    glossary = Glossary(_entries(path, source.lang, target.lang), str(path), source, target)
+    if not glossary:
+        raise RareError(f"{path}: has no entries; export it again, or leave the glossary out")
+    return glossary
 
 
 def _entries(path: Path, source: str, target: str) -> Iterator[Entry]:

@@ -1,6 +1,6 @@
 """Nudge the search towards the words that restoration needs.
 
-Small models drop words, and a dropped substitute loses its rare word. And each blank has only a
+Small models drop words, and a dropped substitute loses its term or number. And each blank has only a
 share of the probability that "some rare word" has, so a known near-synonym beats it too often.
 """
 

@@ -92,9 +92,11 @@ class Pipeline:
         found = self._search([self._source(s, glossary, set()) for s in sentences], guides)
         latest = dict(enumerate(found))
         avoid: list[set[str]] = [set() for _ in sentences]
-        for _ in range(RETRIES):
+        for retry in range(RETRIES):
             rows = [
-                row for row, beam in latest.items() if _failed(beam[0]) and found[row][0].forced
+                row
+                for row, beam in latest.items()
+                if found[row][0].forced and (retry == 0 or _failed(beam[0]))
             ]
             if not rows:
                 break
@@ -102,7 +104,7 @@ class Pipeline:
                 avoid[row] |= _failed(latest[row][0])
             sources = [self._source(sentences[row], glossary, avoid[row]) for row in rows]
             chosen = {name: None if g is None else g[rows] for name, g in guides.items()}
-            latest = dict(zip(rows, self._search(sources, chosen), strict=True))
+            latest = dict(zip(rows, self._search(sources, chosen, insist=True), strict=True))
             for row, beam in latest.items():
                 if len(beam[0].forced) < len(found[row][0].forced):
                     found[row] = beam
@@ -132,7 +134,9 @@ class Pipeline:
             ids, id_spans = speller.spell(replacement.words)
         return Source(tokens, spans, replacement, ids, id_spans)
 
-    def _search(self, sources: list[Source], guides: dict[str, Any]) -> list[list[Hypothesis]]:
+    def _search(
+        self, sources: list[Source], guides: dict[str, Any], insist: bool = False
+    ) -> list[list[Hypothesis]]:
         order = sorted(range(len(sources)), key=lambda row: -len(sources[row].ids))
         inputs = {
             "src_tokens": pad([sources[row].ids for row in order], left=False),
@@ -140,7 +144,9 @@ class Pipeline:
         }
         batch = to_device({"net_input": inputs}, self.models[0])
         ordered = {name: guide[order] for name, guide in guides.items() if guide is not None}
-        nudges = self._nudges([sources[row] for row in order], batch["net_input"]["src_tokens"])
+        nudges = self._nudges(
+            [sources[row] for row in order], batch["net_input"]["src_tokens"], insist
+        )
         nudging = nudges.applied_to(self.generator.search) if nudges else nullcontext()
         with torch.no_grad(), attention_shown(self.models, self.layers), nudging:
             beams = self.generator.generate(self.models, batch, **ordered)
@@ -166,7 +172,7 @@ class Pipeline:
             best = sorted(best, key=lambda hypothesis: -hypothesis.score)[: self.nbest]
         return best
 
-    def _nudges(self, sources: list[Source], beside: torch.Tensor) -> Nudges | None:
+    def _nudges(self, sources: list[Source], beside: torch.Tensor, insist: bool) -> Nudges | None:
         if not self.restore:
             return None
 
@@ -174,7 +180,7 @@ class Pipeline:
             spelt = (self.target_speller.spell([word])[0] for word in words)
             return Wish(list(dict.fromkeys(ids[0] for ids in spelt)), bonus)
 
-        wishes = [[wish(*w) for w in self.method.wishes(s.replacement)] for s in sources]
+        wishes = [[wish(*w) for w in self.method.wishes(s.replacement) if insist] for s in sources]
         standing = wish(*self.method.standing_wish)
         return Nudges(wishes, standing, beside.device) if standing.ids or any(wishes) else None
 

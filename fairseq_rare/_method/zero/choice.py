@@ -25,21 +25,19 @@ _SMALL = 1e-3
 
 @dataclass(frozen=True)
 class Weights:
-    """Of a log-linear model, set on validation text."""
+    """Of a log-linear model. Set by a search, one at a time, on validation text."""
 
     forward: float
     backward: float
-    kin: float
     context: float
     shape: float
-    known: float
+    kin: float = 0.0
+    known: float = 0.0
     length: float = 0.0
 
 
-FILLING = Weights(forward=0.6, backward=0.5, kin=0.4, context=0.8, shape=2.0, known=-2.0)
-RESTORING = Weights(
-    forward=1.0, backward=0.3, kin=0.0, context=0.5, shape=0.5, known=0.0, length=0.5
-)
+FILLING = Weights(forward=0.6, backward=0.5, context=0.8, shape=2.0, kin=0.4, known=-2.0)
+RESTORING = Weights(forward=1.0, backward=0.3, context=0.5, shape=0.5, length=1.1)
 
 
 @dataclass(frozen=True)
@@ -80,7 +78,6 @@ class Chooser:
                 + w.backward * math.log(backward + _SMALL)
                 + w.context * self._fit(words, context)
                 + w.shape * (self._shape(words[-1]) == shape)
-                + w.known * (phrase in self._target.known)
                 + w.length * len(words)
             )
 
