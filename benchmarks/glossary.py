@@ -1,8 +1,8 @@
 """A glossary beside fairseq's --constraints: glossary.py DIR CKPT SPLIT WORK [fairseq flags].
 
-The glossary is drawn from the split's references, as is usual. An entry is a source word, not one of
-the commonest, with the whole phrase that it stands for most often in the training text. It is kept
-only if the references have that phrase wherever the source has the word.
+The glossary is drawn from the split's references, as is usual. An entry is a source word, not one
+of the commonest, with the whole phrase that it stands for most often in the training text. It is
+kept only if the references have that phrase wherever the source has the word.
 """
 
 import re

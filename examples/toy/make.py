@@ -14,8 +14,8 @@ NOUNS = (
 ).split()
 RARE_NOUNS = (
     "badger otter heron walrus ferret lizard beetle salmon falcon donkey weaver tailor sailor "
-    "miner baker hunter castle bridge tower cellar meadow harbour anvil kettle ladder mirror basket "
-    "candle saddle helmet barrel ribbon onion oyster acorn engine"
+    "miner baker hunter castle bridge tower cellar meadow harbour anvil kettle ladder mirror "
+    "basket candle saddle helmet barrel ribbon onion oyster acorn engine"
 ).split() + ["fire engine", "post office", "polar bear", "sewing machine"]
 VERBS = "sees finds likes paints follows carries hears wants buys hides".split()
 RARE_VERBS = "admires borrows chases inspects polishes rescues sketches weighs".split()
