@@ -29,7 +29,7 @@ def logged(result, name):
 def test_batches_hold_the_text_that_replace_shows(data, model, tmp_path, method):
     rare("replace", data, "--rare-method", method, "--split", "train", "--output", tmp_path / "p")
     _, task, _ = load(str(data), str(model(method)), [])
-    dataset = task.session.replaced(Folder.open(data), "train", task.layout, True, True)
+    dataset = task.binding.replaced(Folder.open(data), "train", task.layout, True, True)
     batch = dataset.collater(list(range(len(dataset))))
     order = batch["id"].argsort()
     sides = (

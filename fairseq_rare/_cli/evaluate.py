@@ -92,7 +92,7 @@ def _attention(args: argparse.Namespace) -> None:
     from ..tasks._loading import load
 
     _, task, models = load(args.data, args.path, [])
-    batches = task.session.probe(replace_pairs=True)
+    batches = task.binding.probe(replace_pairs=True)
     for model in models:
         shares = [agreement(model, layer, batches) for layer in range(max(count_layers(model), 1))]
         print(" ".join(f"{100 * share:.1f}" for share in shares))

@@ -22,9 +22,13 @@ _MATCH = 0.02
 """The least attention × probability that places a swap."""
 _BLANK = 0.2
 _UNEXPLAINED = 0.05
+"""The probability given to a blank, and to a word that no other source word translates to."""
+_UNRIVALLED = 0.08
+"""The attention credited to a word that no other source word explains as well."""
 _MISSING = 2.0
 _MUST_MISSING = 10.0
 _REPEATED = 3.0
+"""What these faults cost a hypothesis, in the units of a log probability."""
 
 
 def fixed_translation(draft: Draft, position: int, slot: int) -> Sequence[str]:
@@ -71,14 +75,10 @@ class Placer:
     def _absorb(self, draft: Draft, slot: int, words: Sequence[str]) -> None:
         """Remove the neighbours that a phrase would repeat: the model wrote its other words."""
         for n in range(len(words) - 1, 0, -1):
-            sides = (
-                (range(slot - n, slot), words[:n]),
-                (range(slot + 1, slot + 1 + n), words[-n:]),
-            )
-            for slots, part in sides:
-                if set(slots) <= set(draft.open_slots()) and [
-                    draft.words[j] for j in slots
-                ] == list(part):
+            for start, part in ((slot - n, words[:n]), (slot + 1, words[-n:])):
+                slots = range(start, start + n)
+                free = start >= 0 and draft.done.isdisjoint(slots)
+                if free and draft.words[start : start + n] == list(part):
                     for j in slots:
                         draft.put(j, [])
 
@@ -112,12 +112,15 @@ class Placer:
         """(output words, positions). A word that nothing else explains may be the one, too."""
         lexical = draft.lexical[:, positions]
         others = np.delete(draft.lexical, positions, axis=1).max(axis=1, initial=0.0)
-        floor = np.array([self._floor(word) for word in draft.words]) * (others < 0.05)
+        floor = (
+            _UNEXPLAINED * (others < _UNEXPLAINED) * [not is_punctuation(w) for w in draft.words]
+        )
         blanks = np.array([is_reserved(word) for word in draft.words], bool)
         floor = np.where(blanks, _BLANK, floor)
         attention = draft.attention[:, positions]
         scores = (
-            lexical * (attention + 0.08 * (lexical > others[:, None])) + floor[:, None] * attention
+            lexical * (attention + _UNRIVALLED * (lexical > others[:, None]))
+            + floor[:, None] * attention
         )
         script = self._target.style.script
         for column, position in enumerate(positions):
@@ -132,9 +135,6 @@ class Placer:
                 )
         scores[list(draft.done)] = 0.0
         return scores
-
-    def _floor(self, word: str) -> float:
-        return 0.0 if is_punctuation(word) else _UNEXPLAINED
 
     def insert(self, draft: Draft, position: int) -> None:
         """Put a translation that must arrive after that of the nearest source word before it."""

@@ -16,9 +16,9 @@ from .records import Candidates
 from .resources import Resources
 from .vectors import Vectors, unit
 
-SHOWN = 5
+_SHOWN = 5
 """How many candidates a record lists."""
-SIGN = 0.1
+_SIGN = 0.1
 """A translation of this probability is a sign of its source word."""
 _RANKED = 40
 _RELIABILITY = 0.4
@@ -77,33 +77,14 @@ class Substitutes:
         """The known target words by which a substitute is recognised in the output."""
         known = self._resources.target.known
         entries = self._resources.lexicon.forward.translations(substitute).items()
-        return [word for word, p in itertools.islice(entries, 4) if p >= SIGN and word in known]
+        return [word for word, p in itertools.islice(entries, 4) if p >= _SIGN and word in known]
 
     def for_word(self, word: str, translation: str, kind: Kind, taken: Taken) -> Candidates:
         """The best substitutes for `word`, which means `translation`. The first is now taken."""
-        return self._take((word, translation, kind, _RELIABILITY), taken)
-
-    def for_term(self, term: Term, taken: Taken) -> Candidates:
-        """As `for_word`. But a word that the model can translate first stands for itself."""
-        source, target = self._resources.source, self._resources.target
-        head = term.source.split()[-1]
-        spelt = bool(source.subwords) and target.known.issuperset(term.target)
-        if (
-            head == term.source
-            and head not in taken.avoid
-            and (head in source.known or spelt)
-            and self.signs(head)
-        ):
-            return [(head, 1.0)]
-        kind = kind_of(head, self._resources.source.style.script)
-        if kind is Kind.PUNCTUATION and not all(map(is_punctuation, term.source.split())):
-            kind = Kind.WORD
-        return self.for_word(term.source, " ".join(term.target), kind, taken)
-
-    def _take(self, query: tuple[str, str, Kind, float], taken: Taken) -> Candidates:
+        query = (word, translation, kind)
         ranked = self._ranked(*query, _RANKED)
         if "distinct" in self._without:
-            return [(self._words[row], score) for row, score in ranked[:SHOWN]]
+            return [(self._words[row], score) for row, score in ranked[:_SHOWN]]
         free = [
             (row, score)
             for row, score in ranked
@@ -117,18 +98,29 @@ class Substitutes:
         if free:
             taken.words.add(self._words[free[0][0]])
             taken.translations.add(self._translations[free[0][0]])
-        return [(self._words[row], score) for row, score in free[:SHOWN]]
+        return [(self._words[row], score) for row, score in free[:_SHOWN]]
 
-    def _rank(
-        self, word: str, translation: str, kind: Kind, weight: float, limit: int
-    ) -> list[tuple[int, float]]:
+    def for_term(self, term: Term, taken: Taken) -> Candidates:
+        """As `for_word`. But a word that the model can translate first stands for itself."""
+        source, target = self._resources.source, self._resources.target
+        head = term.source.split()[-1]
+        spelt = bool(source.subwords) and target.known.issuperset(term.target)
+        readable = head == term.source and (head in source.known or spelt)
+        if readable and head not in taken.avoid and self.signs(head):
+            return [(head, 1.0)]
+        kind = kind_of(head, source.style.script)
+        if kind is Kind.PUNCTUATION and not all(map(is_punctuation, term.source.split())):
+            kind = Kind.WORD
+        return self.for_word(term.source, " ".join(term.target), kind, taken)
+
+    def _rank(self, word: str, translation: str, kind: Kind, limit: int) -> list[tuple[int, float]]:
         if not self._words:
             return []
         scores = self._sources @ self._vector(word, self._resources.source.vectors)
         if translation:
             other = self._targets @ self._vector(translation, self._resources.target.vectors)
             scores = (scores + other) / 2
-        scores = scores + weight * self._reliability - self._unreliable
+        scores = scores + _RELIABILITY * self._reliability - self._unreliable
         # A synonym does no harm even if its translation is not recognised.
         synonyms = self._by_translation.get(translation, []) if kind is Kind.WORD else []
         scores[synonyms] += _SYNONYM + self._unreliable[synonyms]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,7 +10,7 @@ import numpy as np
 import torch
 from fairseq.data import FairseqDataset
 
-from .._method.corpus import Array, Bitext, Ragged, RaggedBuilder, Text
+from .._method.corpus import Array, Bitext, Pair, Ragged, RaggedBuilder, Text
 from ._dictionary import OpenDictionary
 from ._spelling import Speller
 from ._workarounds import batch_everything
@@ -57,7 +57,7 @@ def original_rows(text: Text, dictionary: OpenDictionary) -> Rows:
 
 
 def replaced_rows(
-    bitext: Bitext, rows: Array, replace: Any, source: Speller, target: Speller
+    bitext: Bitext, rows: Array, replace: Callable[[Pair], Pair], source: Speller, target: Speller
 ) -> tuple[Rows, Rows, Rows]:
     """Source ids, target ids and links. `replace` turns the pair of each of `rows` into another."""
     where = np.where(rows, np.cumsum(rows) - 1, -1)

@@ -24,6 +24,7 @@ from .._storage.folder import SOURCE, TARGET, Folder
 from .._storage.glossary_files import read_glossary
 from . import _tokenizer
 from ._attention import best_layer, count_layers, guided, to_device
+from ._binding import Binding
 from ._checkpoint import Checkpoints
 from ._config import RareTranslationConfig
 from ._datasets import Batch, Layout, PairDataset, original_rows, rows_of
@@ -31,7 +32,6 @@ from ._dictionary import OpenDictionary
 from ._hypotheses import as_fairseq
 from ._pipeline import Pipeline
 from ._reporting import Reporter, refusing
-from ._session import Session
 from ._workarounds import allow_checkpoint_types, check_line_ends, generation_shard
 
 logger = logging.getLogger(__name__)
@@ -80,18 +80,18 @@ class RareTranslationTask(TranslationTask):
         return cls(cfg, shards)
 
     @cached_property
-    def session(self) -> Session:
+    def binding(self) -> Binding:
         """Made once the checkpoint, if there is one, has said what it was trained with."""
         choice = self._checkpoints.choose()
         options = Options(self.cfg.rare_keep_source, self.cfg.rare_lookup, choice.without)
-        return Session(self.folder, (self.src_dict, self.tgt_dict), choice, options)
+        return Binding(self.folder, (self.src_dict, self.tgt_dict), choice, options)
 
     @property
     def _generating(self) -> bool:
         return bool(self._checkpoints.stamps)
 
     def state_dict(self) -> dict[str, Any]:
-        return self.session.stamp.state()
+        return self.binding.stamp.state()
 
     @refusing
     def load_state_dict(self, state_dict: dict[str, Any]) -> None:
@@ -105,7 +105,7 @@ class RareTranslationTask(TranslationTask):
     def _build_model(self, cfg: Any, from_checkpoint: bool) -> Any:
         if from_checkpoint and not self._generating:  # older than fairseq's task state
             self._checkpoints.add({})
-        stamp = self.session.stamp
+        stamp = self.binding.stamp
         if stamp.symbols and getattr(cfg, "share_all_embeddings", False):
             raise UsageError(
                 f"--rare-method {stamp.method} adds target symbols, so embeddings cannot all be "
@@ -120,12 +120,12 @@ class RareTranslationTask(TranslationTask):
     def load_dataset(self, split: str, epoch: int = 1, combine: bool = False, **_: Any) -> None:
         if split == self.cfg.train_subset and not self._generating:
             shard = self._shards[(epoch - 1) % len(self._shards)]
-            links = self.session.method.guided or self.cfg.load_alignments
-            self.datasets[split] = self.session.replaced(shard, split, self.layout, True, links)
+            links = self.binding.method.guided or self.cfg.load_alignments
+            self.datasets[split] = self.binding.replaced(shard, split, self.layout, True, links)
             return
         source, target = self.folder.text(split, SOURCE), None
         self._reporter.check_input(
-            map(source.tokens, range(len(source))), self.session.method.source
+            map(source.tokens, range(len(source))), self.binding.method.source
         )
         if self.folder.has(f"{split}.{TARGET}"):
             target = original_rows(self.folder.text(split, TARGET), self.tgt_dict)
@@ -150,7 +150,7 @@ class RareTranslationTask(TranslationTask):
     def train_step(
         self, sample: Batch, model: Any, criterion: Any, *args: Any, **kwargs: Any
     ) -> Any:
-        criterion = guided(criterion) if self.session.method.guided else criterion
+        criterion = guided(criterion) if self.binding.method.guided else criterion
         return super().train_step(sample, model, criterion, *args, **kwargs)
 
     @refusing
@@ -164,7 +164,7 @@ class RareTranslationTask(TranslationTask):
             return sample
         if split not in self._replaced:
             links = self.cfg.load_alignments
-            self._replaced[split] = self.session.replaced(
+            self._replaced[split] = self.binding.replaced(
                 self.folder, split, self.layout, False, links
             )
         return to_device(self._replaced[split].collater(sample["id"].tolist()), model)
@@ -204,7 +204,7 @@ class RareTranslationTask(TranslationTask):
         if isinstance(generator, SequenceGenerator):
             generator.nbest = getattr(args, "nbest", 1)
             generator.print_alignment = str(getattr(args, "print_alignment", None) or "")
-            banned = self.tgt_dict.padding + [self.tgt_dict.unk()] * self.session.method.forbids_unk
+            banned = self.tgt_dict.padding + [self.tgt_dict.unk()] * self.binding.method.forbids_unk
             generator.token_indices_to_suppress = torch.tensor([self.tgt_dict.bos(), *banned])
         return generator
 
@@ -213,10 +213,10 @@ class RareTranslationTask(TranslationTask):
             self.max_positions(), *(m.max_positions() for m in models)
         )
         layers = [self._layer(model) if restore else None for model in models]
-        session = self.session
+        binding = self.binding
         return Pipeline(
-            session.method,
-            *session.spellers,
+            binding.method,
+            *binding.spellers,
             generator,
             models,
             layers,
@@ -235,7 +235,7 @@ class RareTranslationTask(TranslationTask):
         if count < 2 or not self._generating:
             return None
         if not hasattr(model, "rare_attention_layer"):
-            probe = self.session.probe(replace_pairs=self._checkpoints.stamps[0] is not None)
+            probe = self.binding.probe(replace_pairs=self._checkpoints.stamps[0] is not None)
             model.rare_attention_layer = best_layer(model, probe)
         return int(model.rare_attention_layer)
 
@@ -272,7 +272,7 @@ class RareTranslationTask(TranslationTask):
         )
         numbers = sample["id"].tolist() if "id" in sample else map(self._reporter.number, sources)
         for number, beam in zip(numbers, beams, strict=True):
-            self._reporter.report(number, beam[0], self.session.method.name)
+            self._reporter.report(number, beam[0], self.binding.method.name)
         scheme, alignment = self.folder.manifest.subwords, generator.print_alignment
         return [[as_fairseq(h, self.tgt_dict, scheme, alignment) for h in beam] for beam in beams]
 
@@ -284,7 +284,7 @@ class RareTranslationTask(TranslationTask):
         self.src_dict.forget()
         self.tgt_dict.forget()
         sentences = [encode_fn(line.lstrip("\ufeff")).split() for line in lines]
-        self._reporter.check_input(sentences, self.session.method.source)
+        self._reporter.check_input(sentences, self.binding.method.source)
         self._reporter.number_lines(sentences)
         return [self.src_dict.open_ids(s) for s in sentences], [len(s) + 1 for s in sentences]
 

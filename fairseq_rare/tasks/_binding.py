@@ -13,14 +13,14 @@ from .._method.corpus import Bitext, Pair, Ragged, Words
 from .._method.registry import METHODS
 from .._storage.folder import SOURCE, TARGET, Folder
 from ._checkpoint import Choice, Stamp
-from ._datasets import Batch, Layout, PairDataset, replaced_rows
+from ._datasets import Batch, Layout, PairDataset, Rows, replaced_rows
 from ._dictionary import OpenDictionary
 from ._spelling import Speller, spellings_of
 
 PROBE_PAIRS = 256
 
 
-class Session:
+class Binding:
     def __init__(
         self,
         folder: Folder,
@@ -60,10 +60,9 @@ class Session:
     ) -> PairDataset:
         """A split of `shard` as the model is to see it."""
         method, bitext = self.method, shard.bitext(split)
-        if method.stored:
-            done = shard.load(f"{split}.{method.name}", Bitext)
-            return self._dataset(done, bitext, layout, training, links, replace_pairs=False)
-        return self._dataset(bitext, bitext, layout, training, links, replace_pairs=True)
+        stored = shard.load(f"{split}.{method.name}", Bitext) if method.stored else None
+        source, target, linked = self._rows(stored or bitext, bitext, replace_pairs=stored is None)
+        return PairDataset(layout, source, target, linked if links else None, training=training)
 
     def probe(self, replace_pairs: bool) -> list[Batch]:
         """Some training pairs from all over the corpus, with their links, padded on the right."""
@@ -78,19 +77,16 @@ class Session:
             replace(t, sentences=some(t.sentences)) for t in (whole.source, whole.target)
         )
         sample = Bitext(source, target, some(whole.links))
-        dataset = self._dataset(sample, sample, Layout(False), False, True, replace_pairs)
+        dataset = PairDataset(
+            Layout(left_pad_source=False), *self._rows(sample, sample, replace_pairs)
+        )
         order = dataset.ordered_indices().tolist()
         return [dataset.collater(order[k : k + 32]) for k in range(0, len(order), 32)]
 
-    def _dataset(
-        self,
-        bitext: Bitext,
-        original: Bitext,
-        layout: Layout,
-        training: bool,
-        links: bool,
-        replace_pairs: bool,
-    ) -> PairDataset:
+    def _rows(
+        self, bitext: Bitext, original: Bitext, replace_pairs: bool
+    ) -> tuple[Rows, Rows, Rows]:
+        """`original` has the spellings."""
         source, target = self.spellers
         if source.scheme:
             source = source.knowing(spellings_of(original.source))
@@ -102,5 +98,4 @@ class Session:
         def change(pair: Pair) -> Pair:
             return self.method.replace_pair(pair).pair if replace_pairs else pair
 
-        sources, targets, linked = replaced_rows(bitext, rows, change, source, target)
-        return PairDataset(layout, sources, targets, linked if links else None, training=training)
+        return replaced_rows(bitext, rows, change, source, target)
