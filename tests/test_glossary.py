@@ -91,7 +91,7 @@ def terms(tmp_path):
     entries = {
         xx("dog"): "Irish setter",  # a common word, against the lexicon
         xx("cat red"): "ocelot",
-        xx("otter"): "",
+        xx("onion"): "",
     }
     (tmp_path / "terms.tsv").write_text("".join(f"{a}\t{b}\n" for a, b in entries.items()))
     return tmp_path / "terms.tsv"
@@ -99,19 +99,19 @@ def terms(tmp_path):
 
 @pytest.mark.parametrize("method", ["unk", "posunk", "bi-sim", "zero"])
 def test_terms_reach_the_output_under_any_method(data, model, terms, method):
-    lines = [xx("un dog cat red sees ."), xx("otter cat finds .")]
+    lines = [xx("dog un cat red sees ."), xx("onion cat finds .")]
     result = interactive(data, model(method), lines, "--restore-rare", "--rare-glossary", terms)
     assert result.lines("H") == [
-        "an Irish setter sees the ocelot .",
-        f"the {xx('otter')} finds the cat .",
+        "the Irish setter sees an ocelot .",
+        f"the {xx('onion')} finds the cat .",
     ]
 
 
 def test_a_term_with_no_place_is_inserted_and_reported(data, model, terms, tmp_path):
     records = tmp_path / "records.jsonl"
     flags = ["--restore-rare", "--rare-glossary", terms, "--rare-records", records]
-    result = interactive(data, model("zero"), [xx("dog cat red otter")], *flags, "--max-len-b", 2)
-    assert all(result.lines("H")[0].count(t) == 1 for t in ("Irish setter", "ocelot", xx("otter")))
+    result = interactive(data, model("zero"), [xx("dog cat red onion")], *flags, "--max-len-b", 2)
+    assert all(result.lines("H")[0].count(t) == 1 for t in ("Irish setter", "ocelot", xx("onion")))
     verdicts = [entry["restoration"] for entry in json.loads(records.read_text())["rare"]]
     inserted = sum(verdict.startswith("inserted") for verdict in verdicts)
     assert inserted == (result.out + result.err).count("gave no place for the term") > 0

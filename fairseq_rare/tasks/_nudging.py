@@ -1,7 +1,7 @@
 """Nudge the search towards the words that restoration needs.
 
-Small models drop words, and a dropped substitute loses its term or number. And each blank has only a
-share of the probability that "some rare word" has, so a known near-synonym beats it too often.
+Small models drop words, and a dropped substitute loses its term or number. And each blank has only
+a share of the probability that "some rare word" has, so a known near-synonym beats it too often.
 """
 
 from __future__ import annotations
