@@ -28,7 +28,7 @@ fairseq-rare prepare "${text[@]}" --destdir "$data" --skip-bi-lm \
     --srcdict "$data/dict.xx.txt" --tgtdict "$data/dict.en.txt" >>"$work/log" 2>&1
 
 word() { awk -F'\t' -v english="$1" '$2 == english {print $1}' "$toy/words.tsv"; }
-echo "$(word dog) $(word onion) $(word sees) ." >"$work/input"
+echo "$(word dog) $(word oyster) $(word sees) ." >"$work/input"
 printf 'source,target\n%s,Irish setter\n' "$(word dog)" >"$work/glossary.csv"
 model=("$data" --user-dir "$(fairseq-rare user-dir)" --path "$checkpoint")
 exec 2>>"$work/log"

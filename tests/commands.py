@@ -122,7 +122,7 @@ def toy(name):
 
 
 def xx(sentence):
-    """English words in the toy language's order, as toy words: xx("dog onion sees")."""
+    """English words in the toy language's order, as toy words: xx("dog oyster sees")."""
     words = {english: word for word, english in (line.split("\t") for line in toy("words.tsv"))}
     return " ".join(words.get(word.replace("_", " "), word) for word in sentence.split())
 

@@ -20,9 +20,9 @@ def translator(data, model):
 
 
 def test_raw_sentences_come_back_in_their_order(translator):
-    sentences = [xx("un dog onion sees 8128 ko") + ".", "", xx("Anna cat finds") + "."]
+    sentences = [xx("un dog oyster sees 8128 ko") + ".", "", xx("Anna cat finds") + "."]
     assert translator.translate(sentences) == [
-        "a dog sees the onion 8128 times.",
+        "a dog sees the oyster 8128 times.",
         "",
         "Anna finds the cat.",
     ]
@@ -30,9 +30,9 @@ def test_raw_sentences_come_back_in_their_order(translator):
 
 
 def test_the_command_cuts_raw_text_as_the_api_does(data, model, translator):
-    raw = xx("dog onion sees") + "."
+    raw = xx("dog oyster sees") + "."
     result = interactive(data, model("zero"), [raw], "--restore-rare", "--tokenizer", "rare")
-    assert result.lines("D") == [translator.translate(raw)] == ["the dog sees the onion."]
+    assert result.lines("D") == [translator.translate(raw)] == ["the dog sees the oyster."]
 
 
 def test_a_glossary_holds_for_one_call(translator, tmp_path):

@@ -21,10 +21,10 @@ def write(folder, **files):
 def test_the_figures_of_a_case_counted_on_paper(data, tmp_path):
     texts = write(
         tmp_path,
-        source=[xx("onion onion sees 99 ko ."), xx("dog badger finds .")],
-        reference=["the onion sees the onion 99 times .", "the dog finds the badger ."],
-        weak=["the onion sees the <unk> 98 times .", "the dog finds the badger badger ."],
-        terms=[f"{xx('onion')},onion", f"{xx('dog')},dog"],
+        source=[xx("oyster oyster sees 99 ko ."), xx("dog badger finds .")],
+        reference=["the oyster sees the oyster 99 times .", "the dog finds the badger ."],
+        weak=["the oyster sees the <unk> 98 times .", "the dog finds the badger badger ."],
+        terms=[f"{xx('oyster')},oyster", f"{xx('dog')},dog"],
     )
     flags = [
         *texts,
@@ -35,7 +35,7 @@ def test_the_figures_of_a_case_counted_on_paper(data, tmp_path):
     ]
     found = json.loads(rare("evaluate", data, *flags, "--json").out)
     weak, perfect = found["scores"]
-    # It wrote onion, 98, badger, badger; onion, onion, 99, badger were wanted; two match.
+    # It wrote oyster, 98, badger, badger; oyster, oyster, 99, badger were wanted; two match.
     assert (weak["rare_precision"], weak["rare_recall"], weak["rare_f1"], weak["unk"]) == (
         50,
         50,
@@ -59,7 +59,7 @@ def test_an_output_of_another_length_is_refused(data, tmp_path):
 
 
 def test_mask_repeats_the_sentences_without_rare_words_with_more_and_more_unk(data):
-    lines = [xx("un dog red cat old sees ."), xx("un onion red cat old sees .")]
+    lines = [xx("un dog red cat old sees ."), xx("un oyster red cat old sees .")]
     masked = rare("mask", data, stdin="\n".join(lines)).out.splitlines()
     assert masked[0] == lines[0] and [line.count("<unk>") for line in masked] == [0, 1, 2, 3, 4]
 

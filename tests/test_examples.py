@@ -18,10 +18,10 @@ def shell(*command, **options):
 def test_the_recipe_for_an_existing_model_gives_the_same_by_every_route(tmp_path):
     assert shell(ROOT / "examples/existing_model.sh", tmp_path).splitlines() == [
         "stock:     the dog sees the <unk> .",
-        "restored:  the dog sees the onion .",
-        "glossary:  the Irish setter sees the onion .",
-        "pipes:     the Irish setter sees the onion .",
-        "python:    the Irish setter sees the onion.",
+        "restored:  the dog sees the oyster .",
+        "glossary:  the Irish setter sees the oyster .",
+        "pipes:     the Irish setter sees the oyster .",
+        "python:    the Irish setter sees the oyster.",
     ]
 
 
@@ -80,5 +80,5 @@ def test_the_wheel_does_the_main_job_away_from_the_checkout(model, tmp_path):
         model("zero"),
         "--restore-rare",
     ]
-    printed = shell("fairseq-interactive", "data", *flags, input=xx("dog onion sees ."), **away)
-    assert "\tthe dog sees the onion .\n" in printed
+    printed = shell("fairseq-interactive", "data", *flags, input=xx("dog oyster sees ."), **away)
+    assert "\tthe dog sees the oyster .\n" in printed

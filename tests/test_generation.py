@@ -30,10 +30,10 @@ def test_without_restoration_no_rare_word_comes_out(data, model, resources, meth
 
 def test_without_restoration_the_substitutes_translation_stays_and_is_marked(data, model, tmp_path):
     records = tmp_path / "records.jsonl"
-    result = interactive(data, model("zero"), [xx("dog onion sees .")], "--rare-records", records)
+    result = interactive(data, model("zero"), [xx("dog oyster sees .")], "--rare-records", records)
     (entry,) = json.loads(records.read_text())["rare"]
     assert result.lines("H") == [f"the dog sees the {entry['false_word']} ."]
-    assert xx(entry["false_word"]) == entry["substitute"] != xx("onion")
+    assert xx(entry["false_word"]) == entry["substitute"] != xx("oyster")
 
 
 def test_zero_gets_whole_sentences_right(restored):
@@ -42,7 +42,7 @@ def test_zero_gets_whole_sentences_right(restored):
 
 def test_phrases_articles_names_and_numbers_are_restored(data, model):
     pairs = {
-        xx("un onion un post_office sees ."): "an onion sees a post office .",
+        xx("un oyster un post_office sees ."): "an oyster sees a post office .",
         xx("Zebulon dog finds 8128 ko ."): "Zebulon finds the dog 8128 times .",
         xx("cat un dog ancient hides ."): "the cat hides an ancient dog .",
     }
@@ -85,10 +85,10 @@ def test_shards_hold_each_sentence_once(data, model, restored):
 
 def test_each_hypothesis_of_an_nbest_list_is_restored(data, model):
     flags = ["--restore-rare", "--nbest", 3]
-    result = interactive(data, model("zero"), [xx("dog onion sees .")], *flags)
+    result = interactive(data, model("zero"), [xx("dog oyster sees .")], *flags)
     scores = [float(score) for score in re.findall(r"^H-0\t(\S+)", result.out, re.MULTILINE)]
     assert len(scores) == 3 and scores == sorted(scores, reverse=True)
-    assert all("onion" in output for output in result.lines("H"))
+    assert all("oyster" in output for output in result.lines("H"))
 
 
 def test_an_ensemble_is_restored(data, model, tmp_path):
@@ -135,29 +135,31 @@ def test_empty_overlong_and_odd_lines_keep_their_places(data, model):
 def test_keeping_the_source_leaves_unk_in_the_input(data, model, tmp_path):
     records = tmp_path / "records.jsonl"
     flags = ["--rare-keep-source", "--rare-records", records]
-    interactive(data, model("bi-sim"), [xx("dog onion sees .")], *flags)
+    interactive(data, model("bi-sim"), [xx("dog oyster sees .")], *flags)
     assert json.loads(records.read_text())["replaced"] == xx("dog <unk> sees .").split()
 
 
-def test_lookup_copies_what_the_papers_method_leaves(data, model):
-    line = [xx("Zebulon cat sees .")]
-    assert "<unk>" in interactive(data, model("bi-sim"), line, "--restore-rare").lines("H")[0]
-    looked_up = interactive(data, model("bi-sim"), line, "--restore-rare", "--rare-lookup")
-    assert looked_up.lines("H") == ["Zebulon sees the cat ."]
+def test_lookup_fills_the_unk_that_the_papers_method_leaves(data, model, resources):
+    left, looked_up = (
+        generate(data, model("bi-sim"), "--restore-rare", *flags).lines("H")
+        for flags in ([], ["--rare-lookup"])
+    )
+    assert "<unk>" in " ".join(left) and "<unk>" not in " ".join(looked_up)
+    assert rare_recall(looked_up, resources) > rare_recall(left, resources)
 
 
 def test_the_record_tells_the_story_of_each_rare_word(data, model, tmp_path):
     records = tmp_path / "records.jsonl"
-    lines = [xx("dog cat sees ."), xx("dog onion sees ."), xx("dog cat sees .")]
+    lines = [xx("dog cat sees ."), xx("dog oyster sees ."), xx("dog cat sees .")]
     flags = ["--restore-rare", "--rare-records", records, "--buffer-size", 2, "--batch-size", 2]
     interactive(data, model("bi-sim"), lines, *flags)
     found = {r["id"]: r for r in map(json.loads, records.read_text().splitlines())}
     assert sorted(found) == [0, 1, 2] and not found[0]["rare"]
     (entry,) = found[1]["rare"]
-    assert (entry["word"], entry["position"]) == (xx("onion"), 1)
+    assert (entry["word"], entry["position"]) == (xx("oyster"), 1)
     assert entry["substitute"] == entry["candidates"][0][0] == found[1]["replaced"][1]
     assert (entry["restoration"], entry["output_position"]) == ("restored", 4)
-    assert found[1]["restored"][4] == "onion" != found[1]["output"][4]
+    assert found[1]["restored"][4] == "oyster" != found[1]["output"][4]
 
 
 def test_references_can_be_scored_and_used_as_prefixes(data, model):

@@ -91,7 +91,7 @@ def terms(tmp_path):
     entries = {
         xx("dog"): "Irish setter",  # a common word, against the lexicon
         xx("cat red"): "ocelot",
-        xx("onion"): "",
+        xx("oyster"): "",
     }
     (tmp_path / "terms.tsv").write_text("".join(f"{a}\t{b}\n" for a, b in entries.items()))
     return tmp_path / "terms.tsv"
@@ -99,19 +99,19 @@ def terms(tmp_path):
 
 @pytest.mark.parametrize("method", ["unk", "posunk", "bi-sim", "zero"])
 def test_terms_reach_the_output_under_any_method(data, model, terms, method):
-    lines = [xx("dog un cat red sees ."), xx("onion cat finds .")]
+    lines = [xx("dog un cat red sees ."), xx("oyster cat finds .")]
     result = interactive(data, model(method), lines, "--restore-rare", "--rare-glossary", terms)
     assert result.lines("H") == [
         "the Irish setter sees an ocelot .",
-        f"the {xx('onion')} finds the cat .",
+        f"the {xx('oyster')} finds the cat .",
     ]
 
 
 def test_a_term_with_no_place_is_inserted_and_reported(data, model, terms, tmp_path):
     records = tmp_path / "records.jsonl"
     flags = ["--restore-rare", "--rare-glossary", terms, "--rare-records", records]
-    result = interactive(data, model("zero"), [xx("dog cat red onion")], *flags, "--max-len-b", 2)
-    assert all(result.lines("H")[0].count(t) == 1 for t in ("Irish setter", "ocelot", xx("onion")))
+    result = interactive(data, model("zero"), [xx("dog cat red oyster")], *flags, "--max-len-b", 2)
+    assert all(result.lines("H")[0].count(t) == 1 for t in ("Irish setter", "ocelot", xx("oyster")))
     verdicts = [entry["restoration"] for entry in json.loads(records.read_text())["rare"]]
     inserted = sum(verdict.startswith("inserted") for verdict in verdicts)
     assert inserted == (result.out + result.err).count("gave no place for the term") > 0

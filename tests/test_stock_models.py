@@ -81,7 +81,7 @@ def test_unrestored_it_translates_as_under_the_stock_task(stock, name):
 
 def test_lookup_follows_stock_lstms_attention_in_a_padded_batch(stock):
     data, _, checkpoint = stock
-    lines = [xx("onion Anna sees ."), xx("un dog red un cat old finds 12 ko .")]
+    lines = [xx("oyster Anna sees ."), xx("un dog red un cat old finds 12 ko .")]
     flags = ["--restore-rare", "--rare-method", "unk", "--buffer-size", 2]
     alone, padded = (
         interactive(data, checkpoint("lstm"), lines, *flags, "--batch-size", n, "--print-alignment")
