@@ -8,7 +8,7 @@ import subprocess
 from collections import Counter
 
 import pytest
-from commands import ROOT, SIZES, TOY, contents, prepare, rare, run, toy, xx
+from commands import ROOT, SIZES, TOY, contents, prepare, prepare_arguments, rare, run, toy, xx
 
 from fairseq_rare._storage.folder import Folder
 
@@ -49,7 +49,9 @@ def test_files_saved_untidily_and_more_workers_give_the_same_folder(data, tmp_pa
     for path in [*TOY.glob("*.xx"), *TOY.glob("*.en")]:
         untidy = b"\xef\xbb\xbf" + path.read_bytes().rstrip().replace(b"\n", b"\r\n")
         (tmp_path / f"{path.name}.gz").write_bytes(gzip.compress(untidy))
-    prepare(tmp_path / "data", "--workers", 2, corpus=tmp_path)
+    # A plain process, since a forked one would wait minutes for its idle workers.
+    arguments = prepare_arguments(tmp_path / "data", "--workers", 2, corpus=tmp_path)
+    subprocess.run(["fairseq-rare", *map(str, arguments)], check=True, capture_output=True)
     assert contents(tmp_path / "data", "manifest.json") == contents(data, "manifest.json")
 
 
