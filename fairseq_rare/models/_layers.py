@@ -6,8 +6,6 @@ has a group of G rows.
 
 from __future__ import annotations
 
-from typing import Any
-
 import torch
 from torch import Tensor, nn
 
@@ -23,13 +21,16 @@ class Dropout(nn.Module):
         if not self.training or not 0 < self.p < 1 or x.is_cuda:
             return nn.functional.dropout(x, self.p, self.training)
         bits = torch.empty(x.numel() // 4 + 1, dtype=torch.int64).random_(-(2**63), 2**63 - 1)
-        keep = bits.view(torch.int16)[: x.numel()].view(x.shape) >= int((self.p - 0.5) * 2**16)
-        return x * (keep.to(x.dtype) / (1 - self.p))
+        draws = bits.view(torch.int16)[: x.numel()].view(x.shape).to(x.dtype)
+        return x * draws.ge_((self.p - 0.5) * 2**16).mul_(1 / (1 - self.p))
 
 
 def tanh(x: Tensor) -> Tensor:
     """On some CPUs torch's sigmoid is six times as fast as its tanh."""
-    return x.tanh() if x.is_cuda else 2 * torch.sigmoid(2 * x) - 1
+    if x.is_cuda:
+        return x.tanh()
+    sigmoid = (x + x).sigmoid_()
+    return (sigmoid + sigmoid).sub_(1)
 
 
 class AdditiveAttention(nn.Module):
@@ -44,56 +45,39 @@ class AdditiveAttention(nn.Module):
         self.query = nn.Linear(state_size, size, bias=False)  # W
         self.energy = nn.Parameter(torch.empty(size).uniform_(-0.4, 0.4))  # v
 
-    def forward(
-        self, query: Tensor, keys: Tensor, annotations: Tensor, mask: Tensor
-    ) -> tuple[Tensor, Tensor]:
-        """Attend from W s, (B·G, size), over U h, (B, S, size), and h, (B, S, 2H).
 
-        `mask`, (B, 1, S), is −∞ at padding. Returns the context (B·G, 2H) and weights (B·G, S).
-        """
-        query = query.view(len(keys), -1, 1, keys.size(2))
-        energies = torch.sigmoid_(keys[:, None] + query) @ self.energy
-        weights = torch.softmax((energies + mask).float(), dim=2).to(annotations.dtype)
-        return torch.bmm(weights, annotations).flatten(0, 1), weights.flatten(0, 1)
+def attend(query: Tensor, keys: Tensor, energy: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
+    """From W s, (B·G, size), over U h, (B, S, size). `mask`, (B, 1, S), is −∞ at padding.
 
-
-class LateWeightGradient(torch.autograd.Function):
-    """Take a recurrent weight's gradient in one product after the time loop, not at every step.
-
-    The loop computes `offsets[t] + inputs[t] @ weight.detach().T`. The gradient that reaches
-    `offsets[t]` is thus that of the whole sum, which is all that the weight's gradient needs.
+    Returns the weights, (B, G, S), and σ(W s + U h), (B, G, S, size).
     """
-
-    @staticmethod
-    def forward(ctx: Any, offsets: Tensor, weight: Tensor, inputs: list[Tensor]) -> Tensor:
-        """`inputs` is empty now; the loop fills it."""
-        ctx.inputs = inputs
-        return offsets.view_as(offsets)
-
-    @staticmethod
-    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, Tensor, None]:
-        inputs = torch.cat(ctx.inputs).to(gradient.dtype)
-        return gradient, gradient.flatten(0, 1).T @ inputs, None
+    hidden = (keys[:, None] + query.view(len(keys), -1, 1, keys.size(2))).sigmoid_()
+    return torch.softmax((hidden @ energy).add_(mask), dim=2), hidden
 
 
-class Recurrence:
-    """`offsets[t] + x @ weight.T`, for t = 0, 1, …"""
+class Cell:
+    """One step of an LSTM. `gates`, (…, 4H), is overwritten; `before` is the earlier cell."""
 
-    def __init__(self, offsets: Tensor, weight: Tensor) -> None:
-        self._inputs: list[Tensor] = []
-        if torch.is_grad_enabled():
-            offsets = LateWeightGradient.apply(offsets, weight, self._inputs)
-        self._offsets = offsets.unbind()
-        self._weight = weight.detach().T
+    def __init__(self, gates: Tensor, before: Tensor) -> None:
+        self._gates, self._before = gates.sigmoid_(), before
+        self._write, self._keep, self._read, candidate = gates.chunk(4, dim=-1)
+        self._candidate = (candidate + candidate).sub_(1)  # 2 σ(x) − 1 = tanh(x / 2)
+        self.cell = (self._keep * before).addcmul_(self._write, self._candidate)
+        self._squashed = tanh(self.cell)
+        self.state = self._read * self._squashed
 
-    def __call__(self, x: Tensor) -> Tensor:
-        offset = self._offsets[len(self._inputs)]
-        self._inputs.append(x.detach())
-        return torch.addmm(offset, x, self._weight)
+    def backward(self, d_state: Tensor, d_cell: Tensor, d_gates: Tensor) -> None:
+        """Fill `d_gates`, and turn `d_cell` into the gradient of the earlier cell."""
+        d_cell.addcmul_(d_state, torch.addcmul(self._read, self.state, self._squashed, value=-1))
+        write, keep, read, candidate = d_gates.chunk(4, dim=-1)
+        torch.mul(d_cell, self._candidate, out=write)
+        torch.mul(d_cell, self._before, out=keep)
+        torch.mul(d_state, self._squashed, out=read)
+        torch.mul(d_cell + d_cell, self._write, out=candidate)
+        d_gates.mul_(slope(self._gates))
+        d_cell.mul_(self._keep)
 
 
-def lstm_cell(gates: Tensor, cell: Tensor) -> tuple[Tensor, Tensor]:
-    """The new state and cell, (rows, H), from the gates' inputs, (rows, 4H)."""
-    write, keep, read, candidate = torch.sigmoid(gates).chunk(4, dim=1)
-    cell = torch.addcmul(keep * cell, write, 2 * candidate - 1)  # 2 σ(x) − 1 = tanh(x / 2)
-    return read * tanh(cell), cell
+def slope(sigmoid: Tensor) -> Tensor:
+    """σ′(x), from σ(x)."""
+    return torch.addcmul(sigmoid, sigmoid, sigmoid, value=-1)

@@ -30,6 +30,7 @@ class RareTranslationConfig(TranslationConfig):
     rare_glossary: Optional[str] = _flag(None, "TSV or CSV of terms and their translations")
     rare_keep_source: bool = _flag(False, "leave the input's rare words as they are (no-rep)")
     rare_lookup: bool = _flag(False, "also look up the <unk> that the paper's methods leave")
+    rare_full_softmax: bool = _flag(False, "search the whole vocabulary, not a shortlist")
     rare_records: Optional[str] = _flag(None, "write one JSON line a sentence to this file")
     rare_threshold: Optional[int] = _flag(
         None,
@@ -48,6 +49,7 @@ class RareTranslationConfig(TranslationConfig):
     # fairseq's own flags, as the task needs to see them.
     path: Optional[str] = II("common_eval.path")
     finetune_from_model: Optional[str] = II("checkpoint.finetune_from_model")
+    amp: bool = II("common.amp")
     save_dir: str = II("checkpoint.save_dir")
     input: str = II("interactive.input")
     num_shards: int = II("dataset.num_shards")
