@@ -21,8 +21,9 @@ def add_commands(commands: Commands) -> None:
     )
     add = parser.add_argument
     add_languages(parser)
-    for split in ("train", "valid", "test"):
+    for split in ("train", "valid"):
         add(f"--{split}pref", required=True, metavar="P", help="tokenised text in P.LANG")
+    add("--testpref", type=comma_list, required=True, metavar="P[,P]", help="test, test1, …")
     add("--workdir", type=Path, required=True, metavar="DIR")
     add(
         "--systems",
@@ -39,7 +40,7 @@ def add_commands(commands: Commands) -> None:
         metavar="N",
         help="for each model, of 64 pairs",
     )
-    add("--gen-subset", choices=("valid", "test"), default="test")
+    add("--gen-subset", default="test", metavar="SPLIT", help="valid, test (the default), test1, …")
     add("--workers", type=integer(1, 256), default=1, metavar="N", help="models trained at once")
     add("--train-flags", type=shlex.split, default=[], metavar="'…'", help="more for fairseq-train")
     add("--prepare-flags", type=shlex.split, default=[], metavar="'…'", help="more for `prepare`")
@@ -53,12 +54,15 @@ def _experiment(args: argparse.Namespace) -> None:
     recipes = [recipe(name) for name in dict.fromkeys(args.systems)]
     if not recipes:
         raise UsageError(f"--systems needs some of {NAMES}")
+    splits = ["valid", *(f"test{k or ''}" for k in range(len(args.testpref)))]
+    if args.gen_subset not in splits:
+        raise UsageError(f"--gen-subset must be one of {', '.join(splits)}")
     from .._experiment.experiment import Experiment, Plan
     from .._experiment.folders import Corpus
 
     corpus = Corpus(
         (args.source_lang, args.target_lang),
-        (args.trainpref, args.validpref, args.testpref),
+        (args.trainpref, args.validpref, *args.testpref),
         (args.nwordssrc, args.nwordstgt),
         args.prepare_flags,
     )

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import logging
+import re
 import shutil
 from collections.abc import Sequence
 from concurrent.futures import FIRST_EXCEPTION, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from pathlib import Path
-from statistics import mean, stdev
+from statistics import mean, median, stdev
 
 from .. import __version__
 from .._errors import RareError
@@ -21,8 +22,8 @@ from .._storage.atomic import write_lines
 from .._storage.folder import SOURCE, TARGET, Folder
 from .._storage.outputs import read_translations
 from .commands import PLUGIN, Commands, Marker
-from .folders import Corpus, prepare_folders
-from .systems import PHRASE_BASED, WORDS, Model, Recipe
+from .folders import Corpus, Folders
+from .systems import PHRASE_BASED, Model, Recipe
 
 logger = logging.getLogger(__name__)
 
@@ -55,10 +56,9 @@ class Experiment:
         self._plan = plan
         self._commands = Commands(plan.workers)
         names = {recipe.model.folder for recipe in plan.recipes if recipe.model}
-        self._folders = prepare_folders(
-            plan.corpus, names, plan.work / "data", self._commands, plan.workers
-        )
-        self._words = self._folders[WORDS]
+        folders = Folders(plan.corpus, plan.work / "data", self._commands, plan.workers)
+        self._folders = {name: folders.get(name) for name in sorted(names)}
+        self._words = folders.words
         sources, references = (
             list(self._words.text(plan.split, side)) for side in (SOURCE, TARGET)
         )
@@ -169,25 +169,17 @@ class Experiment:
                     plan.work / f"{plan.split}.html", self._words, self._test, systems, evaluation
                 )
             runs.append(evaluation.scores)
-        head = [
-            "system",
-            "BLEU",
-            "p",
-            "chrF",
-            "rare F1",
-            "<unk>",
-            "false words",
-            "numbers kept",
-            "attention",
-        ]
+        head = ["system", "BLEU", "p", "chrF", "rare F1", "<unk>", "false words", "numbers kept"]
+        head += ["attention", "sentences/s"]
         return [head, *(self._row(r, seeds) for r, *seeds in zip(plan.recipes, *runs, strict=True))]
 
     def _row(self, recipe: Recipe, runs: list[Scores]) -> list[str]:
-        """Means over the seeds, but the highest p and the lowest agreement of the attention."""
+        """Means over the seeds, but the highest p, the lowest agreement and the median speed."""
         first = runs[0]
         spread = f" ± {stdev(s.bleu for s in runs):.2f}" if len(runs) > 1 and recipe.model else ""
-        agreement = None
+        agreement = speed = None
         if recipe.model:
+            speed = median(_speed(self._output(recipe, seed)) for seed in self._plan.seeds)
             logs = (self._home(recipe.model, seed) / "attention.log" for seed in self._plan.seeds)
             lasts = (log.read_text(encoding="utf-8").splitlines()[-1] for log in logs)
             agreement = min(max(map(float, line.split())) for line in lasts)
@@ -205,7 +197,14 @@ class Experiment:
             cell(first.false_words and mean(s.false_words or 0 for s in runs), ".0f"),
             cell(mean(s.numbers.percent for s in runs)) + "%",
             "" if agreement is None else f"{agreement:.0f}%",
+            cell(speed, ".0f"),
         ]
+
+
+def _speed(output: Path) -> float:
+    """As `fairseq-generate` reports it, with replacement and restoration but not loading."""
+    log = Path(f"{output}.log").read_text(encoding="utf-8")
+    return float(re.findall(r"\(([0-9.]+) sentences/s", log)[-1])
 
 
 def _contents(folder: Folder, splits: list[str]) -> list[object]:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import io
 import shutil
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 
 from .. import __version__
@@ -14,85 +15,109 @@ from .._method.corpus import Text, Words
 from .._method.kinds import SPECIALS
 from .._storage.atomic import write_lines
 from .._storage.folder import SOURCE, TARGET, Folder
-from .._storage.lines import find_text
+from .._storage.lines import find_text, read_sentences
 from .._storage.manifest import sha256_of
 from .commands import Commands, Marker
-from .systems import BPE, FEWER_WORDS, WORDS
+from .systems import ALL_WORDS, BPE, FEWER_WORDS, WORDS
+
+_NO_LIMIT = (-1, -1)
 
 
 @dataclass(frozen=True)
 class Corpus:
     langs: tuple[str, str]
-    prefixes: tuple[str, str, str]
-    """Of the training, validation and test text."""
+    prefixes: Sequence[str]
+    """Of the training text, the validation text, and each test set."""
     sizes: tuple[int, int]
     flags: Sequence[str]
     """More for `prepare`, such as the monolingual text."""
 
 
-def prepare_folders(
-    corpus: Corpus, names: set[str], work: Path, commands: Commands, workers: int
-) -> dict[str, Folder]:
-    def prepare(
-        name: str, prefixes: Sequence[object], sizes: Sequence[int], *flags: object
-    ) -> Folder:
-        arguments = [
-            "prepare",
-            "-s",
-            corpus.langs[0],
-            "-t",
-            corpus.langs[1],
-            "--destdir",
-            work / name,
-        ]
-        for flag, value in zip(_FLAGS, (*prefixes, *sizes, workers), strict=True):
-            arguments += [flag, str(value)]
-        files = [find_text(str(prefix), lang) for prefix in prefixes for lang in corpus.langs]
-        files += [Path(str(flag).rpartition("=")[2]) for flag in flags]
-        contents = [sha256_of(file) for file in files if file and file.is_file()]
-        marker = Marker(
-            work / f"{name}.done", [__version__, *corpus.langs, *sizes, *flags, *contents]
-        )
-        if not (marker.current and (work / name).exists()):
-            commands.run("fairseq_rare", [*arguments, *flags], work / f"{name}.log")
-            marker.write()
-        return Folder.open(work / name)
+class Folders:
+    """All hold the same pairs. Each starts as a copy of the first, so none aligns them again."""
 
-    words = prepare(WORDS, corpus.prefixes, corpus.sizes, *corpus.flags)
-    folders = {WORDS: words}
-    for name in sorted(names - {WORDS}):
+    def __init__(self, corpus: Corpus, work: Path, commands: Commands, workers: int) -> None:
+        self._corpus = corpus
+        self._work = work
+        self._commands = commands
+        self._workers = workers
+        self.words = self._prepare(WORDS, corpus)
+
+    def get(self, name: str) -> Folder:
+        corpus, words = self._corpus, self.words
+        if name == WORDS:
+            return words
+        if not (self._work / name).exists():
+            partial = shutil.copytree(words.path, self._work / "partial", dirs_exist_ok=True)
+            Path(partial).rename(self._work / name)
+        flags = [*_without_dictionaries(corpus.flags), "--skip-bi-lm"]
+        if name == ALL_WORDS:
+            return self._prepare(name, replace(corpus, sizes=_NO_LIMIT, flags=flags))
         if name == FEWER_WORDS:
-            if not (work / name).exists():  # so that `prepare` need not align again
-                shutil.copytree(words.path, work / f"{name}.partial", dirs_exist_ok=True)
-                (work / f"{name}.partial").rename(work / name)
             size = len(words.dictionaries[1]) + len(SPECIALS) - len(words.load("blanks", Words))
             sizes = (corpus.sizes[0], max(size, len(SPECIALS) + 1))
-            folders[name] = prepare(name, corpus.prefixes, sizes, *corpus.flags, "--skip-bi-lm")
-            continue
-        given = name.removeprefix(BPE)
-        prefixes = [work / f"{name}-text" / split for split in ("train", "valid", "test")]
-        for side, lang, entries in zip(
-            (SOURCE, TARGET), corpus.langs, words.dictionaries, strict=True
-        ):
+            flags = [*corpus.flags, "--skip-bi-lm"]
+            return self._prepare(name, replace(corpus, sizes=sizes, flags=flags))
+        flags += ["--bpe", "sentencepiece"]
+        return self._prepare(name, Corpus(corpus.langs, self._segmented(name), _NO_LIMIT, flags))
+
+    def _prepare(self, name: str, corpus: Corpus) -> Folder:
+        (source, target), (train, valid, *tests) = corpus.langs, corpus.prefixes
+        arguments: list[object] = ["prepare", "-s", source, "-t", target, "--trainpref", train]
+        arguments += ["--validpref", valid, "--testpref", ",".join(tests)]
+        arguments += ["--nwordssrc", corpus.sizes[0], "--nwordstgt", corpus.sizes[1]]
+        arguments += ["--destdir", self._work / name, "--workers", self._workers, *corpus.flags]
+        files = [find_text(prefix, lang) for prefix in corpus.prefixes for lang in corpus.langs]
+        files += [Path(flag.rpartition("=")[2]) for flag in corpus.flags]
+        contents = [sha256_of(file) for file in files if file and file.is_file()]
+        inputs = [__version__, *corpus.langs, *corpus.sizes, *corpus.flags, *contents]
+        marker = Marker(self._work / f"{name}.done", inputs)
+        if not (marker.current and (self._work / name).exists()):
+            self._commands.run("fairseq_rare", arguments, self._work / f"{name}.log")
+            marker.write()
+        return Folder.open(self._work / name)
+
+    def _segmented(self, name: str) -> list[str]:
+        """The prefixes of the text in the pieces that `name` asks for."""
+        corpus, given = self._corpus, name.removeprefix(BPE)
+        prefixes = [f"{self._work / name}-text/{k}" for k in range(len(corpus.prefixes))]
+        sides = zip((SOURCE, TARGET), corpus.langs, self.words.dictionaries, strict=True)
+        for side, lang, entries in sides:
             size = int(given) if given else len(entries) + len(SPECIALS)
-            _segment([words.text(p.name, side) for p in prefixes], size, prefixes, lang)
-        flags = ("--bpe", "sentencepiece", "--skip-bi-lm", "--max-words", "1000")
-        folders[name] = prepare(name, prefixes, (-1, -1), *flags)
-    return folders
+            files = [find_text(prefix, lang) for prefix in corpus.prefixes]
+            inputs = [__version__, size, *corpus.flags, *(sha256_of(f) for f in files if f)]
+            marker = Marker(Path(f"{self._work / name}-text/done.{lang}"), inputs)
+            if not marker.current:
+                cut = _learn_bpe(self.words.text("train", side), size, lang)
+                for file, prefix in zip(files, prefixes, strict=True):
+                    lines = (" ".join(map(cut, words)) for words in read_sentences(file))
+                    write_lines(Path(f"{prefix}.{lang}"), lines)
+                marker.write()
+        return prefixes
 
 
-_FLAGS = ("--trainpref", "--validpref", "--testpref", "--nwordssrc", "--nwordstgt", "--workers")
+def _without_dictionaries(flags: Sequence[str]) -> list[str]:
+    parts = (
+        part for flag in flags for part in (flag.split("=", 1) if flag[:2] == "--" else [flag])
+    )
+    kept = []
+    for part in parts:
+        if part in ("--srcdict", "--tgtdict"):
+            next(parts, None)
+        else:
+            kept.append(part)
+    return kept
 
 
-def _segment(texts: list[Text], size: int, prefixes: list[Path], lang: str) -> None:
-    """Learn BPE on the first text. A script with many characters gets them and size/4 merges."""
+def _learn_bpe(text: Text, size: int, lang: str) -> Callable[[str], str]:
+    """Returns what cuts a word. A script with many characters gets them and size/4 merges."""
     from sentencepiece import SentencePieceProcessor, SentencePieceTrainer
 
-    characters = len({character for word in texts[0].words for character in word})
+    characters = len({character for word in text.words for character in word})
     model = io.BytesIO()
     try:
         SentencePieceTrainer.train(
-            sentence_iterator=(" ".join(words) for words in texts[0]),
+            sentence_iterator=(" ".join(words) for words in text),
             model_writer=model,
             model_type="bpe",
             vocab_size=max(size - 1, characters + size // 4 + 4),  # it lacks fairseq's <pad>
@@ -104,6 +129,4 @@ def _segment(texts: list[Text], size: int, prefixes: list[Path], lang: str) -> N
     except RuntimeError as error:
         raise RareError(f"sentencepiece cannot learn {size} symbols for {lang}: {error}") from None
     processor = SentencePieceProcessor(model_proto=model.getvalue())
-    for text, prefix in zip(texts, prefixes, strict=True):
-        pieces = (processor.encode(" ".join(words), out_type=str) for words in text)
-        write_lines(Path(f"{prefix}.{lang}"), map(" ".join, pieces))
+    return cache(lambda word: " ".join(processor.encode(word, out_type=str)))

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from .._errors import UsageError
 from .._method.zero.method import PARTS
 
-WORDS, FEWER_WORDS, BPE = "words", "fewer-words", "bpe"
+WORDS, FEWER_WORDS, ALL_WORDS, BPE = "words", "fewer-words", "all-words", "bpe"
 """The data folders. `FEWER_WORDS` leaves room for the blanks, so `zero` has no more symbols."""
 PHRASE_BASED = "phrase-based"
 
@@ -35,10 +35,19 @@ def _model(method: str) -> Model:
 
 
 _RESTORE = "--restore-rare"
+_WRAPPED = (_RESTORE, "--rare-method", "zero")
+_LARGE = Model("large", ALL_WORDS, ("--rare-method", "unk"))
+_TRANSFORMER = (
+    "--arch transformer --encoder-layers 2 --decoder-layers 2 --encoder-embed-dim 128 "
+    "--encoder-ffn-embed-dim 256 --encoder-attention-heads 4 --decoder-attention-heads 4 "
+    "--encoder-normalize-before --decoder-normalize-before --share-decoder-input-output-embed"
+)
 _FIXED = [
     Recipe("unk", _model("unk")),
     Recipe("unk+lookup", _model("unk"), (_RESTORE,)),
-    Recipe("unk+zero", _model("unk"), (_RESTORE, "--rare-method", "zero")),
+    Recipe("unk+zero", _model("unk"), _WRAPPED),
+    Recipe("large", _LARGE),
+    Recipe("large+lookup", _LARGE, (_RESTORE,)),
     Recipe("no-rep", _model("bi-sim"), ("--rare-keep-source",)),
     Recipe("bi-sim-unrestored", _model("bi-sim")),
     Recipe("bi-sim+lookup", _model("bi-sim"), (_RESTORE, "--rare-lookup")),
@@ -51,7 +60,8 @@ PAPER = (
 )
 NAMES = (
     f"{', '.join(recipe.name for recipe in _FIXED)}; METHOD+warm (from unk's weights); "
-    "bpe, or bpeN for N symbols a side; bpe+zero (wrapped) and zero-on-bpe (trained); "
+    "bpe, or bpeN for N symbols a side; bpe+guided; bpe+zero (wrapped) and zero-on-bpe (trained); "
+    "transformer or transformerN, on BPE, and transformer+zero; "
     "zero-no-PART (trained without it) and zero-off-PART (translating without it)"
 )
 
@@ -63,9 +73,14 @@ def recipe(name: str) -> Recipe:
     if match := re.fullmatch(r"(unk|posunk|simple|bi-lm|bi-sim|zero)\+warm", name):
         model = Model(name, WORDS, ("--rare-method", match[1]), _model("unk"))
         return Recipe(name, model, (_RESTORE,))
-    if match := re.fullmatch(r"(bpe[0-9]{0,6})(\+zero)?", name):
-        model = Model(match[1], match[1], ("--rare-method", "unk"))
-        return Recipe(name, model, (_RESTORE, "--rare-method", "zero") if match[2] else ())
+    if match := re.fullmatch(r"(bpe|transformer)([0-9]{0,6})(\+zero)?", name):
+        network = () if match[1] == BPE else _TRANSFORMER.split()
+        model = Model(match[1] + match[2], BPE + match[2], ("--rare-method", "unk", *network))
+        return Recipe(name, model, _WRAPPED if match[3] else ())
+    if match := re.fullmatch(r"(bpe[0-9]{0,6})\+guided", name):
+        # With no word rare, guidance is all that is left of `zero`.
+        model = Model(name, match[1], ("--rare-method", "zero", "--rare-threshold", "0"))
+        return Recipe(name, model, ("--rare-keep-source",))
     if match := re.fullmatch(r"zero-on-(bpe[0-9]{0,6})", name):
         return Recipe(name, Model(name, match[1], ("--rare-method", "zero")), (_RESTORE,))
     if match := re.fullmatch(rf"zero-(no|off)-({'|'.join(PARTS)})", name):
