@@ -8,12 +8,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fairseq_rare._method.corpus import text_of
-from fairseq_rare._preparation.kneser_ney import write_arpa
+from fairseq_rare._preparation.kneser_ney import write_language_model
 from fairseq_rare._storage.language_model import KenLm
 
 
 def estimate(folder, lines, order, backward=False):
-    write_arpa(text_of(line.split() for line in lines), order, folder / "lm", backward)
+    write_language_model(text_of(line.split() for line in lines), order, folder / "lm", backward)
     return KenLm(lambda: folder / "lm")
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from sacrebleu.metrics import CHRF
 
-from .._method.bitext import tally
+from .._method.bitext import find_changes
 from .._method.kinds import Kind
 from .._method.registry import METHODS
 from .._storage.atomic import write_lines
@@ -70,7 +70,10 @@ def _training_fates(folder: Folder, systems: Sequence[System]) -> dict[str, dict
     used = {system.records[0]["method"] for system in systems if system.records}
     bitext, resources = folder.bitext("train"), folder.resources()
     names = [name for name in ("posunk", "bi-sim", "zero") if name == "bi-sim" or name in used]
-    tallies = (tally(bitext, METHODS[name](resources)) for name in names)
+    tallies = (
+        (folder.changes(name) or find_changes(bitext, METHODS[name](resources))).tally(name)
+        for name in names
+    )
     return {t.method: {fate: source + target for fate, source, target in t.rows()} for t in tallies}
 
 

@@ -35,6 +35,8 @@ class Method(ABC):
     name: ClassVar[str]
     stored: ClassVar[bool] = False
     """Whether `prepare` replaces the stored splits ahead of training."""
+    substitutes_in_training: ClassVar[bool] = True
+    """If not, `replace_pair` does no more than hide the rare words."""
     guided = False
     """Whether training pulls the attention towards the links."""
     forbids_unk = False

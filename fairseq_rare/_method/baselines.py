@@ -14,6 +14,7 @@ class Unk(Method):
     """No replacement. Restoration looks up the word that each `<unk>` attends to."""
 
     name = "unk"
+    substitutes_in_training = False
 
     def replace_pair(self, pair: Pair) -> ReplacedPair:
         source = [self.source.seen_as(word) for word in pair.source]

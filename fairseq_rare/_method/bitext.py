@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .base import Method
-from .corpus import Array, Bitext, RaggedBuilder, TextBuilder
+from .corpus import Array, Bitext, Pair, Words, bitext_of
 from .records import Fate, ReplacedPair
 
 
@@ -27,12 +27,7 @@ def replaced_pairs(bitext: Bitext, method: Method) -> Iterator[ReplacedPair]:
 
 
 def replace_bitext(bitext: Bitext, method: Method) -> Bitext:
-    source, target, links = TextBuilder(), TextBuilder(), RaggedBuilder()
-    for replaced in replaced_pairs(bitext, method):
-        source.add(replaced.pair.source)
-        target.add(replaced.pair.target)
-        links.add_links(replaced.pair.links)
-    return Bitext(source.build(), target.build(), links.build())
+    return bitext_of(replaced.pair for replaced in replaced_pairs(bitext, method))
 
 
 @dataclass(frozen=True)
@@ -53,10 +48,34 @@ class Tally:
         return sum(n for fate, n in both.items() if fate.handled) / both.total() if both else 1.0
 
 
-def tally(bitext: Bitext, method: Method) -> Tally:
-    result = Tally(method.name, Counter(), Counter())
-    for row in np.flatnonzero(rows_with_rare_words(bitext, method)).tolist():
+@dataclass(frozen=True)
+class Changes:
+    """The pairs of a bitext that have rare words, as a method leaves them."""
+
+    rows: Array
+    pairs: Bitext
+    fates: Words
+    counts: Array
+    """For each of `fates`, how many source tokens and how many target tokens met it."""
+
+    def tally(self, method: str) -> Tally:
+        source, target = (
+            Counter(dict(zip(map(Fate, self.fates), counts, strict=True)))
+            for counts in self.counts.T.tolist()
+        )
+        return Tally(method, source, target)
+
+
+def find_changes(bitext: Bitext, method: Method) -> Changes:
+    rows = np.flatnonzero(rows_with_rare_words(bitext, method))
+    source, target = Counter[Fate](), Counter[Fate]()
+
+    def change(row: int) -> Pair:
         replaced = method.replace_pair(bitext[row])
-        result.source.update(replaced.source_fates)
-        result.target.update(replaced.target_fates)
-    return result
+        source.update(replaced.source_fates)
+        target.update(replaced.target_fates)
+        return replaced.pair
+
+    pairs = bitext_of(map(change, rows.tolist()))
+    counts = np.array([(source[fate], target[fate]) for fate in Fate], dtype=np.int64)
+    return Changes(rows, pairs, Words(fate.value for fate in Fate), counts)

@@ -57,11 +57,35 @@ class Ragged:
     def lengths(self) -> Array:
         return np.diff(self.offsets)
 
+    def take(self, rows: Array) -> Ragged:
+        starts = self.offsets[rows]
+        lengths = self.offsets[rows + 1] - starts
+        offsets = offsets_of(lengths)
+        places = np.arange(offsets[-1]) + np.repeat(starts - offsets[:-1], lengths)
+        return Ragged(self.values[places], offsets)
+
+    def part(self, start: int, stop: int) -> Ragged:
+        """The rows from `start` to `stop`, whose values are not copied."""
+        offsets = self.offsets[start : stop + 1]
+        return Ragged(self.values[offsets[0] : offsets[-1]], offsets - offsets[0])
+
     def any(self, flags: Array) -> Array:
         """For each row, whether `flags`, which runs beside `values`, is set anywhere in it."""
         rows = np.zeros(len(self), dtype=bool)
         rows[np.searchsorted(self.offsets, np.flatnonzero(flags), side="right") - 1] = True
         return rows
+
+
+def offsets_of(lengths: Array) -> Array:
+    offsets = np.zeros(len(lengths) + 1, dtype=np.int64)
+    lengths.cumsum(out=offsets[1:])
+    return offsets
+
+
+def stacked(parts: Sequence[Ragged]) -> Ragged:
+    """The rows of each in turn."""
+    lengths = np.concatenate([part.lengths for part in parts])
+    return Ragged(np.concatenate([part.values for part in parts]), offsets_of(lengths))
 
 
 class RaggedBuilder:
@@ -78,6 +102,13 @@ class RaggedBuilder:
 
     def build(self) -> Ragged:
         return Ragged(np.asarray(self._values, np.int32), np.asarray(self._offsets, np.int64))
+
+
+def ragged_of(rows: Iterable[Iterable[int]]) -> Ragged:
+    builder = RaggedBuilder()
+    for row in rows:
+        builder.add(row)
+    return builder.build()
 
 
 def as_links(row: Array) -> list[Link]:
@@ -161,3 +192,12 @@ class Bitext:
 
     def __iter__(self) -> Iterator[Pair]:
         return (self[row] for row in range(len(self)))
+
+
+def bitext_of(pairs: Iterable[Pair]) -> Bitext:
+    source, target, links = TextBuilder(), TextBuilder(), RaggedBuilder()
+    for pair in pairs:
+        source.add(pair.source)
+        target.add(pair.target)
+        links.add_links(pair.links)
+    return Bitext(source.build(), target.build(), links.build())

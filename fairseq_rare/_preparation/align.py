@@ -2,26 +2,48 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+from itertools import pairwise
+
 import numpy as np
 from joblib import Parallel, delayed
 
-from .._method.corpus import Ragged, RaggedBuilder, Text, Words
+from .._method.corpus import Ragged, RaggedBuilder, Text, Words, stacked
 from .._method.kinds import Kind, kind_of, script_of
 from .._method.lexicon import Lexicon
 
 STEM_LETTERS = 5
+PART_WORDS = 16_000_000
+"""A corpus of more words, on both sides together, is aligned in parts, to bound the memory."""
 
 
 def align(source: Text, target: Text, seed: int, workers: int = 1) -> Ragged:
     """Grow-diag-final-and over the two directions."""
+    parts = list(zip(*_parts(_stems(source), _stems(target)), strict=True))
+    with Parallel(n_jobs=min(workers, 2 * len(parts))) as parallel:
+        found = parallel(
+            delayed(_align_one_way)(*sides, seed) for part in parts for sides in (part, part[::-1])
+        )
+        pairs = zip(found[::2], found[1::2], strict=True)
+        return stacked(parallel(delayed(_symmetrise)(*pair) for pair in pairs))
+
+
+def _parts(source: Text, target: Text) -> list[list[Text]]:
+    """Each side in runs of lines, which keep a document's rare words together."""
+    words = source.sentences.offsets + target.sentences.offsets
+    count = -(-int(words[-1]) // PART_WORDS)
+    ends = np.unique(np.searchsorted(words, np.linspace(0, words[-1], count + 1))).tolist()
+    return [
+        [replace(text, sentences=text.sentences.part(*run)) for run in pairwise(ends)]
+        for text in (source, target)
+    ]
+
+
+def _symmetrise(direct: Ragged, inverse: Ragged) -> Ragged:
     from thot.common import WordAlignmentMatrix
 
-    sources, targets = _stems(source), _stems(target)
-    direct, inverse = Parallel(n_jobs=min(workers, 2))(
-        delayed(_align_one_way)(*sides, seed) for sides in ((sources, targets), (targets, sources))
-    )
     links = RaggedBuilder()
-    for row in range(len(source)):
+    for row in range(len(direct)):
         to_source, to_target = direct[row].tolist(), inverse[row].tolist()
         first = WordAlignmentMatrix(len(to_target), len(to_source))
         first.put_list(to_source)

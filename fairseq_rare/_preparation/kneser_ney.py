@@ -1,4 +1,4 @@
-"""Interpolated modified Kneser–Ney (Chen and Goodman 1998), over arrays, written as ARPA."""
+"""Interpolated modified Kneser–Ney (Chen and Goodman 1998), over arrays."""
 
 from __future__ import annotations
 
@@ -9,12 +9,12 @@ import numpy as np
 
 from .._method.corpus import Array, Text
 from .._method.kinds import UNK, is_reserved
+from .._storage.kenlm_binary import Ngrams, write_kenlm
 
 _SYMBOLS = (UNK, "<s>", "</s>")
 _UNK, _BOS, _EOS = range(3)
 _FALLBACK = (0.5, 1.0, 1.5)
 """The discounts for a corpus too small to give its own, as in kenlm's --discount_fallback."""
-_CHUNK = 100_000
 
 
 @dataclass(frozen=True)
@@ -23,30 +23,27 @@ class _Ngrams:
 
     prefix: Array
     suffix: Array
-    word: Array
+    first: Array
     count: Array
-    at_start: Array
+
+    @property
+    def at_start(self) -> Array:
+        found: Array = self.first == _BOS
+        return found
 
 
-def write_arpa(text: Text, order: int, path: Path, backward: bool = False) -> None:
+def write_language_model(text: Text, order: int, path: Path, backward: bool = False) -> None:
     """With `backward`, a model of each sentence read from its end."""
     words, stream = _stream(text, backward)
     levels = _count(stream, len(words), order)
     del stream
     probabilities, backoffs = _estimate(levels)
-    with open(path, "w", encoding="utf-8", newline="\n") as file:
-        file.write("\\data\\\n")
-        file.writelines(f"ngram {n}={len(level.word)}\n" for n, level in enumerate(levels, 1))
-        vocabulary = np.array(words, dtype=object)
-        for n, level in enumerate(levels):
-            file.write(f"\n\\{n + 1}-grams:\n")
-            for start in range(0, len(level.word), _CHUNK):
-                ids = np.arange(start, min(start + _CHUNK, len(level.word)))
-                columns = [_logs(probabilities[n][ids]), _spell(levels[: n + 1], ids, vocabulary)]
-                if n + 1 < order:
-                    columns.append(_logs(backoffs[n][ids]))
-                file.write("\n".join(map("\t".join, zip(*columns, strict=True))) + "\n")
-        file.write("\n\\end\\\n")
+    orders = [
+        Ngrams(level.first, level.suffix, _logs(own), None if left is None else _logs(left))
+        for level, own, left in zip(levels, probabilities, [*backoffs, None], strict=True)
+    ]
+    del levels, probabilities, backoffs
+    write_kenlm(path, words, orders)
 
 
 def _stream(text: Text, backward: bool) -> tuple[list[str], Array]:
@@ -62,8 +59,8 @@ def _stream(text: Text, backward: bool) -> tuple[list[str], Array]:
 
 
 def _count(stream: Array, size: int, order: int) -> list[_Ngrams]:
-    words, none = np.arange(size), np.zeros(size, dtype=np.int64)
-    levels = [_Ngrams(none, none, words, np.bincount(stream, minlength=size), words == _BOS)]
+    words, none = np.arange(size, dtype=np.int32), np.zeros(size, dtype=np.int64)
+    levels = [_Ngrams(none, none, words, np.bincount(stream, minlength=size))]
     ids = stream  # of the n-gram that starts at each position; -1 where the sentence ends first
     for n in range(1, order):
         inside = (ids[:-1] >= 0) & (stream[n:] != _BOS)
@@ -73,8 +70,8 @@ def _count(stream: Array, size: int, order: int) -> list[_Ngrams]:
         del keys
         suffix = np.zeros(len(distinct), dtype=np.int32)
         suffix[found] = ids[1:][inside]
-        prefix = distinct // size
-        levels.append(_Ngrams(prefix, suffix, distinct % size, counts, levels[-1].at_start[prefix]))
+        prefix = (distinct // size).astype(np.int32)
+        levels.append(_Ngrams(prefix, suffix, levels[-1].first[prefix], counts))
         ids = np.full(len(inside), -1, dtype=np.int32)
         ids[inside] = found
     return levels
@@ -82,7 +79,7 @@ def _count(stream: Array, size: int, order: int) -> list[_Ngrams]:
 
 def _estimate(levels: list[_Ngrams]) -> tuple[list[Array], list[Array]]:
     """For each order p(word | prefix), and the weight that each n-gram leaves to shorter ones."""
-    lower = np.array([1 / (len(levels[0].word) - 1)])  # <s> is never predicted
+    lower = np.array([1 / (len(levels[0].first) - 1)])  # <s> is never predicted
     probabilities, weights = [], []
     for n, level in enumerate(levels):
         counts = level.count
@@ -114,13 +111,6 @@ def _discounts(counts: Array) -> Array:
     return np.array([0.0, *_FALLBACK])
 
 
-def _logs(values: Array) -> list[str]:
-    return list(map("{:.6f}".format, np.log10(np.clip(values, 1e-99, 1.0)).tolist()))
-
-
-def _spell(levels: list[_Ngrams], ids: Array, vocabulary: Array) -> list[str]:
-    columns = []
-    for level in reversed(levels):
-        columns.append(vocabulary[level.word[ids]].tolist())
-        ids = level.prefix[ids]
-    return list(map(" ".join, zip(*reversed(columns), strict=True)))
+def _logs(values: Array) -> Array:
+    logs: Array = np.log10(np.clip(values, 1e-99, 1.0)).astype(np.float32)
+    return logs

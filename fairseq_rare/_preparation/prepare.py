@@ -6,9 +6,8 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from .._errors import RareError
-from .._method.bitext import Tally, tally
+from .._method.bitext import Changes, Tally
 from .._method.corpus import Text
-from .._method.registry import METHODS
 from .._method.style import style_of
 from .._method.subwords import scheme_of
 from .._storage.dictionary import (
@@ -17,18 +16,16 @@ from .._storage.dictionary import (
     read_dictionary,
     vocabulary_fingerprint,
 )
-from .._storage.folder import SOURCE, TARGET, Folder, dictionary_name
+from .._storage.folder import SOURCE, TARGET, Folder, changes_step, dictionary_name
 from .._storage.manifest import Manifest, sha256_of
 from .._storage.staging import Staging, staging
 from .reading import TextReader, split_files
-from .resources import ResourceBuilder
+from .resources import REPLACED_AHEAD, ResourceBuilder
 from .settings import Settings, SideSettings
 from .steps import Runner
 
 Binarize = Callable[[Text, Path, Path], Iterable[Path]]
 """Write a text, by a dictionary file, as fairseq's stock task reads it under a prefix."""
-
-_SUMMARISED = ("bi-sim", "zero")
 
 
 def prepare(settings: Settings, binarize: Binarize) -> list[Tally]:
@@ -43,8 +40,7 @@ def prepare(settings: Settings, binarize: Binarize) -> list[Tally]:
             runner, [split for split in prefixes if folder.has(f"{split}.{TARGET}")]
         )
         manifest.own_files.extend(_write_stock_files(folder, prefixes, stage, binarize))
-        bitext, resources = folder.bitext("train"), folder.resources()
-        tallies = [tally(bitext, METHODS[name](resources)) for name in _SUMMARISED]
+        tallies = [folder.load(changes_step(m), Changes).tally(m) for m in REPLACED_AHEAD]
         stage.commit(manifest)
     return tallies
 

@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from .._errors import RareError
-from .._method.corpus import Array, Ragged, Text, TextBuilder, Words
+from .._method.corpus import Array, Ragged, Text, TextBuilder, Words, offsets_of, stacked
 from .._method.style import looks_untokenised
 from .._method.subwords import SENTENCEPIECE, group, is_segmented
 from .._storage.lines import find_text, open_bytes, read_lines, read_sentences, unequal_lengths
@@ -36,7 +36,8 @@ class TextReader:
         self._settings = settings
         self._segment = _segmenter(settings)
 
-    def text(self, path: Path) -> Text:
+    def text(self, path: Path, mono: bool = False) -> Text:
+        """Monolingual text may be in whole words even when the splits are not."""
         scheme = self._settings.subwords
         builder = TextBuilder()
         for tokens in read_sentences(path):
@@ -45,7 +46,9 @@ class TextReader:
                 continue
             if self._segment and not is_segmented(tokens, scheme):
                 tokens = self._segment(" ".join(tokens))
-            words, spans = group(tokens, scheme)
+            words, spans = group(
+                tokens, None if mono and not is_segmented(tokens, scheme) else scheme
+            )
             builder.add(words, [" ".join(tokens[span.start : span.stop]) for span in spans])
         text = builder.build()
         if looks_untokenised(list(itertools.islice(text, 2000))):
@@ -114,8 +117,8 @@ def _segmenter(settings: Settings) -> Callable[[str], list[str]] | None:
 
 
 def _select(rows: Ragged, keep: Array) -> Ragged:
-    offsets = np.concatenate([[0], np.cumsum(rows.lengths[keep])])
-    return Ragged(rows.values[np.repeat(keep, rows.lengths)], offsets)
+    """As `rows.take`, in a byte for each value where that needs sixteen."""
+    return Ragged(rows.values[np.repeat(keep, rows.lengths)], offsets_of(rows.lengths[keep]))
 
 
 def _select_text(text: Text, keep: Array) -> Text:
@@ -130,7 +133,5 @@ def _select_text(text: Text, keep: Array) -> Text:
 def concatenate(first: Text, second: Text) -> Text:
     index = dict(first.words.index)
     ids = np.array([index.setdefault(word, len(index)) for word in second.words], dtype=np.int32)
-    values = np.concatenate([first.sentences.values, ids[second.sentences.values]])
-    later = second.sentences.offsets[1:] + len(first.sentences.values)
-    offsets = np.concatenate([first.sentences.offsets, later])
-    return Text(Words(index), Ragged(values, offsets), Words())
+    later = Ragged(ids[second.sentences.values], second.sentences.offsets)
+    return Text(Words(index), stacked([first.sentences, later]), Words())

@@ -7,19 +7,19 @@ from pathlib import Path
 
 import numpy as np
 
-from .._method.bitext import replace_bitext
+from .._method.bitext import Changes, find_changes, replace_bitext
 from .._method.corpus import Bitext, Ragged, Text, Words
 from .._method.lexicon import Lexicon
 from .._method.registry import METHODS
 from .._method.resources import Neighbours, Pool
 from .._method.vectors import Vectors
-from .._storage.folder import DEFAULT_THRESHOLD, MODEL, SOURCE, TARGET, Folder
+from .._storage.folder import DEFAULT_THRESHOLD, MODEL, SOURCE, TARGET, Folder, changes_step
 from .._storage.language_model import open_kenlm
 from .._storage.lexicon_files import read_lexicon
 from .._storage.lines import read_blocks
 from .align import align, link_by_lexicon
 from .blanks import choose_blanks
-from .kneser_ney import write_arpa
+from .kneser_ney import write_language_model
 from .lexicon import count_lexicon
 from .pool import find_pool
 from .reading import TextReader, concatenate
@@ -27,6 +27,8 @@ from .settings import Settings, SideSettings
 from .steps import Runner, Step
 from .vectors import find_neighbours, train_vectors, users_vectors
 
+REPLACED_AHEAD = ("bi-sim", "zero")
+"""The methods whose changes to the training text are stored, so that training starts at once."""
 _TRAINING = [f"train.{SOURCE}", f"train.{TARGET}"]
 
 
@@ -63,6 +65,14 @@ class ResourceBuilder:
         for split in splits[1:]:
             needs = [f"{split}.{SOURCE}", f"{split}.{TARGET}", "lexicon"]
             runner.run(Step(f"{split}.links", needs, None, partial(self._link, split)))
+        needs = [*_TRAINING, "train.links", "lexicon", "neighbours", "pool", "blanks"]
+        needs += [f"vectors.{name}" for name in self._sides]
+        runner.run(
+            *(
+                Step(changes_step(name), needs, vocabulary, partial(self._changes, name))
+                for name in REPLACED_AHEAD
+            )
+        )
         shared = [step.name for step, _ in steps] + ["lexicon", "neighbours"]
         for name, method in METHODS.items():
             for split in splits if method.stored and not settings.skip_bi_lm else ():
@@ -88,7 +98,7 @@ class ResourceBuilder:
 
     def _all_text(self, name: str) -> Text:
         text, mono = self._folder.text("train", name), self._sides[name].mono
-        return concatenate(text, TextReader(self._settings).text(mono)) if mono else text
+        return concatenate(text, TextReader(self._settings).text(mono, mono=True)) if mono else text
 
     def _align(self, _: Path) -> Ragged:
         source, target = (self._folder.text("train", name) for name in (SOURCE, TARGET))
@@ -111,7 +121,8 @@ class ResourceBuilder:
 
     def _language_model(self, name: str, backward: bool, given: Path | None, folder: Path) -> None:
         if given is None:
-            write_arpa(self._all_text(name), self._settings.lm_order, folder / MODEL, backward)
+            text, order = self._all_text(name), self._settings.lm_order
+            write_language_model(text, order, folder / MODEL, backward)
             return
         with open(folder / MODEL, "wb") as copy:
             copy.writelines(read_blocks(given))
@@ -131,6 +142,9 @@ class ResourceBuilder:
     def _link(self, split: str, _: Path) -> Ragged:
         source, target = (self._folder.text(split, name) for name in (SOURCE, TARGET))
         return link_by_lexicon(source, target, self._folder.load("lexicon", Lexicon))
+
+    def _changes(self, method: str, _: Path) -> Changes:
+        return find_changes(self._folder.bitext("train"), METHODS[method](self._folder.resources()))
 
     def _replace(self, method: str, split: str, _: Path) -> Bitext:
         return replace_bitext(self._folder.bitext(split), METHODS[method](self._folder.resources()))

@@ -20,6 +20,7 @@ logger = logging.getLogger(__name__)
 
 RECIPE = 1
 """Raise this when a step comes to give another result from the same inputs."""
+_SPELLINGS = f"{VALUE}.spellings.txt"
 
 
 @dataclass(frozen=True)
@@ -62,9 +63,9 @@ class Runner:
             logger.info("%s: %.1f s", step.name, seconds)
 
     def _key(self, step: Step) -> str:
-        return fingerprint(
-            RECIPE, step.settings, [self._staging.steps[n].files for n in step.needs]
-        )
+        """No step reads how a text's words are cut, so a new segmentation keeps their results."""
+        needed = (self._staging.steps[name].files | {_SPELLINGS: ""} for name in step.needs)
+        return fingerprint(RECIPE, step.settings, list(needed))
 
 
 def _build(step: Step, folder: Path) -> float:

@@ -9,6 +9,7 @@ from typing import TypeVar
 import numpy as np
 
 from .._errors import RareError
+from .._method.bitext import Changes
 from .._method.corpus import Bitext, Ragged, Text, Words
 from .._method.kinds import is_reserved
 from .._method.lexicon import Lexicon
@@ -33,6 +34,10 @@ DEFAULT_THRESHOLD = 30
 
 def dictionary_name(lang: str) -> str:
     return f"dict.{lang}.txt"
+
+
+def changes_step(method: str) -> str:
+    return f"changes.{method}"
 
 
 class Folder:
@@ -102,6 +107,11 @@ class Folder:
     def bitext(self, split: str) -> Bitext:
         source, target = self.text(split, SOURCE), self.text(split, TARGET)
         return Bitext(source, target, self.load(f"{split}.links", Ragged))
+
+    def changes(self, method: str) -> Changes | None:
+        """What `method` makes of the training text, if `prepare` has stored that."""
+        step = changes_step(method)
+        return self.load(step, Changes) if self.has(step) else None
 
     def known(self, side: str, threshold: int | None = None) -> frozenset[str]:
         """The model's vocabulary; for a subword model, the words seen `threshold` times or more."""

@@ -8,13 +8,16 @@ from functools import cached_property
 import numpy as np
 
 from .._method.base import Method, Options
-from .._method.bitext import rows_with_rare_words
-from .._method.corpus import Bitext, Pair, Ragged, Words
+from .._method.bitext import Changes, find_changes
+from .._method.corpus import Bitext, Words, bitext_of
 from .._method.registry import METHODS
+from .._method.zero.method import KEEP_TRAINING_TEXT
 from .._storage.folder import SOURCE, TARGET, Folder
 from ._checkpoint import Choice, Stamp
-from ._datasets import Batch, Layout, PairDataset, Rows, replaced_rows
+from ._datasets import Batch, Layout, PairDataset
 from ._dictionary import OpenDictionary
+from ._rows import replaced_sentences
+from ._shortlist import Shortlister
 from ._spelling import Speller, spellings_of
 
 PROBE_PAIRS = 256
@@ -33,6 +36,9 @@ class Binding:
         if symbols is not None or "blanks" in options.without:
             resources = replace(resources, blanks=Words(symbols or ()))
         self.folder = folder
+        self._as_prepared = (
+            threshold is None and symbols is None and options.without <= KEEP_TRAINING_TEXT
+        )
         self.method: Method = METHODS[name](resources, options)
         self.stamp = Stamp(
             name,
@@ -55,47 +61,38 @@ class Binding:
         )
         return source, target
 
+    @cached_property
+    def shortlister(self) -> Shortlister:
+        return Shortlister(self.method.lexicon.forward, self._dictionaries[1], self.stamp.symbols)
+
     def replaced(
         self, shard: Folder, split: str, layout: Layout, training: bool, links: bool
     ) -> PairDataset:
         """A split of `shard` as the model is to see it."""
         method, bitext = self.method, shard.bitext(split)
-        stored = shard.load(f"{split}.{method.name}", Bitext) if method.stored else None
-        source, target, linked = self._rows(stored or bitext, bitext, replace_pairs=stored is None)
+        spellers = self._spellers_for(bitext)
+        if method.stored:
+            bitext, changes = shard.load(f"{split}.{method.name}", Bitext), None
+        else:
+            prepared = self._as_prepared and shard is self.folder and split == "train"
+            changes = (shard.changes(method.name) if prepared else None) or self._changes(bitext)
+        source, target, linked = replaced_sentences(bitext, changes, spellers)
         return PairDataset(layout, source, target, linked if links else None, training=training)
 
     def probe(self, replace_pairs: bool) -> list[Batch]:
         """Some training pairs from all over the corpus, with their links, padded on the right."""
         whole = self.folder.bitext("train")
         rows = np.unique(np.linspace(0, len(whole) - 1, PROBE_PAIRS).astype(int))
-
-        def some(ragged: Ragged) -> Ragged:
-            offsets = np.concatenate([[0], np.cumsum(ragged.lengths[rows])])
-            return Ragged(np.concatenate([ragged[row] for row in rows]), offsets)
-
-        source, target = (
-            replace(t, sentences=some(t.sentences)) for t in (whole.source, whole.target)
-        )
-        sample = Bitext(source, target, some(whole.links))
-        dataset = PairDataset(
-            Layout(left_pad_source=False), *self._rows(sample, sample, replace_pairs)
-        )
+        sample = bitext_of(whole[row] for row in rows)
+        changes = self._changes(sample) if replace_pairs else None
+        sentences = replaced_sentences(sample, changes, self.spellers)
+        dataset = PairDataset(Layout(left_pad_source=False), *sentences)
         order = dataset.ordered_indices().tolist()
         return [dataset.collater(order[k : k + 32]) for k in range(0, len(order), 32)]
 
-    def _rows(
-        self, bitext: Bitext, original: Bitext, replace_pairs: bool
-    ) -> tuple[Rows, Rows, Rows]:
-        """`original` has the spellings."""
-        source, target = self.spellers
-        if source.scheme:
-            source = source.knowing(spellings_of(original.source))
-            target = target.knowing(spellings_of(original.target))
-            rows = np.ones(len(bitext), dtype=bool)
-        else:
-            rows = rows_with_rare_words(bitext, self.method) & replace_pairs
+    def _changes(self, bitext: Bitext) -> Changes | None:
+        return find_changes(bitext, self.method) if self.method.substitutes_in_training else None
 
-        def change(pair: Pair) -> Pair:
-            return self.method.replace_pair(pair).pair if replace_pairs else pair
-
-        return replaced_rows(bitext, rows, change, source, target)
+    def _spellers_for(self, bitext: Bitext) -> list[Speller]:
+        texts = zip(self.spellers, (bitext.source, bitext.target), strict=True)
+        return [speller.knowing(spellings_of(text)) for speller, text in texts]

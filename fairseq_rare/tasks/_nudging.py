@@ -29,7 +29,10 @@ class Nudges:
     def __init__(
         self, wishes: Sequence[Sequence[Wish]], standing: Wish, device: torch.device
     ) -> None:
-        """`wishes` has a row for each sentence. `standing` counts every time, in all of them."""
+        """`wishes` has a row for each sentence. `standing` counts every time, in all of them.
+
+        Its ids are a method's own symbols, which lie side by side.
+        """
         self._wishes = wishes
         self._standing = standing
         most = max(map(len, wishes))
@@ -41,7 +44,8 @@ class Nudges:
                 self._ids[r, k, : len(wish.ids)] = torch.tensor(wish.ids)
                 self._bonuses[r, k, : len(wish.ids)] = wish.bonus
         self._ids, self._bonuses = self._ids.to(device), self._bonuses.to(device)
-        self._always = torch.tensor(standing.ids, dtype=torch.long, device=device)
+        first = min(standing.ids, default=0)
+        self._always = slice(first, first + len(standing.ids))
 
     @contextmanager
     def applied_to(self, search: Any) -> Iterator[None]:
@@ -49,13 +53,8 @@ class Nudges:
         plain = search.step
 
         def step(number: int, lprobs: Tensor, scores: Tensor, tokens: Tensor, rows: Tensor) -> Any:
-            sentences, beam = lprobs.shape[:2]
-            ids = self._ids[rows][:, None].expand(-1, beam, -1, -1)
-            written = (
-                (ids[..., None] == tokens.view(sentences, beam, 1, 1, -1)).flatten(3).any(dim=3)
-            )
-            bonuses = self._bonuses[rows][:, None] * ~written[..., None]
-            lprobs.scatter_add_(2, ids.flatten(2), bonuses.flatten(2).to(lprobs.dtype))
+            if self._ids.numel():
+                self._add_wishes(lprobs, tokens, rows)
             lprobs[:, :, self._always] += self._standing.bonus
             return plain(number, lprobs, scores, tokens, rows)
 
@@ -64,6 +63,13 @@ class Nudges:
             yield
         finally:
             del search.step
+
+    def _add_wishes(self, lprobs: Tensor, tokens: Tensor, rows: Tensor) -> None:
+        sentences, beam = lprobs.shape[:2]
+        ids = self._ids[rows][:, None].expand(-1, beam, -1, -1)
+        written = (ids[..., None] == tokens.view(sentences, beam, 1, 1, -1)).flatten(3).any(dim=3)
+        bonuses = self._bonuses[rows][:, None] * ~written[..., None]
+        lprobs.scatter_add_(2, ids.flatten(2), bonuses.flatten(2).to(lprobs.dtype))
 
     def received(self, row: int, ids: list[int]) -> list[float]:
         """The bonus that each of a hypothesis's tokens got."""

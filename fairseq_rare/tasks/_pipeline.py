@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Callable, Sequence
-from contextlib import nullcontext
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -13,14 +13,14 @@ import numpy as np
 import torch
 
 from .._method.base import Method
-from .._method.corpus import Array
+from .._method.corpus import Array, ragged_of
 from .._method.glossary import Glossary
 from .._method.records import Fate, Output, Replacement, Restoration, Verdict
 from .._method.subwords import group
 from .._storage.record_files import Record, replacement_record, restoration_record
-from ._attention import to_device
 from ._datasets import pad
 from ._nudging import Nudges, Wish
+from ._shortlist import Shortlister, Shortlists
 from ._spelling import Speller
 from ._workarounds import attention_shown
 
@@ -81,6 +81,7 @@ class Pipeline:
     max_tokens: int
     restore: bool
     nbest: int
+    shortlister: Shortlister | None
 
     def translate(
         self,
@@ -138,51 +139,61 @@ class Pipeline:
         self, sources: list[Source], guides: dict[str, Any], insist: bool = False
     ) -> list[list[Hypothesis]]:
         order = sorted(range(len(sources)), key=lambda row: -len(sources[row].ids))
-        inputs = {
-            "src_tokens": pad([sources[row].ids for row in order], left=False),
-            "src_lengths": torch.tensor([len(sources[row].ids) + 1 for row in order]),
-        }
-        batch = to_device({"net_input": inputs}, self.models[0])
+        sources = [sources[row] for row in order]
         ordered = {name: guide[order] for name, guide in guides.items() if guide is not None}
-        nudges = self._nudges(
-            [sources[row] for row in order], batch["net_input"]["src_tokens"], insist
-        )
-        nudging = nudges.applied_to(self.generator.search) if nudges else nullcontext()
-        with torch.no_grad(), attention_shown(self.models, self.layers), nudging:
-            beams = self.generator.generate(self.models, batch, **ordered)
-        restored = {
-            row: self._best(sources[row], beam, partial(nudges.received, k) if nudges else None)
-            for k, (row, beam) in enumerate(zip(order, beams, strict=True))
+        device = next(self.models[0].parameters()).device
+        inputs: dict[str, Any] = {
+            "src_tokens": pad(ragged_of(source.ids for source in sources), left=False).to(device),
+            "src_lengths": torch.tensor([len(source.ids) + 1 for source in sources], device=device),
         }
-        return [restored[row] for row in range(len(sources))]
+        with torch.no_grad(), attention_shown(self.models, self.layers), ExitStack() as stack:
+            lists = None
+            if self.shortlister and not ordered:
+                lists = self.shortlister([source.replacement.words for source in sources], device)
+                inputs["shortlist"] = (lists.common, lists.own)
+                stack.enter_context(lists.applied_to(self.generator))
+            nudges = self._nudges(sources, lists, device, insist)
+            if nudges:
+                stack.enter_context(nudges.applied_to(self.generator.search))
+            beams = self.generator.generate(self.models, {"net_input": inputs}, **ordered)
+
+        def restore(row: int, found: dict[str, Any]) -> Hypothesis:
+            columns = found["tokens"].tolist()
+            ids = [lists.ids[row][column] for column in columns] if lists else columns
+            bonuses = nudges.received(row, columns) if nudges else [0.0]
+            return self._restore(sources[row], ids, found, bonuses)
+
+        best = [self._best(beam, partial(restore, row)) for row, beam in enumerate(beams)]
+        return [best[place] for place in np.argsort(order).tolist()]
 
     def _best(
-        self,
-        source: Source,
-        beam: list[dict[str, Any]],
-        received: Callable[[list[int]], list[float]] | None,
+        self, beam: list[dict[str, Any]], restore: Callable[[dict[str, Any]], Hypothesis]
     ) -> list[Hypothesis]:
         """Restoration can only lower a score, so most of the beam need not be restored."""
         best: list[Hypothesis] = []
         for found in beam:
             if len(best) == self.nbest and best[-1].score >= float(found["score"]):
                 break
-            ids = found["tokens"].tolist()
-            best.append(self._restore(source, ids, found, received(ids) if received else [0.0]))
-            best = sorted(best, key=lambda hypothesis: -hypothesis.score)[: self.nbest]
+            best = sorted([*best, restore(found)], key=lambda h: -h.score)[: self.nbest]
         return best
 
-    def _nudges(self, sources: list[Source], beside: torch.Tensor, insist: bool) -> Nudges | None:
+    def _nudges(
+        self, sources: list[Source], lists: Shortlists | None, device: torch.device, insist: bool
+    ) -> Nudges | None:
         if not self.restore:
             return None
 
-        def wish(words: Sequence[str], bonus: float) -> Wish:
+        def wish(row: int, words: Sequence[str], bonus: float) -> Wish:
             spelt = (self.target_speller.spell([word])[0] for word in words)
-            return Wish(list(dict.fromkeys(ids[0] for ids in spelt)), bonus)
+            firsts = list(dict.fromkeys(ids[0] for ids in spelt))
+            return Wish(lists.columns(row, firsts) if lists else firsts, bonus)
 
-        wishes = [[wish(*w) for w in self.method.wishes(s.replacement) if insist] for s in sources]
-        standing = wish(*self.method.standing_wish)
-        return Nudges(wishes, standing, beside.device) if standing.ids or any(wishes) else None
+        wishes = [
+            [wish(row, *w) for w in self.method.wishes(source.replacement)] if insist else []
+            for row, source in enumerate(sources)
+        ]
+        standing = wish(0, *self.method.standing_wish)  # these are in the same columns for all
+        return Nudges(wishes, standing, device) if standing.ids or any(wishes) else None
 
     def _restore(
         self, source: Source, ids: list[int], found: dict[str, Any], bonuses: list[float]

@@ -27,11 +27,13 @@ from ._attention import best_layer, count_layers, guided, to_device
 from ._binding import Binding
 from ._checkpoint import Checkpoints
 from ._config import RareTranslationConfig
-from ._datasets import Batch, Layout, PairDataset, original_rows, rows_of
+from ._datasets import Batch, Layout, PairDataset
 from ._dictionary import OpenDictionary
 from ._hypotheses import as_fairseq
 from ._pipeline import Pipeline
 from ._reporting import Reporter, refusing
+from ._rows import given_sentences, original_sentences
+from ._shortlist import takes_shortlist
 from ._workarounds import allow_checkpoint_types, check_line_ends, generation_shard
 
 logger = logging.getLogger(__name__)
@@ -128,8 +130,8 @@ class RareTranslationTask(TranslationTask):
             map(source.tokens, range(len(source))), self.binding.method.source
         )
         if self.folder.has(f"{split}.{TARGET}"):
-            target = original_rows(self.folder.text(split, TARGET), self.tgt_dict)
-        rows = original_rows(source, self.src_dict)
+            target = original_sentences(self.folder.text(split, TARGET), self.tgt_dict)
+        rows = original_sentences(source, self.src_dict)
         self.datasets[split] = PairDataset(self.layout, rows, target, split=split)
 
     def get_batch_iterator(self, dataset: Any, **settings: Any) -> Any:
@@ -151,6 +153,8 @@ class RareTranslationTask(TranslationTask):
         self, sample: Batch, model: Any, criterion: Any, *args: Any, **kwargs: Any
     ) -> Any:
         criterion = guided(criterion) if self.binding.method.guided else criterion
+        if self.cfg.amp and not sample["target"].is_cuda:  # fairseq's --amp serves GPUs only
+            criterion = torch.autocast("cpu", torch.bfloat16)(criterion)
         return super().train_step(sample, model, criterion, *args, **kwargs)
 
     @refusing
@@ -214,6 +218,7 @@ class RareTranslationTask(TranslationTask):
         )
         layers = [self._layer(model) if restore else None for model in models]
         binding = self.binding
+        whole = self.cfg.rare_full_softmax or self.folder.manifest.subwords
         return Pipeline(
             binding.method,
             *binding.spellers,
@@ -223,6 +228,7 @@ class RareTranslationTask(TranslationTask):
             int(limits[0]) - 1,
             restore,
             generator.nbest,
+            None if whole or not takes_shortlist(generator, models) else binding.shortlister,
         )
 
     def _layer(self, model: Any) -> int | None:
@@ -292,5 +298,5 @@ class RareTranslationTask(TranslationTask):
         self, src_tokens: Sequence[Any], src_lengths: Any, constraints: torch.Tensor | None = None
     ) -> PairDataset:
         eos = self.src_dict.eos()
-        rows = rows_of([[int(i) for i in ids if i != eos] for ids in src_tokens])
+        rows = given_sentences([[int(i) for i in ids if i != eos] for ids in src_tokens])
         return PairDataset(self.layout, rows, constraints=constraints)

@@ -32,6 +32,8 @@ PARTS = (
     "nudging",
 )
 """What `--rare-without` can switch off."""
+KEEP_TRAINING_TEXT = frozenset({"matching", "context", "guidance", "nudging"})
+"""The parts that have no say in how a training pair is replaced."""
 
 _SUPPORT = 0.3
 _BLANK_BONUS = 1.0
