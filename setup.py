@@ -38,7 +38,7 @@ setup(
     ],
     extras_require={
         "fairseq": ['fairseq>=0.12.2; python_version < "3.11"'],
-        "dev": ["hypothesis", "import-linter", "mypy", "pytest", "ruff", "setuptools>=70.1"],
+        "dev": ["hypothesis", "import-linter", "mypy", "psutil", "pytest", "ruff"],
     },
     entry_points={"console_scripts": ["fairseq-rare = fairseq_rare._cli.main:main"]},
 )

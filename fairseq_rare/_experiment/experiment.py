@@ -38,6 +38,11 @@ _TRAINING = (
 _SEARCH = "--beam 5 --max-len-a 3 --max-len-b 10 --num-workers 0"
 
 
+def training_flags(updates: int) -> list[object]:
+    budget = ["--max-update", updates, "--total-num-update", updates]
+    return [*_TRAINING.split(), *budget, "--warmup-updates", updates // 20]
+
+
 @dataclass(frozen=True)
 class Plan:
     corpus: Corpus
@@ -94,9 +99,7 @@ class Experiment:
     def _run_model(self, model: Model, seed: int, start: Future[str] | None) -> str:
         """Returns the key of its training."""
         plan, home, folder = self._plan, self._home(model, seed), self._folders[model.folder]
-        budget = ["--max-update", plan.updates, "--total-num-update", plan.updates]
-        flags = [*_TRAINING.split(), *budget, "--warmup-updates", plan.updates // 20]
-        flags += ["--seed", seed, *model.flags, *plan.training_flags]
+        flags = [*training_flags(plan.updates), "--seed", seed, *model.flags, *plan.training_flags]
         inputs = [*flags, *_contents(folder, ["train"]), start.result() if start else ""]
         begun, trained = Marker(home / "begun", inputs), Marker(home / "trained", inputs)
         if begun.stale:

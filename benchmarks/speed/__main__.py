@@ -1,0 +1,64 @@
+"""Time the plugin beside its stock peers, and print each ratio with its spread.
+
+    python benchmarks/speed -s fr -t en --text DIR --workdir WORK
+
+DIR holds tokenised train, valid and test text. Each group of rows is kept in WORK as it ends, so a
+run can be resumed, and `--again` measures some groups anew.
+"""
+
+import argparse
+import json
+import os
+import sys
+from pathlib import Path
+
+# One thread for each side of a comparison, unless the caller says otherwise.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+
+import networks  # noqa: E402
+import resources  # noqa: E402
+from measuring import Setup  # noqa: E402
+
+from fairseq_rare._cli.arguments import format_table  # noqa: E402
+
+GROUPS = {
+    "prepare": resources.prepare,
+    "loading": resources.loading,
+    "batches": resources.batches,
+    "training": networks.training,
+    "search": networks.search,
+    "shortlist": networks.shortlist,
+    "restoring": networks.restoring,
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    add = parser.add_argument
+    add("-s", "--source-lang", required=True)
+    add("-t", "--target-lang", required=True)
+    add("--text", type=Path, required=True, metavar="DIR")
+    add("--workdir", type=Path, required=True, metavar="WORK")
+    add("--words", type=int, default=30_000, help="in each vocabulary")
+    add("--updates", type=int, default=3000, help="for the one model that is trained")
+    add("--repeats", type=int, default=3)
+    add("--only", nargs="+", choices=GROUPS, default=GROUPS, help="all need `prepare` to have run")
+    add("--again", nargs="+", choices=GROUPS, default=())
+    args = parser.parse_args()
+    langs = (args.source_lang, args.target_lang)
+    setup = Setup(langs, args.text, args.workdir, args.words, args.updates, args.repeats)
+    args.workdir.mkdir(parents=True, exist_ok=True)
+    table = [["on the same work", "result", "range"]]
+    for name in args.only:
+        kept = args.workdir / f"{name}.json"
+        if name in args.again or not kept.exists():
+            print(f"{name} …", file=sys.stderr)
+            kept.write_text(json.dumps(list(GROUPS[name](setup))))
+        table += json.loads(kept.read_text())
+    print(format_table(table))
+
+
+if __name__ == "__main__":
+    main()
