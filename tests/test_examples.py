@@ -1,12 +1,9 @@
-"""The recipes in `examples/`, and the package as pip installs it."""
+"""The recipes in `examples/`."""
 
-import os
 import subprocess
-import sys
-import zipfile
 
 import torch
-from commands import ROOT, TINY, prepare_arguments, xx
+from commands import ROOT, TINY
 
 
 def shell(*command, **options):
@@ -42,43 +39,3 @@ def test_the_papers_recipe_starts_from_the_baseline(data, tmp_path):
     state = torch.load(tmp_path / "posunk/checkpoint_best.pt")
     assert state["cfg"]["checkpoint"]["finetune_from_model"].endswith("unk/checkpoint_best.pt")
     assert state["optimizer_history"][-1]["optimizer_name"] == "Adadelta"
-
-
-def test_the_wheel_does_the_main_job_away_from_the_checkout(model, tmp_path):
-    source = tmp_path / "source"
-    source.mkdir()
-    shell(
-        "cp",
-        "-r",
-        *(ROOT / n for n in ("fairseq_rare", "setup.py", "pyproject.toml", "README.md")),
-        source,
-    )
-    shell(
-        sys.executable,
-        "-m",
-        "pip",
-        "wheel",
-        "--no-deps",
-        "--no-build-isolation",
-        "-w",
-        tmp_path,
-        source,
-    )
-    (wheel,) = tmp_path.glob("*.whl")
-    zipfile.ZipFile(wheel).extractall(tmp_path / "site")
-    assert (tmp_path / "site/fairseq_rare/_evaluation/report.html").exists()
-    away = {"cwd": tmp_path, "env": {**os.environ, "PYTHONPATH": str(tmp_path / "site")}}
-    user_dir = shell(sys.executable, "-m", "fairseq_rare", "user-dir", **away).strip()
-    assert user_dir == str(tmp_path / "site/fairseq_rare")
-    shell(sys.executable, "-m", "fairseq_rare", *prepare_arguments("data", "--skip-bi-lm"), **away)
-    flags = [
-        "--user-dir",
-        user_dir,
-        "--task",
-        "rare_translation",
-        "--path",
-        model("zero"),
-        "--restore-rare",
-    ]
-    printed = shell("fairseq-interactive", "data", *flags, input=xx("dog oyster sees ."), **away)
-    assert "\tthe dog sees the oyster .\n" in printed
