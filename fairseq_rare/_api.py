@@ -11,7 +11,6 @@ from typing import Any, overload
 import torch
 
 from ._method.glossary import Entry, Glossary
-from ._storage.glossary_files import read_glossary
 from ._storage.lines import split_tokens
 from .tasks._hypotheses import restored_tokens
 from .tasks._loading import load
@@ -122,5 +121,5 @@ class Translator:
         path = Path(given)
         version = (path, path.stat().st_mtime_ns, path.stat().st_size) if path.is_file() else path
         if version != self._last_file[0]:
-            self._last_file = (version, read_glossary(path, manifest.source, manifest.target))
+            self._last_file = (version, self._task.folder.glossary(path))
         return self._last_file[1]

@@ -4,7 +4,7 @@ from collections import Counter
 
 import numpy as np
 
-from fairseq_rare._method.corpus import Bitext, Pair, RaggedBuilder, Words, text_of
+from fairseq_rare._method.corpus import Pair, Words, bitext_of
 from fairseq_rare._method.records import Output
 from fairseq_rare._method.resources import Resources, Side, Style
 from fairseq_rare._preparation.lexicon import count_lexicon
@@ -26,13 +26,6 @@ class Bigrams:
 def pair(source, target, links):
     parsed = [tuple(map(int, link.split("-"))) for link in links.split()]
     return Pair(source.split(), target.split(), parsed)
-
-
-def bitext_of(pairs):
-    links = RaggedBuilder()
-    for item in pairs:
-        links.add_links(item.links)
-    return Bitext(text_of(p.source for p in pairs), text_of(p.target for p in pairs), links.build())
 
 
 def style(lang, script="LATIN", lowercased=False, escaped=False):

@@ -113,3 +113,16 @@ def test_an_experiment_ends_with_its_table_and_resumes(tmp_path):
     assert re.findall(r"(\S+) …", second.err) == [str(tmp_path / "unk.seed1/test.unk+lookup.log")]
     assert "other data or settings" in rare(*command, "unk", "--max-update", 9, check=False).refusal
     assert rare(*command, "nothing", check=False).status == 2
+    assert rare(*command, "unk", "--gen-subset", "test1", check=False).status == 2
+
+
+def test_an_experiment_takes_a_second_test_set_and_gives_each_baselines_speed(tmp_path):
+    command = ["experiment", "-s", "xx", "-t", "en", *SIZES, "--workdir", tmp_path]
+    command += ["--trainpref", TOY / "train", "--validpref", TOY / "valid", "--max-update", 40]
+    command += ["--testpref", f"{TOY / 'test'},{TOY / 'valid'}", "--gen-subset", "test1"]
+    result = rare(*command, "--systems", "large,bpe100+guided,transformer100+zero")
+    rows = [[cell.strip() for cell in line.split("|")[1:-1]] for line in result.out.splitlines()]
+    assert rows[0][-1] == "sentences/s" and all(float(row[-1]) > 0 for row in rows[2:5])
+    outputs = (tmp_path / "large.seed1/test1.large").read_text().splitlines()
+    assert len(outputs) == len(toy("valid.en"))
+    assert "oyster" in (tmp_path / "data/all-words/dict.en.txt").read_text().split()

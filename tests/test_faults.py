@@ -88,6 +88,32 @@ def test_a_write_that_fails_leaves_the_folder_whole(data, folder):
     assert contents(folder) == contents(data)
 
 
+@pytest.mark.parametrize("room", [0.1, 0.9])
+def test_a_disk_that_fills_leaves_the_folder_whole(data, tmp_path, unbroken, room):
+    """On a real file system, with room for a share of the new result. It is then made larger."""
+    private = ["unshare", "--user", "--map-root-user", "--mount"]
+    trial = [*private, "mount", "-t", "tmpfs", "none", tmp_path]
+    if not shutil.which("unshare") or subprocess.run(trial, capture_output=True).returncode:
+        pytest.skip("needs to mount a tmpfs in a namespace of its own")
+    (tmp_path / "disk").mkdir()
+    blocks = sum(-(-len(content) // 4096) for content in contents(data).values())
+    script = f"""set -e
+        mount -t tmpfs -o size={int(blocks * (1 + 0.8 * room)) * 4096} none disk
+        cp -r "$0" disk/data
+        "$@" 2>errors || echo $? >status
+        cp -r disk/data after
+        mount -o remount,size=100m disk
+        "$@" 2>/dev/null
+        cp -r disk/data finished"""
+    command = ["fairseq-rare", *map(str, prepare_arguments("disk/data", *AGAIN))]
+    subprocess.run([*private, "bash", "-c", script, data, *command], cwd=tmp_path, check=True)
+    errors = (tmp_path / "errors").read_text()
+    assert (tmp_path / "status").read_text() == "1\n" and "Traceback" not in errors
+    assert "disk/data: cannot be written" in errors
+    assert contents(tmp_path / "after") == contents(data)
+    assert contents(tmp_path / "finished") == unbroken
+
+
 def test_two_runs_into_one_folder_do_not_mix(folder):
     with staging(folder):
         assert (
@@ -106,6 +132,7 @@ def test_any_damaged_file_is_refused_by_name(folder, damage):
             side.forward.score([], ["a"]), side.backward.score([], ["a"])
         for split in ("train", "valid", "test"):
             opened.bitext(split), opened.load(f"{split}.bi-lm", Bitext)
+        opened.changes("bi-sim"), opened.changes("zero")
 
     files = [
         path for path in (folder / "rare").rglob("*") if path.is_file() and path.stat().st_size

@@ -128,3 +128,19 @@ def test_the_pipes_work_around_a_translator_that_shows_no_attention(data, terms,
     assert restored == "an Irish setter sees the badger 8128 times .\n\n"
     refusal = rare("restore", data, *records, stdin="one line\n", check=False).refusal
     assert "has 2 lines but standard input has 1" in refusal
+
+
+@pytest.mark.parametrize(
+    ("lines", "swapped"),
+    [
+        (["oyster,{oyster}", "Irish setter,{dog}"], True),
+        (["{oyster},oyster", "{dog},Irish setter"], False),
+        (["en,xx", "oyster,{oyster}"], False),
+        (["oyster,", "Anna,Anna"], False),
+    ],
+)
+def test_swapped_columns_get_a_warning(data, tmp_path, lines, swapped):
+    text = "\n".join(lines).format(oyster=xx("oyster"), dog=xx("dog"))
+    (tmp_path / "terms.csv").write_text(text)
+    result = rare("replace", data, "--rare-glossary", tmp_path / "terms.csv")
+    assert ("the columns look swapped; put xx first" in result.err) == swapped

@@ -2,14 +2,15 @@
 
 import itertools
 
+import kenlm
 import pytest
-from commands import toy
+from commands import ROOT, toy
 from hypothesis import given
 from hypothesis import strategies as st
 
 from fairseq_rare._method.corpus import text_of
 from fairseq_rare._preparation.kneser_ney import write_language_model
-from fairseq_rare._storage.language_model import KenLm
+from fairseq_rare._storage.language_model import KenLm, copy_model
 
 
 def estimate(folder, lines, order, backward=False):
@@ -84,3 +85,30 @@ def test_each_context_of_any_text_sums_to_one(tmp_path, sentences, order):
     vocabulary = {word for words in sentences for word in words} - {"</s>"}
     for history in (h for n in range(3) for h in itertools.product("abcz", repeat=n)):
         assert total(model, history, vocabulary) == pytest.approx(1, abs=1e-4)
+
+
+@pytest.mark.parametrize("name", ["model.arpa", "model.probing", "model.trie"])
+def test_a_users_model_is_read_as_arpa_or_as_kenlms_binary(tmp_path, name):
+    copy_model(ROOT / "tests/kenlm" / name, tmp_path / "lm")
+    model = KenLm(lambda: tmp_path / "lm")
+    assert model.score([], ["a", "b"], end=True) == pytest.approx(-0.25 - 0.125 - 0.5)
+    assert model.score(["b"], ["a"]) == pytest.approx(-0.25 - 0.75)
+
+
+def test_an_arpa_file_with_no_sentence_end_is_read_as_irstlm_writes_it(tmp_path):
+    (tmp_path / "given").write_text(
+        "\n\\data\\\nngram  1=         3\nngram  2=         1\n\n\n\\1-grams:\n"
+        "-3\t<s>\t-0.5\n-2\ta\t-0.25\n-4\t<unk>\n\n\\2-grams:\n-0.5\t<s> a\n\\end\\\n"
+    )
+    copy_model(tmp_path / "given", tmp_path / "lm")
+    assert KenLm(lambda: tmp_path / "lm").score([], ["a", "a"]) == -0.5 - 0.25 - 2
+
+
+@given(st.lists(st.text(min_size=1, max_size=20).map("w{}".format), min_size=1, unique=True))
+def test_kenlm_finds_every_word_of_a_model_that_we_wrote(tmp_path, words):
+    words = [word for word in words if word.isprintable() and " " not in word] + ["last"]
+    write_language_model(text_of([words]), 2, tmp_path / "lm")
+    model = kenlm.Model(str(tmp_path / "lm"))
+    assert [found[1:] for found in model.full_scores(" ".join(words))] == [(2, False)] * (
+        len(words) + 1
+    )

@@ -1,10 +1,12 @@
 """`rare_lstm`'s fast paths against the plain equations."""
 
+import copy
 from argparse import Namespace
 
 import pytest
 import torch
 
+from fairseq_rare.models._decoder import _sample
 from fairseq_rare.models._layers import Dropout
 from fairseq_rare.models.rare_lstm import RareLstmModel, rare_lstm
 from fairseq_rare.tasks._dictionary import OpenDictionary
@@ -77,6 +79,45 @@ def test_step_by_step_search_agrees_with_the_whole_sentence(network, order):
     )
     steps = [network.decoder(PREVIOUS[order, : t + 1], encoded, state)[0] for t in range(4)]
     torch.testing.assert_close(torch.cat(steps, dim=1), whole, atol=1e-6, rtol=1e-5)
+
+
+@torch.no_grad()
+def test_a_shortlist_gives_the_whole_vocabularys_logits_for_its_words(network):
+    network.eval()
+    common, own = torch.arange(5), torch.tensor([[5, 1, 1], [6, 7, 8]])
+    columns = torch.tensor([[2, 4, 5], [2, 5, 6]])  # PREVIOUS, in each sentence's own numbering
+    encoded, state = network.encoder(LEFT, shortlist=(common, own)), {}
+    listed = torch.cat(
+        [network.decoder(columns[:, : t + 1], encoded, state)[0] for t in range(3)], 1
+    )
+    whole = network(LEFT, None, PREVIOUS[:, :3])[0]
+    torch.testing.assert_close(listed[0, :, :6], whole[0, :, :6])
+    torch.testing.assert_close(listed[1], whole[1][:, [0, 1, 2, 3, 4, 6, 7, 8]])
+    assert listed[0, :, 6:].isneginf().all()
+
+
+@pytest.mark.parametrize("mode", ["amp", "fp16"])
+def test_narrow_types_give_nearly_the_plain_logits_and_gradients(network, mode):
+    def run(network):
+        with torch.autocast("cpu", torch.bfloat16, enabled=mode == "amp" and network is narrow):
+            logits = network(LEFT, None, PREVIOUS)[0].float()
+        gradients = torch.autograd.grad(logits.sin().sum(), list(network.parameters()))
+        return logits, torch.cat([gradient.flatten().float() for gradient in gradients])
+
+    narrow = copy.deepcopy(network).to(torch.float32 if mode == "amp" else torch.float16)
+    for found, plain in zip(run(narrow), run(network), strict=True):
+        assert 1e-5 < (found - plain).norm() / plain.norm() < 0.02
+
+
+def test_a_sampled_vocabulary_holds_the_batch_and_is_right_on_average():
+    torch.manual_seed(0)
+    batch, weights = torch.tensor([[2, 150, 77]]), torch.rand(200)
+    sums = []
+    for _ in range(500):
+        columns, correction = _sample(batch, 32, 200)
+        assert len(columns) == 32 and {*range(16), 77, 150} <= set(columns.tolist())
+        sums.append(float((weights[columns] * correction.exp()).sum()))
+    assert sum(sums) / len(sums) == pytest.approx(float(weights.sum()), rel=0.02)
 
 
 def test_dropout_drops_its_share_and_keeps_the_mean():

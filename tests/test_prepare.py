@@ -10,6 +10,7 @@ from collections import Counter
 import pytest
 from commands import ROOT, SIZES, TOY, contents, prepare, prepare_arguments, rare, run, toy, xx
 
+from fairseq_rare._preparation import align
 from fairseq_rare._storage.folder import Folder
 
 
@@ -43,6 +44,25 @@ def test_the_aligner_finds_the_toy_languages_words(resources):
         for word, english in words.items()
     ]
     assert sum(found) >= 0.95 * len(words)
+
+
+def test_a_large_corpus_is_aligned_in_parts_with_no_pair_shifted(data, monkeypatch):
+    bitext = Folder.open(data).bitext("train")
+    monkeypatch.setattr(align, "PART_WORDS", 8000)
+    links = align.align(bitext.source, bitext.target, seed=1)
+    assert len(links) == len(bitext)
+    assert sum(links[row].tolist() == bitext.links[row].tolist() for row in range(1500)) > 1000
+
+
+def test_a_new_segmentation_keeps_the_links_and_reads_mono_text_in_whole_words(corpus, tmp_path):
+    (tmp_path / "mono").write_text("the zebra sees .\n" * 5)
+    prepare(tmp_path / "data", corpus=corpus)
+    for path in corpus.iterdir():
+        lines = (line.split() for line in path.read_text().splitlines())
+        path.write_text("\n".join(" ".join(f"▁{w[0]} {w[1:]}" for w in words) for words in lines))
+    flags = ["--bpe", "sentencepiece", "--tgt-mono", tmp_path / "mono"]
+    assert "train.links: unchanged" in prepare(tmp_path / "data", *flags, corpus=corpus).err
+    assert "zebra" in Folder.open(tmp_path / "data").resources().target.vectors.words
 
 
 def test_files_saved_untidily_and_more_workers_give_the_same_folder(data, tmp_path):

@@ -9,7 +9,6 @@ from pathlib import Path
 
 from .._errors import UsageError
 from .._storage.folder import SOURCE, Folder
-from .._storage.glossary_files import read_glossary
 from .._storage.lines import read_sentences
 from .arguments import Commands, add_command, format_table, integer
 
@@ -54,8 +53,7 @@ def _evaluate(args: argparse.Namespace) -> None:
     if len(set(args.outputs)) < len(args.outputs):
         raise UsageError("a translation is named twice; give each once")
     folder = Folder.open(args.data)
-    styles = (folder.manifest.source, folder.manifest.target)
-    glossary = read_glossary(args.rare_glossary, *styles) if args.rare_glossary else None
+    glossary = folder.glossary(args.rare_glossary) if args.rare_glossary else None
     test = read_test_set(args.source, args.reference)
     systems = [read_system(name, Path(name), test) for name in args.outputs]
     evaluation = evaluate(test, systems, folder.resources(), args.masked, glossary)

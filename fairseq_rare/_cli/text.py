@@ -20,7 +20,6 @@ from .._method.style import complaints
 from .._method.tokenizer import Tokenizer
 from .._storage.atomic import atomic_text, write_lines
 from .._storage.folder import Folder
-from .._storage.glossary_files import read_glossary
 from .._storage.lines import (
     MAX_LINE_TOKENS,
     MAX_RAW_CHARACTERS,
@@ -118,8 +117,7 @@ def _replace(args: argparse.Namespace) -> None:
     if args.split:
         _replace_split(folder, method, args.split, args.output)
         return
-    styles = (folder.manifest.source, folder.manifest.target)
-    glossary = read_glossary(args.rare_glossary, *styles) if args.rare_glossary else None
+    glossary = folder.glossary(args.rare_glossary) if args.rare_glossary else None
     # The records are in place before standard output closes, so `restore` can end the same pipe.
     with ExitStack() as stack:
         records = stack.enter_context(atomic_text(args.rare_records)) if args.rare_records else None

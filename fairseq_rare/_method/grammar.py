@@ -23,3 +23,8 @@ def article_for(before: str, word: str, starts_sentence: bool, style: Style) -> 
     if not is_article or not is_language(style.lang, "en"):
         return before
     return before[0] + ("n" if _VOWEL_SOUND.match(word.lower()) else "")
+
+
+def stem_of(word: str) -> str:
+    """What the word's other forms start with, roughly, in a language that inflects by endings."""
+    return word.lower()[: max(len(word) - 2, 4)]

@@ -8,6 +8,7 @@ from collections.abc import Collection
 import numpy as np
 
 from .._method.corpus import Words
+from .._method.grammar import stem_of
 from .._method.kinds import is_punctuation
 from .._method.lexicon import Lexicon
 from .._method.resources import Pool
@@ -34,7 +35,7 @@ def find_pool(lexicon: Lexicon, source: Collection[str], target: Collection[str]
             continue
         if is_punctuation(translation) != is_punctuation(word):
             continue
-        stem = translation.lower()[: max(len(translation) - 2, 4)]
+        stem = stem_of(translation)
         entries = lexicon.forward.translations(word).items()
         forward = sum(p for other, p in entries if other.lower().startswith(stem))
         backward = lexicon.backward.probability(translation, word)

@@ -14,9 +14,8 @@ from .._method.registry import METHODS
 from .._method.resources import Neighbours, Pool
 from .._method.vectors import Vectors
 from .._storage.folder import DEFAULT_THRESHOLD, MODEL, SOURCE, TARGET, Folder, changes_step
-from .._storage.language_model import open_kenlm
+from .._storage.language_model import copy_model
 from .._storage.lexicon_files import read_lexicon
-from .._storage.lines import read_blocks
 from .align import align, link_by_lexicon
 from .blanks import choose_blanks
 from .kneser_ney import write_language_model
@@ -120,13 +119,11 @@ class ResourceBuilder:
         return train_vectors(self._all_text(name), self._settings.seed)
 
     def _language_model(self, name: str, backward: bool, given: Path | None, folder: Path) -> None:
-        if given is None:
+        if given:
+            copy_model(given, folder / MODEL)
+        else:
             text, order = self._all_text(name), self._settings.lm_order
             write_language_model(text, order, folder / MODEL, backward)
-            return
-        with open(folder / MODEL, "wb") as copy:
-            copy.writelines(read_blocks(given))
-        open_kenlm(folder / MODEL, given)
 
     def _neighbours(self, _: Path) -> Neighbours:
         vectors = self._folder.load(f"vectors.{SOURCE}", Vectors)

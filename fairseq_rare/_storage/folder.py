@@ -11,11 +11,13 @@ import numpy as np
 from .._errors import RareError
 from .._method.bitext import Changes
 from .._method.corpus import Bitext, Ragged, Text, Words
+from .._method.glossary import Glossary
 from .._method.kinds import is_reserved
 from .._method.lexicon import Lexicon
 from .._method.resources import Neighbours, Pool, Resources, Side, Style
 from .._method.vectors import Vectors
 from .dictionary import read_dictionary, vocabulary_fingerprint
+from .glossary_files import read_glossary
 from .language_model import KenLm
 from .manifest import MANIFEST, Manifest, checksum_of, damaged, read_manifest
 from .values import load_value
@@ -112,6 +114,12 @@ class Folder:
         """What `method` makes of the training text, if `prepare` has stored that."""
         step = changes_step(method)
         return self.load(step, Changes) if self.has(step) else None
+
+    def glossary(self, path: Path) -> Glossary:
+        """A user's, for this folder's languages."""
+        lexicon, manifest = self.load("lexicon", Lexicon), self.manifest
+        words = (lexicon.forward.words, lexicon.backward.words)
+        return read_glossary(path, manifest.source, manifest.target, words)
 
     def known(self, side: str, threshold: int | None = None) -> frozenset[str]:
         """The model's vocabulary; for a subword model, the words seen `threshold` times or more."""

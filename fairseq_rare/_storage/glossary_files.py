@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import csv
 import itertools
-from collections.abc import Iterator
+import logging
+from collections.abc import Container, Iterator
 from pathlib import Path
 
 from .._errors import RareError, error_at
@@ -12,17 +13,40 @@ from .._method.glossary import Entry, Glossary
 from .._method.resources import Style
 from .lines import plain_suffix, read_lines
 
+logger = logging.getLogger(__name__)
+
 MAX_ENTRIES = 1_000_000
 _DELIMITERS = ("\t", ";", ",")
 _SOURCE_HEADINGS = {"source", "src", "term", "source term"}
 _TARGET_HEADINGS = {"target", "tgt", "translation", "target term"}
 
 
-def read_glossary(path: Path, source: Style, target: Style) -> Glossary:
-    glossary = Glossary(_entries(path, source.lang, target.lang), str(path), source, target)
+def read_glossary(
+    path: Path, source: Style, target: Style, words: tuple[Container[str], ...] = ((), ())
+) -> Glossary:
+    """`words` are the source's and the target's, by which swapped columns are noticed."""
+    entries = _entries(path, source.lang, target.lang)
+    head = list(itertools.islice(entries, 1000))
+    if _evidence(head, *words[::-1]) > 2 * _evidence(head, *words):
+        logger.warning(
+            "%s: the columns look swapped; put %s first, or name them in a first row (%s, %s)",
+            *(path, source.lang, target.lang, source.lang),
+        )
+    glossary = Glossary(itertools.chain(head, entries), str(path), source, target)
     if not glossary:
         raise RareError(f"{path}: has no entries; export it again, or leave the glossary out")
     return glossary
+
+
+def _evidence(entries: list[Entry], first: Container[str], second: Container[str]) -> int:
+    """How many words of the two columns belong to these languages, and not to the other."""
+    return sum(
+        word in own and word not in other
+        for entry in entries
+        if entry.target
+        for text, own, other in ((entry.source, first, second), (entry.target, second, first))
+        for word in {*text.split(), *text.lower().split()}
+    )
 
 
 def _entries(path: Path, source: str, target: str) -> Iterator[Entry]:

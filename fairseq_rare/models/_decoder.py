@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from argparse import Namespace
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Any
 
 import torch
@@ -42,8 +42,8 @@ class _Sentences:
         if torch.equal(numbers, self.numbers):
             return self
         rows = (numbers[:, None] == self.numbers).byte().argmax(dim=1)
-        parts = (getattr(self, field.name) for field in fields(self))
-        return _Sentences(*(part if part is None else part.index_select(0, rows) for part in parts))
+        parts = {name: part for name, part in vars(self).items() if part is not None}
+        return _Sentences(**{name: part.index_select(0, rows) for name, part in parts.items()})
 
 
 class Decoder(FairseqIncrementalDecoder):
@@ -86,7 +86,7 @@ class Decoder(FairseqIncrementalDecoder):
         if incremental_state is not None:
             return self._step(prev_output_tokens[:, -1], encoder_out, incremental_state)
         features, extra = self.extract_features(prev_output_tokens, encoder_out)
-        weight, bias = self.output_projection.weight, self.output_projection.bias
+        weight, bias = self._output
         if self.training and self._sampled and self._sampled < len(weight):
             extra["columns"], correction = _sample(prev_output_tokens, self._sampled, len(weight))
             weight = weight.index_select(0, extra["columns"])
@@ -119,6 +119,10 @@ class Decoder(FairseqIncrementalDecoder):
     def output_layer(self, features: Tensor, **_: Any) -> Tensor:
         logits: Tensor = self.output_projection(features)
         return logits
+
+    @property
+    def _output(self) -> tuple[Tensor, Tensor]:
+        return self.output_projection.weight, self.output_projection.bias
 
     def _embed(self, ids: Tensor) -> Tensor:
         words: Tensor = self.dropout(self.embed_tokens(ids) * self.embed_tokens.embedding_dim**0.5)
@@ -160,7 +164,7 @@ class Decoder(FairseqIncrementalDecoder):
     def _start(self, encoded: Encoded, owners: Tensor) -> State:
         hidden, context, _ = self._sizes
         start, count = encoded.start[owners], len(encoded.start)
-        weight, bias = self.output_projection.weight, self.output_projection.bias
+        weight, bias = self._output
         shortlist: tuple[Tensor, ...] = ()
         if encoded.shortlist:
             common, own = encoded.shortlist

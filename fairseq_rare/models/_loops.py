@@ -89,7 +89,7 @@ class DecoderLoop(torch.autograd.Function):
         from_state, to_query = from_state.to(dtype), to_query.to(dtype)
         carried = [torch.cat([start, torch.zeros_like(annotations[:, 0])], dim=1)]
         cell, zero = start, start.new_zeros(())
-        steps = []
+        steps: list[tuple[Any, Tensor, Any]] = []
         for offset in offsets:
             step = Cell(add_product(offset, carried[-1], from_state.T), cell)
             weights, hidden = attend(add_product(zero, step.state, to_query.T), keys, energy, mask)

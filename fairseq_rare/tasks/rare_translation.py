@@ -21,7 +21,6 @@ from .._method.glossary import Glossary
 from .._method.kinds import is_reserved
 from .._method.subwords import group
 from .._storage.folder import SOURCE, TARGET, Folder
-from .._storage.glossary_files import read_glossary
 from . import _tokenizer
 from ._attention import best_layer, count_layers, guided, to_device
 from ._binding import Binding
@@ -247,8 +246,8 @@ class RareTranslationTask(TranslationTask):
 
     @cached_property
     def glossary(self) -> Glossary | None:
-        path, manifest = self.cfg.rare_glossary, self.folder.manifest
-        return read_glossary(Path(path), manifest.source, manifest.target) if path else None
+        path = self.cfg.rare_glossary
+        return self.folder.glossary(Path(path)) if path else None
 
     @cached_property
     def _reporter(self) -> Reporter:

@@ -12,6 +12,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from ..draft import Draft
+from ..grammar import stem_of
 from ..kinds import is_punctuation, is_reserved
 from ..resources import Resources
 from .blanks import blank_for
@@ -150,7 +151,7 @@ class Chooser:
 
     def _relatives(self, word: str) -> list[str]:
         """The target words that share all but its last letters, the commonest first."""
-        stem = word.lower()[: max(len(word) - 2, 4)]
+        stem = stem_of(word)
         if len(stem) < 3:
             return [word]
         start = bisect_left(self._sorted, stem, key=str.lower)
