@@ -85,12 +85,13 @@ class Substitutes:
         ranked = self._ranked(*query, _RANKED)
         if "distinct" in self._without:
             return [(self._words[row], score) for row, score in ranked[:_SHOWN]]
-        free = [
+        distinct = (
             (row, score)
             for row, score in ranked
             if self._words[row] not in taken.words
             and self._translations[row] not in taken.translations
-        ]
+        )
+        free = list(itertools.islice(distinct, _SHOWN))
         if not free:
             everything = self._rank(*query, len(self._words))
             # Only a sentence with more rare words than the pool has words must repeat one.
