@@ -118,7 +118,7 @@ def test_an_experiment_ends_with_its_table_and_resumes(tmp_path):
 
 def test_an_experiment_takes_a_second_test_set_and_gives_each_baselines_speed(tmp_path):
     command = ["experiment", "-s", "xx", "-t", "en", *SIZES, "--workdir", tmp_path]
-    command += ["--trainpref", TOY / "train", "--validpref", TOY / "valid", "--max-update", 40]
+    command += ["--trainpref", TOY / "train", "--validpref", TOY / "valid", "--max-update", 20]
     command += ["--testpref", f"{TOY / 'test'},{TOY / 'valid'}", "--gen-subset", "test1"]
     result = rare(*command, "--systems", "large,bpe100+guided,transformer100+zero")
     rows = [[cell.strip() for cell in line.split("|")[1:-1]] for line in result.out.splitlines()]

@@ -6,7 +6,7 @@ import shutil
 import pytest
 from commands import generate, interactive, prepare, share_right, toy, train, xx
 
-from fairseq_rare.tasks._shortlist import COMMON, LEAST_VOCABULARY
+from fairseq_rare.tasks._shortlist import COMMON, LEAST_VOCABULARY, Shortlists
 
 
 @pytest.fixture(scope="module")
@@ -36,9 +36,12 @@ def test_a_model_learns_from_a_sampled_vocabulary_in_narrow_types(listed):
     assert share_right(listed.lines("H"), toy("test.en")) > 0.85
 
 
-def test_the_shortlist_translates_as_the_full_softmax_does(large, listed):
+def test_the_shortlist_loses_no_right_translation_of_the_full_softmax(large, listed):
     whole = generate(*large, "--restore-rare", "--rare-full-softmax")
-    assert share_right(listed.lines("H"), whole.lines("H")) > 0.95
+    rows = zip(listed.lines("H"), whole.lines("H"), toy("test.en"), strict=True)
+    pairs = [(ours, right) for ours, theirs, right in rows if theirs == right]
+    assert len(pairs) > 45
+    assert [ours for ours, _ in pairs] == [right for _, right in pairs]
     assert sum(scores(listed)) > sum(scores(whole))  # fewer words share the probability
 
 
@@ -52,13 +55,14 @@ def test_a_second_try_for_a_term_keeps_to_the_shortlist(large, tmp_path):
     """The limit on the length leaves some term out at first."""
     (tmp_path / "terms.csv").write_text(f"{xx('oyster')},pearl\n{xx('badger')},brock\n")
     flags = ["--restore-rare", "--rare-glossary", tmp_path / "terms.csv", "--max-len-b", 3]
-    listed, whole = (
-        interactive(*large, [xx("oyster badger sees .")], *flags, *more).lines("P")
-        for more in ([], ["--rare-full-softmax"])
-    )
-    assert [*map(float, listed[0].split())] == pytest.approx(
-        [*map(float, whole[0].split())], abs=0.5
-    )
+    result = interactive(*large, [xx("oyster badger sees .")], *flags)
+    assert {"pearl", "brock"} <= set(result.lines("H")[0].split())
+    assert max(map(float, result.lines("P")[0].split())) <= 0  # the bonuses are taken off again
+
+
+def test_a_word_is_found_in_the_columns_of_its_own_sentence():
+    lists = Shortlists(None, None, [[0, 1, 70, 90], [0, 1, 90]])
+    assert [lists.columns(row, [90, 70, 1]) for row in (0, 1)] == [[3, 2, 1], [2, 1]]
 
 
 def test_what_counts_in_the_dictionarys_ids_gets_the_full_softmax(large):

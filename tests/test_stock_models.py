@@ -1,6 +1,7 @@
 """Models that stock fairseq trained, on folders that `fairseq-preprocess` wrote."""
 
 import functools
+import random
 import re
 
 import pytest
@@ -18,8 +19,10 @@ from commands import (
     train,
     xx,
 )
+from fairseq.data.data_utils import post_process
 
 import fairseq_rare
+from fairseq_rare._method.subwords import group
 
 SPLITS = [f"{split}.{lang}" for split in ("train", "valid", "test") for lang in ("xx", "en")]
 MOSES = "--tokenizer moses -s xx -t en".split()
@@ -172,3 +175,15 @@ def test_a_subword_transformer_is_wrapped_on_whole_words(tmp_path, scheme):
         translator.translate(raw, glossary={xx("dog"): "Great Dane"})
         == "Zebulon sees the Great Dane."
     )
+
+
+@pytest.mark.parametrize(
+    "scheme, pieces", [("sentencepiece", "▁ ▁a ▁bc d"), ("subword_nmt", "a bc@@ d@@ e")]
+)
+def test_any_pieces_spell_the_words_that_fairseq_prints(scheme, pieces):
+    generator = random.Random(1)
+    for _ in range(500):
+        tokens = generator.choices(pieces.split(), k=generator.randrange(6))
+        words, spans = group(tokens, scheme)
+        assert words == post_process(" ".join(tokens), scheme).split()
+        assert [k for span in spans for k in span] == list(range(len(tokens) if words else 0))

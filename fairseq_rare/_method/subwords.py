@@ -29,8 +29,9 @@ def group(tokens: Sequence[str], scheme: str | None) -> tuple[list[str], list[ra
         else:
             words[-1] += text
             spans[-1] = range(spans[-1].start, i + 1)
-    if words and not words[-1]:  # a bare marker ends the line
-        words[-1] = tokens[-1]
+    if words and not words[-1]:  # a bare marker ends the line, and fairseq prints nothing for it
+        del words[-1], spans[-1]
+        spans[-1:] = [range(span.start, len(tokens)) for span in spans[-1:]]
     return words, spans
 
 

@@ -205,7 +205,7 @@ class Pipeline:
         if found["attention"].numel():
             attention = pooled = found["attention"][: len(source.ids) + 1].T.float().cpu().numpy()
             pooled = pooled[:-1, :-1]
-            if self.speller.scheme and pooled.size:
+            if self.speller.scheme and words and pooled.size:
                 pooled = np.add.reduceat(pooled, [span.start for span in source.id_spans], axis=1)
                 pooled = np.add.reduceat(pooled, [span.start for span in spans], axis=0)
                 pooled = pooled / np.array([len(span) for span in spans])[:, None]
