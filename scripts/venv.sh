@@ -8,8 +8,9 @@ if [[ -z ${FAIRSEQ_RARE_ENV:-} && ! -e $environment/.complete ]]; then
     "${PYTHON:-python3}" -m venv "$environment"
     # Upstream fairseq, which Python 3.10 gets, has metadata that pip 24.1 refuses.
     "$environment/bin/python" -m pip install --quiet 'pip<24.1; python_version < "3.11"' wheel >&2
-    "$environment/bin/python" -m pip install --quiet --constraint "$root/constraints.txt" \
-        --editable "${root}[dev,fairseq]" >&2
+    # The variable, unlike the flag, also reaches fairseq's build, which would fetch another torch.
+    (cd "$root" && PIP_CONSTRAINT=constraints.txt "$environment/bin/python" -m pip install --quiet \
+        --editable ".[dev,fairseq]" >&2)
     touch "$environment/.complete"
 fi
 export PATH=$environment/bin:$PATH
