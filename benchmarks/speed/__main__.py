@@ -44,11 +44,12 @@ def main() -> None:
     add("--words", type=int, default=30_000, help="in each vocabulary")
     add("--updates", type=int, default=3000, help="for the one model that is trained")
     add("--repeats", type=int, default=3)
+    add("--amp", action="store_true", help="time `--amp` too, and train with it; needs bfloat16")
     add("--only", nargs="+", choices=GROUPS, default=GROUPS, help="all need `prepare` to have run")
     add("--again", nargs="+", choices=GROUPS, default=())
     args = parser.parse_args()
     langs = (args.source_lang, args.target_lang)
-    setup = Setup(langs, args.text, args.workdir, args.words, args.updates, args.repeats)
+    setup = Setup(langs, args.text, args.workdir, args.words, args.updates, args.repeats, args.amp)
     args.workdir.mkdir(parents=True, exist_ok=True)
     table = [["on the same work", "result", "range"]]
     for name in args.only:

@@ -23,6 +23,7 @@ class Setup:
     words: int
     updates: int
     repeats: int
+    amp: bool
 
     @property
     def data(self) -> Path:

@@ -25,6 +25,7 @@ logging.disable(logging.INFO)
 SIZES = {"500/1,000": (500, 1000), "128/128": (128, 128)}
 """Embeddings and hidden units: the paper's, and those of `rare_lstm_small`."""
 BATCH = 64
+_SAMPLED = ["--sampled-vocabulary", "3000"]
 _DEVICE = "GPU" if torch.cuda.is_available() else "CPU"
 
 
@@ -73,7 +74,7 @@ def _job(
 
 def training(setup: Setup) -> Iterator[Row]:
     """Whole updates, with the optimiser. The batches are our task's, which pad the least."""
-    variants = [[], ["--sampled-vocabulary", "3000"], ["--sampled-vocabulary", "3000", "--amp"]]
+    variants = [[], _SAMPLED] + [[*_SAMPLED, "--amp"]] * setup.amp
     for size, count in zip(SIZES, (2, 8), strict=True):
         rivals = [_build(setup, "lstm", size)]
         rivals += [_build(setup, "rare_lstm", size, *flags) for flags in variants]
@@ -112,7 +113,7 @@ def search(setup: Setup) -> Iterator[Row]:
 
 def _trained(setup: Setup) -> Path:
     home = setup.work / f"model-{setup.updates}"
-    flags = [*training_flags(setup.updates), "--sampled-vocabulary", 3000, "--amp"]
+    flags = [*training_flags(setup.updates), *_SAMPLED] + ["--amp"] * setup.amp
     if not (home / "checkpoint_best.pt").exists():
         arguments = [setup.data, *PLUGIN, "--save-dir", home, "--save-interval", 1000, *flags]
         run(setup.work / "train.log", "-m", "fairseq_cli.train", *arguments)
