@@ -33,7 +33,7 @@ class Setup:
 def run(log: Path, *arguments: object) -> tuple[float, float]:
     """The seconds that `python ARGUMENTS` takes, and the most GB that it and its children hold.
 
-    A page that several of them share counts once.
+    Memory is read once a second, and a page that several of them share counts once.
     """
     start, peak = time.perf_counter(), 0
     with open(log, "wb") as stream:
@@ -43,7 +43,7 @@ def run(log: Path, *arguments: object) -> tuple[float, float]:
         with suppress(psutil.Error):
             family = [process, *process.children(recursive=True)]
             peak = max(peak, sum(member.memory_full_info().pss for member in family))
-            process.wait(0.25)
+            process.wait(1)
     if process.wait():
         sys.exit(f"failed; see {log}")
     return time.perf_counter() - start, peak / 1e9
