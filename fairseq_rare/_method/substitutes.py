@@ -64,9 +64,12 @@ class Substitutes:
             self._by_translation.setdefault(translation, []).append(row)
         self._sources = self._matrix(self._words, resources.source.vectors)
         self._targets = self._matrix(self._translations, resources.target.vectors)
-        self._families = np.array(
+        families = np.array(
             [self._family(*pair) for pair in zip(self._words, self._translations, strict=True)]
         )
+        self._outside = {kind: _OTHER_KIND * (families != kind.value) for kind in Kind}
+        for kind in set(Kind) - {Kind.PUNCTUATION}:
+            self._outside[kind][families == Kind.PUNCTUATION.value] = np.inf
         self._ranked = lru_cache(maxsize=1 << 14)(self._rank)
 
     def translation(self, substitute: str) -> str:
@@ -125,11 +128,10 @@ class Substitutes:
         # A synonym does no harm even if its translation is not recognised.
         synonyms = self._by_translation.get(translation, []) if kind is Kind.WORD else []
         scores[synonyms] += _SYNONYM + self._unreliable[synonyms]
-        family = Kind.CODE if kind in _COPIED else kind
-        scores = scores - _OTHER_KIND * (self._families != family.value)
-        if kind is not Kind.PUNCTUATION:
-            scores[self._families == Kind.PUNCTUATION.value] = -np.inf
-        best = np.argsort(-scores, kind="stable")[:limit]
+        scores = scores - self._outside[Kind.CODE if kind in _COPIED else kind]
+        last = max(len(scores) - limit, 0)
+        best = np.flatnonzero(scores >= np.partition(scores, last)[last])
+        best = best[np.argsort(-scores[best], kind="stable")[:limit]]
         best = best[np.isfinite(scores[best])]
         return list(zip(best.tolist(), scores[best].tolist(), strict=True))
 
