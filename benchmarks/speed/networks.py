@@ -136,8 +136,11 @@ def shortlist(setup: Setup) -> Iterator[Row]:
 
 
 def restoring(setup: Setup) -> Iterator[Row]:
-    """What restoration costs depends on what the model writes, so the model must be trained."""
-    for size, count in zip(SIZES, (8, None), strict=True):
+    """What restoration costs depends on what the model writes, so the model must be trained.
+
+    Each repeat has batches of its own, since a word that was met before is found in a cache.
+    """
+    for size, count in zip(SIZES, (1 + 5 * setup.repeats, None), strict=True):
         jobs, batches = [], None
         for flags in (["--restore-rare"], []):
             cfg, task, (model,) = load(str(setup.data), str(_trained(setup)), [*_SEARCH, *flags])
@@ -146,7 +149,9 @@ def restoring(setup: Setup) -> Iterator[Row]:
             batches = batches or _batches(task, "test", count)
             jobs.append(_searching(cfg, task, model, batches))
         name = f"time of generation with `--restore-rare` / without, {size}"
-        yield ratio(name, *interleaved(jobs, range(len(batches)), setup.repeats))
+        parts = (range(1 + k, len(batches), setup.repeats) for k in range(setup.repeats))
+        times = [interleaved(jobs, part, 1) for part in parts]
+        yield ratio(name, *([part[side][0] for part in times] for side in (0, 1)))
 
 
 def _widened(small: Any, wide: Any, hidden: int) -> Any:
