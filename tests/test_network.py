@@ -5,11 +5,14 @@ from argparse import Namespace
 
 import pytest
 import torch
+from fairseq.criterions.cross_entropy import CrossEntropyCriterion
+from fairseq.criterions.label_smoothed_cross_entropy import LabelSmoothedCrossEntropyCriterion
 
 from fairseq_rare.models._decoder import _sample
 from fairseq_rare.models._layers import Dropout
 from fairseq_rare.models.rare_lstm import RareLstmModel, rare_lstm
 from fairseq_rare.tasks._dictionary import OpenDictionary
+from fairseq_rare.tasks._loss import fuse_loss
 
 SOURCES = [[5, 6, 7, 8, 2], [9, 4, 2]]
 PREVIOUS = torch.tensor([[2, 4, 5, 1], [2, 6, 7, 8]])
@@ -131,3 +134,25 @@ def test_the_default_sizes_are_the_papers():
     args = Namespace()
     rare_lstm(args)
     assert (args.encoder_embed_dim, args.decoder_hidden_size) == (500, 1000)
+
+
+@pytest.mark.parametrize("smoothing", [None, 0.1])
+@pytest.mark.parametrize(("scale", "amp"), [(1, False), (0.25, False), (1, True)])
+def test_the_fused_loss_and_its_gradients_are_fairseqs(network, smoothing, scale, amp):
+    task = Namespace(target_dictionary=network.decoder.dictionary)
+    inputs = {"src_tokens": LEFT, "src_lengths": None, "prev_output_tokens": PREVIOUS}
+    target = torch.tensor([[4, 5, 2, 1], [6, 7, 8, 2]])
+    sample, results = {"net_input": inputs, "target": target, "ntokens": 7}, []
+    network.float()
+    for fused in (False, True):
+        if smoothing is None:
+            criterion = CrossEntropyCriterion(task, False)
+        else:
+            criterion = LabelSmoothedCrossEntropyCriterion(task, False, smoothing)
+        if fused:
+            fuse_loss(criterion)
+        with torch.autocast("cpu", torch.bfloat16, enabled=amp):
+            loss, _, log = criterion(network, sample)
+        assert ("Smoothed" in loss.grad_fn.name()) == fused
+        results.append((log, torch.autograd.grad(scale * loss, list(network.parameters()))))
+    torch.testing.assert_close(*results, atol=1e-3 if amp else 1e-5, rtol=1e-2 if amp else 1e-5)

@@ -23,6 +23,10 @@ def _sample_size(text: str) -> int:
 
 @register_model("rare_lstm")
 class RareLstmModel(FairseqEncoderDecoderModel):
+    spare_logits = True
+    """In training they have no padding and the gradient does not need them, so a loss may write
+    over them."""
+
     @staticmethod
     def add_args(parser: ArgumentParser) -> None:
         parser.add_argument("--encoder-embed-dim", type=int, metavar="N", help="source embeddings")

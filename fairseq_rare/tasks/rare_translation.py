@@ -29,6 +29,7 @@ from ._config import RareTranslationConfig
 from ._datasets import Batch, Layout, PairDataset
 from ._dictionary import OpenDictionary
 from ._hypotheses import as_fairseq
+from ._loss import fuse_loss
 from ._pipeline import Pipeline
 from ._reporting import Reporter, refusing
 from ._rows import given_sentences, original_sentences
@@ -116,6 +117,11 @@ class RareTranslationTask(TranslationTask):
         hook = self._checkpoints.before_loading(model, stamp)
         model._register_load_state_dict_pre_hook(refusing(hook))
         return model
+
+    def build_criterion(self, *args: Any, **kwargs: Any) -> Any:
+        criterion = super().build_criterion(*args, **kwargs)
+        fuse_loss(criterion)
+        return criterion
 
     @refusing
     def load_dataset(self, split: str, epoch: int = 1, combine: bool = False, **_: Any) -> None:
