@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import repeat
 
 import numpy as np
 
@@ -34,19 +35,17 @@ class Draft:
     @cached_property
     def lexical(self) -> Array:
         """(output words, replaced words): p(output word | source word), and 1 for a copy."""
-        slots: dict[str, list[int]] = {}
-        for j, word in enumerate(self.words):
-            for form in {word, word.lower()}:
-                slots.setdefault(form, []).append(j)
-        found = np.zeros((len(self.words), len(self.replacement.words)))
-        for i, source in enumerate(self.replacement.words):
-            translations = self._lexicon.forward.translations(source)
-            for word in slots.keys() & translations.keys():
-                for j in slots[word]:
-                    found[j, i] = max(found[j, i], translations[word])
-            for j in slots.get(source, ()):
-                found[j, i] = 1.0
-        return found
+        sources = self.replacement.words
+        forms = [*self.words, *(word.lower() for word in self.words)]
+        columns = {form: k for k, form in enumerate(dict.fromkeys(forms))}
+        rows = []
+        for source in sources:
+            row = list(map(self._lexicon.forward.translations(source).get, columns, repeat(0.0)))
+            if source in columns:
+                row[columns[source]] = 1.0
+            rows.append(row)
+        found = np.array(rows).reshape(len(sources), len(columns)).T[[columns[f] for f in forms]]
+        return np.maximum(found[: len(self.words)], found[len(self.words) :])
 
     @cached_property
     def attention(self) -> Array:
