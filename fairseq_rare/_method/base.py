@@ -18,8 +18,7 @@ from .resources import Resources
 from .substitutes import Substitutes, Taken
 
 _MUST_ARRIVE_BONUS = 3.0
-"""A term gets it on a second try only: on the first, it cost half a point of validation BLEU. For
-numbers and URLs it costs nothing there, and saves that second search."""
+"""For a second try only. On validation text, a bonus on every try cost half a point of BLEU."""
 
 
 @dataclass(frozen=True)
@@ -111,11 +110,10 @@ class Method(ABC):
             self._spell_out(draft)
         return draft.finish(unrestored)
 
-    def wishes(self, replacement: Replacement, retry: bool) -> list[tuple[list[str], float]]:
+    def wishes(self, replacement: Replacement) -> list[tuple[list[str], float]]:
         """For each swap that must arrive: its target words, and a bonus for writing one."""
-        kinds = [kind for kind in MUST_ARRIVE if retry or kind is not Kind.TERM]
         swaps = (replacement.swaps[position] for position in self._placed(replacement))
-        signs = (self.substitutes.signs(s.substitute) for s in swaps if s.kind in kinds)
+        signs = (self.substitutes.signs(s.substitute) for s in swaps if s.kind in MUST_ARRIVE)
         return [(words, _MUST_ARRIVE_BONUS) for words in signs if words]
 
     @property

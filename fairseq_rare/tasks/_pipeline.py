@@ -93,15 +93,19 @@ class Pipeline:
         found = self._search([self._source(s, glossary, set()) for s in sentences], guides)
         latest = dict(enumerate(found))
         avoid: list[set[str]] = [set() for _ in sentences]
-        for _ in range(RETRIES):
-            rows = [row for row, beam in latest.items() if _failed(beam[0])]
+        for retry in range(RETRIES):
+            rows = [
+                row
+                for row, beam in latest.items()
+                if found[row][0].forced and (retry == 0 or _failed(beam[0]))
+            ]
             if not rows:
                 break
             for row in rows:
                 avoid[row] |= _failed(latest[row][0])
             sources = [self._source(sentences[row], glossary, avoid[row]) for row in rows]
             chosen = {name: None if g is None else g[rows] for name, g in guides.items()}
-            latest = dict(zip(rows, self._search(sources, chosen, retry=True), strict=True))
+            latest = dict(zip(rows, self._search(sources, chosen, insist=True), strict=True))
             for row, beam in latest.items():
                 if len(beam[0].forced) < len(found[row][0].forced):
                     found[row] = beam
@@ -132,7 +136,7 @@ class Pipeline:
         return Source(tokens, spans, replacement, ids, id_spans)
 
     def _search(
-        self, sources: list[Source], guides: dict[str, Any], retry: bool = False
+        self, sources: list[Source], guides: dict[str, Any], insist: bool = False
     ) -> list[list[Hypothesis]]:
         order = sorted(range(len(sources)), key=lambda row: -len(sources[row].ids))
         sources = [sources[row] for row in order]
@@ -148,7 +152,7 @@ class Pipeline:
                 lists = self.shortlister([source.replacement.words for source in sources], device)
                 inputs["shortlist"] = (lists.common, lists.own)
                 stack.enter_context(lists.applied_to(self.generator))
-            nudges = self._nudges(sources, lists, device, retry)
+            nudges = self._nudges(sources, lists, device, insist)
             if nudges:
                 stack.enter_context(nudges.applied_to(self.generator.search))
             beams = self.generator.generate(self.models, {"net_input": inputs}, **ordered)
@@ -174,7 +178,7 @@ class Pipeline:
         return best
 
     def _nudges(
-        self, sources: list[Source], lists: Shortlists | None, device: torch.device, retry: bool
+        self, sources: list[Source], lists: Shortlists | None, device: torch.device, insist: bool
     ) -> Nudges | None:
         if not self.restore:
             return None
@@ -185,7 +189,7 @@ class Pipeline:
             return Wish(lists.columns(row, firsts) if lists else firsts, bonus)
 
         wishes = [
-            [wish(row, *w) for w in self.method.wishes(source.replacement, retry)]
+            [wish(row, *w) for w in self.method.wishes(source.replacement)] if insist else []
             for row, source in enumerate(sources)
         ]
         standing = wish(0, *self.method.standing_wish)  # these are in the same columns for all

@@ -181,8 +181,8 @@ class Zero(Method):
         followed = (Fate.SUBSTITUTED, Fate.GUARDED)
         return [position for position, swap in replacement.swaps.items() if swap.fate in followed]
 
-    def wishes(self, replacement: Replacement, retry: bool) -> list[tuple[list[str], float]]:
-        return [] if "nudging" in self._without else super().wishes(replacement, retry)
+    def wishes(self, replacement: Replacement) -> list[tuple[list[str], float]]:
+        return [] if "nudging" in self._without else super().wishes(replacement)
 
     @property
     def standing_wish(self) -> tuple[Sequence[str], float]:
