@@ -166,14 +166,14 @@ def test_a_subword_transformer_is_wrapped_on_whole_words(tmp_path, scheme):
     for pieces, scores, links in zip(*map(wrapped.lines, "HPA"), strict=True):
         assert len(pieces.split()) == len(scores.split()) - 1 == len(links.split())
 
-    raw, expected = xx("Zebulon dog sees") + ".", "Zebulon sees the dog."
+    raw, expected = xx("dog Zebulon sees") + ".", "the dog sees Zebulon."
     assert interactive(data, checkpoint, [raw], *flags, *MOSES).lines("D") == [expected]
     translator = fairseq_rare.from_pretrained(
         checkpoint.parent, checkpoint.name, data, bpe=scheme, **options
     )
     assert (
         translator.translate(raw, glossary={xx("dog"): "Great Dane"})
-        == "Zebulon sees the Great Dane."
+        == "the Great Dane sees Zebulon."
     )
 
 
