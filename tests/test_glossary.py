@@ -44,6 +44,11 @@ def test_a_glossary_reads_the_same_from_any_spreadsheet(tmp_path, name, content)
     assert marked(glossary, "die rote Bete GmbH") == "die [beet , red] [GmbH]"
 
 
+def test_a_term_may_have_its_accents_stored_apart():
+    glossary = glossary_of({"Ba\u0308ckerei": "pa\u0302tisserie"})
+    assert marked(glossary, "die B\xe4ckerei") == "die [p\xe2tisserie]"
+
+
 @pytest.mark.parametrize(
     ("content", "message"),
     [

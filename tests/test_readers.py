@@ -194,6 +194,10 @@ def test_tokenising_keeps_urls_and_numbers_whole(lang, line, tokens):
     assert Tokenizer(lang).tokenize(line) == tokens.split()
 
 
+def test_an_accent_stored_apart_stays_on_its_letter():
+    assert Tokenizer("fr").tokenize("l'e\u0301te\u0301") == ["l'", "\xe9t\xe9"]
+
+
 PARSERS = {
     "text": lambda path: list(read_sentences(path)),
     "links": lambda path: read_links(path, SOURCE, TARGET),

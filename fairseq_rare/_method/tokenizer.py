@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import unicodedata
 from functools import cached_property
 from typing import Any
 
@@ -61,6 +62,7 @@ class Tokenizer:
         return jieba
 
     def tokenize(self, line: str) -> list[str]:
+        line = unicodedata.normalize("NFC", line)  # Moses cuts a word at each separate accent
         tokens: list[str] = []
         start = 0
         for url in URL.finditer(line):
