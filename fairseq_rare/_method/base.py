@@ -18,7 +18,8 @@ from .resources import Resources
 from .substitutes import Substitutes, Taken
 
 _MUST_ARRIVE_BONUS = 3.0
-"""For a second try only. On validation text, a bonus on every try cost half a point of BLEU."""
+"""For a second try only. On every try, it makes the beam skip words to reach the bonus sooner, and
+cost half a point of BLEU on validation text."""
 
 
 @dataclass(frozen=True)
