@@ -6,7 +6,7 @@ import sys
 import tarfile
 
 import pytest
-from commands import ROOT, generate, interactive, toy, xx
+from commands import ROOT, generate, interactive, share_right, toy, train, xx
 
 import fairseq_rare
 from fairseq_rare.tasks._loading import load
@@ -74,14 +74,21 @@ def test_interactive_forgets_the_words_of_earlier_lines(data, model):
     assert ids == [[[len(task.src_dict)]]] * 3
 
 
-@pytest.mark.parametrize(
-    "archive", sorted((ROOT / "tests/frozen").glob("*.tar.xz")), ids=lambda p: p.name
-)
-def test_a_frozen_folder_and_checkpoint_translate_as_they_did(archive, tmp_path):
-    with tarfile.open(archive) as frozen:
-        frozen.extractall(tmp_path, **({"filter": "data"} if sys.version_info >= (3, 12) else {}))
+@pytest.fixture(params=sorted((ROOT / "tests/frozen").glob("*.tar.xz")), ids=lambda p: p.name)
+def frozen(request, tmp_path):
+    with tarfile.open(request.param) as archive:
+        archive.extractall(tmp_path, **({"filter": "data"} if sys.version_info >= (3, 12) else {}))
+    return tmp_path / "data", tmp_path / "model.pt"
+
+
+def test_a_frozen_folder_and_checkpoint_translate_as_they_did(frozen, tmp_path):
     expected = json.loads((tmp_path / "translations.json").read_text())
-    assert (
-        generate(tmp_path / "data", tmp_path / "model.pt", "--restore-rare").lines("H") == expected
-    )
+    assert generate(*frozen, "--restore-rare").lines("H") == expected
     assert len(expected) == len(toy("test.en"))
+
+
+def test_a_frozen_checkpoint_can_be_trained_further_on_its_folder(frozen, tmp_path):
+    data, checkpoint = frozen
+    flags = ["--finetune-from-model", checkpoint, "--max-epoch", 1, "--lr", 0.002]
+    result = generate(data, train(data, tmp_path / "further", *flags), "--restore-rare")
+    assert share_right(result.lines("H"), toy("test.en")) > 0.8
