@@ -111,6 +111,9 @@ def test_an_experiment_ends_with_its_table_and_resumes(tmp_path):
 
     second = rare(*command, "unk,unk+lookup,zero")
     assert re.findall(r"(\S+) …", second.err) == [str(tmp_path / "unk.seed1/test.unk+lookup.log")]
+    short = rare(*command, "zero", "--generate-flags=--max-len-a 0 --max-len-b 2")
+    assert re.findall(r"(\S+) …", short.err) == [str(tmp_path / "zero.seed1/test.zero.log")]
+    assert float(short.out.splitlines()[2].split("|")[2]) < bleu["zero"] / 2
     assert "other data or settings" in rare(*command, "unk", "--max-update", 9, check=False).refusal
     assert rare(*command, "nothing", check=False).status == 2
     assert rare(*command, "unk", "--gen-subset", "test1", check=False).status == 2

@@ -43,6 +43,7 @@ def add_commands(commands: Commands) -> None:
     add("--gen-subset", default="test", metavar="SPLIT", help="valid, test (the default), test1, …")
     add("--workers", type=integer(1, 256), default=1, metavar="N", help="models trained at once")
     add("--train-flags", type=shlex.split, default=[], metavar="'…'", help="more for fairseq-train")
+    add("--generate-flags", type=shlex.split, default=[], metavar="'…'", help="more for the search")
     add("--prepare-flags", type=shlex.split, default=[], metavar="'…'", help="more for `prepare`")
 
 
@@ -72,6 +73,7 @@ def _experiment(args: argparse.Namespace) -> None:
         args.seeds,
         args.max_update,
         args.train_flags,
+        args.generate_flags,
         args.gen_subset,
         args.workdir,
         args.workers,

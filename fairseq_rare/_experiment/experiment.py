@@ -35,7 +35,7 @@ _TRAINING = (
     "--lr-scheduler polynomial_decay --batch-size 64 --criterion label_smoothed_cross_entropy "
     "--label-smoothing 0.1 --no-epoch-checkpoints --num-workers 0 --log-format simple"
 )
-_SEARCH = "--beam 5 --max-len-a 3 --max-len-b 10 --num-workers 0"
+_SEARCH = "--beam 5 --max-len-a 3 --max-len-b 10 --max-tokens 2000 --num-workers 0"
 
 
 def training_flags(updates: int) -> list[object]:
@@ -50,7 +50,8 @@ class Plan:
     seeds: Sequence[int]
     updates: int
     training_flags: Sequence[str]
-    """They come last, and so override the defaults."""
+    search_flags: Sequence[str]
+    """Both come after the defaults, and so override them."""
     split: str
     work: Path
     workers: int
@@ -116,13 +117,13 @@ class Experiment:
             arguments = ["attention", folder.path, "--path", checkpoint]
             self._commands.run("fairseq_rare", arguments, home / "attention.log")
             trained.write()
-        search = [folder.path, *PLUGIN, "--path", checkpoint, *_SEARCH.split()]
+        search = [folder.path, *PLUGIN, "--path", checkpoint, *_SEARCH.split(), *plan.search_flags]
         for recipe in (recipe for recipe in plan.recipes if recipe.model == model):
             output = self._output(recipe, seed)
-            flags = [*recipe.flags, "--gen-subset", plan.split, "--max-tokens", 2000]
+            flags = [*recipe.flags, "--gen-subset", plan.split]
             if folder.manifest.subwords:
                 flags.append("--post-process=sentencepiece")
-            inputs = [trained.key, *flags, *_contents(folder, [plan.split])]
+            inputs = [trained.key, *plan.search_flags, *flags, *_contents(folder, [plan.split])]
             flags += ["--rare-records", f"{output}.jsonl"]
             self._translate(
                 "fairseq_cli.generate", [*search, *flags], output, inputs, len(self._test.sources)
@@ -146,10 +147,9 @@ class Experiment:
         if lines:
             source, self._masked = (home / f"{self._plan.split}.masked{end}" for end in (".in", ""))
             write_lines(source, lines)
-            arguments = [*search, "--input", source, "--buffer-size", 1000, "--max-tokens", 2000]
-            self._translate(
-                "fairseq_cli.interactive", arguments, self._masked, [key, *lines], len(lines)
-            )
+            arguments = [*search, "--input", source, "--buffer-size", 1000]
+            inputs: list[object] = [key, *self._plan.search_flags, *lines]
+            self._translate("fairseq_cli.interactive", arguments, self._masked, inputs, len(lines))
 
     def _run_phrase_based(self) -> str:
         plan, home = self._plan, self._home(None, 0)
