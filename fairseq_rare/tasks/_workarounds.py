@@ -53,6 +53,16 @@ def generation_shard(given: dict[str, Any], num_shards: int, shard_id: int) -> d
     return given
 
 
+def mend_repeat_blocker(generator: Any) -> None:
+    """fairseq-fixed, without its CUDA extension: --no-repeat-ngram-size blocks nothing.
+
+    It takes the n-gram from the end of the search's buffer, where there is only padding.
+    """
+    blocker = generator.repeat_ngram_blocker
+    if blocker is not None and not blocker.use_extension:
+        blocker.register_forward_pre_hook(lambda _, args: (args[0][:, : args[4] + 1], *args[1:]))
+
+
 def check_line_ends(path: Path) -> None:
     """All builds: `fairseq-interactive --input` takes a lone CR for the end of a line."""
     if path.exists() and not path.is_file():  # a pipe can be read only once

@@ -34,7 +34,12 @@ from ._pipeline import Pipeline
 from ._reporting import Reporter, refusing
 from ._rows import given_sentences, original_sentences
 from ._shortlist import takes_shortlist
-from ._workarounds import allow_checkpoint_types, check_line_ends, generation_shard
+from ._workarounds import (
+    allow_checkpoint_types,
+    check_line_ends,
+    generation_shard,
+    mend_repeat_blocker,
+)
 
 logger = logging.getLogger(__name__)
 
@@ -211,6 +216,7 @@ class RareTranslationTask(TranslationTask):
             models, args, seq_gen_cls or SequenceGenerator, **kwargs
         )
         if isinstance(generator, SequenceGenerator):
+            mend_repeat_blocker(generator)
             generator.nbest = getattr(args, "nbest", 1)
             generator.print_alignment = str(getattr(args, "print_alignment", None) or "")
             banned = self.tgt_dict.padding + [self.tgt_dict.unk()] * self.binding.method.forbids_unk
