@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+from itertools import pairwise
 
 import pytest
 from commands import generate, interactive, prepare, rare_recall, share_right, toy, train, xx
@@ -160,6 +161,26 @@ def test_the_record_tells_the_story_of_each_rare_word(data, model, tmp_path):
     assert entry["substitute"] == entry["candidates"][0][0] == found[1]["replaced"][1]
     assert (entry["restoration"], entry["output_position"]) == ("restored", 4)
     assert found[1]["restored"][4] == "oyster" != found[1]["output"][4]
+
+
+def test_repeated_ngrams_can_be_blocked(data, model):
+    def bigrams(*flags):
+        (output,) = interactive(data, model("unk"), [xx("dog dog sees .")], *flags).lines("H")
+        return list(pairwise(output.split()))
+
+    assert bigrams().count(("the", "dog")) == 2
+    blocked = bigrams("--no-repeat-ngram-size", 2)
+    assert len(set(blocked)) == len(blocked) > 2
+
+
+def test_a_hypothesis_that_leaves_words_out_pays_for_them_at_its_end(data, model):
+    def last_score(*flags):
+        flags = ["--restore-rare", "--max-len-b", 2, *flags]
+        result = interactive(data, model("zero"), [xx("dog cat sees .")], *flags)
+        assert result.lines("H") == ["the dog"]
+        return float(result.lines("P")[0].split()[-1])
+
+    assert last_score() < last_score("--rare-without", "coverage") - 1
 
 
 def test_references_can_be_scored_and_used_as_prefixes(data, model):

@@ -61,8 +61,9 @@ def test_a_second_try_for_a_term_keeps_to_the_shortlist(large, tmp_path):
 
 
 def test_a_word_is_found_in_the_columns_of_its_own_sentence():
-    lists = Shortlists(None, None, [[0, 1, 70, 90], [0, 1, 90]])
-    assert [lists.columns(row, [90, 70, 1]) for row in (0, 1)] == [[3, 2, 1], [2, 1]]
+    lists = Shortlists(None, None, [[*range(COMMON), *own] for own in ([7000, 9000], [9000])])
+    found = [lists.columns(row, [9000, 7000, 1]) for row in (0, 1)]
+    assert found == [[COMMON + 1, COMMON, 1], [COMMON, 1]]
 
 
 def test_what_counts_in_the_dictionarys_ids_gets_the_full_softmax(large):

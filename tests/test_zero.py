@@ -130,6 +130,42 @@ def test_a_number_put_beside_a_blank_survives_its_filling(zero):
     assert zero.restore(replacement, written).words == ["seeing", "2"]
 
 
+def test_a_blank_does_not_repeat_what_has_been_restored(zero):
+    assert translate(zero, "2", "2 <rare:*>", [0, 0]).words == ["2"]
+    assert translate(zero, "eule", "cat <rare:*>", [0, 0]).words.count("owl") == 1
+
+
+@pytest.fixture(scope="module")
+def spelling():
+    entries = {
+        "7|7": 9,
+        "7|seven": 9,
+        "7|7th": 4,
+        "7|70": 4,
+        "7|in": 4,
+        "in|in": 200,
+        "haus|house": 9,
+    }
+    return Zero(make_resources(entries, "7 in haus seven 7th 70 house"))
+
+
+@pytest.mark.parametrize(
+    ("written", "restored"),
+    [("seven", "seven"), ("7th", "7th"), ("70", "7"), ("in", "7 in"), ("house", "7 house")],
+)
+def test_a_number_may_be_written_as_the_training_text_writes_it(spelling, written, restored):
+    assert translate(spelling, "7", written, [0]).words == restored.split()
+
+
+def test_a_rare_number_takes_the_place_of_its_substitutes_name(spelling):
+    assert translate(spelling, "1984", "seven", [0]).words == ["1984"]
+
+
+@pytest.mark.parametrize("word", ["get_Name", "Привет"])
+def test_code_and_foreign_words_are_put_back_if_dropped(zero, word):
+    assert translate(zero, f"haus {word} .", "house .", [0, 2]).words == ["house", word, "."]
+
+
 def test_a_chinese_name_is_written_in_pinyin():
     entries = {"柏林|Berlin": 30, "看见|sees": 30}
     resources = make_resources(entries, "柏林 Berlin 看见 sees", source_style=style("zh", "CJK"))

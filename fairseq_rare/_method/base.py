@@ -12,8 +12,8 @@ from .corpus import Pair
 from .draft import Draft
 from .glossary import Glossary, Term
 from .kinds import UNK, Kind
-from .placement import MUST_ARRIVE, Placer
-from .records import Fate, Output, ReplacedPair, Replacement, Restoration, Swap, Verdict
+from .placement import Placer
+from .records import Demand, Fate, Output, ReplacedPair, Replacement, Restoration, Swap, Verdict
 from .resources import Resources
 from .substitutes import Substitutes, Taken
 
@@ -114,13 +114,17 @@ class Method(ABC):
     def wishes(self, replacement: Replacement) -> list[tuple[list[str], float]]:
         """For each swap that must arrive: its target words, and a bonus for writing one."""
         swaps = (replacement.swaps[position] for position in self._placed(replacement))
-        signs = (self.substitutes.signs(s.substitute) for s in swaps if s.kind in MUST_ARRIVE)
+        signs = (self.substitutes.signs(s.substitute) for s in swaps if s.must_arrive)
         return [(words, _MUST_ARRIVE_BONUS) for words in signs if words]
 
     @property
     def standing_wish(self) -> tuple[Sequence[str], float]:
         """Target symbols that get a bonus whenever they are written."""
         return (), 0.0
+
+    def demands(self, replacement: Replacement) -> list[Demand]:
+        """One for each word that the model reads, if the search is to be held to them."""
+        return []
 
     def _placed(self, replacement: Replacement) -> list[int]:
         """The positions of the swaps that are placed by matching."""

@@ -81,6 +81,12 @@ class Draft:
         if position in self.replacement.swaps and words:
             self.outcomes.setdefault(position, Outcome(Verdict.LOOKED_UP, slot, tuple(words)))
 
+    def spent(self, position: int) -> Sequence[str]:
+        """The words that the swap at `position` has put in the output, or is about to."""
+        if position in self.missing:
+            return self.replacement.swaps[position].translation or ()
+        return self.outcomes[position].translation if position in self.outcomes else ()
+
     def context(self, slot: int) -> tuple[list[str], list[str], bool]:
         """The words before a slot; those after it, up to any blank; whether the sentence ends."""
         before = [word for words in self.slots[:slot] for word in words]

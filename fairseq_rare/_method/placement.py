@@ -16,8 +16,6 @@ from .resources import Resources
 Translate = Callable[[Draft, int, int], Sequence[str]]
 """The words for the swap at a position, given the slot that they are to stand in."""
 
-MUST_ARRIVE = (Kind.TERM, Kind.NUMBER, Kind.URL)
-
 _MATCH = 0.02
 """The least attention × probability that places a swap."""
 _BLANK = 0.2
@@ -25,6 +23,9 @@ _UNEXPLAINED = 0.05
 """The probability given to a blank, and to a word that no other source word translates to."""
 _UNRIVALLED = 0.08
 """The attention credited to a word that no other source word explains as well."""
+_SPELT = 0.1
+_SPELT_BACK = 0.05
+"""The least probabilities, each way, of a word that is a number's name."""
 _MISSING = 2.0
 _MUST_MISSING = 10.0
 _REPEATED = 3.0
@@ -33,6 +34,10 @@ _REPEATED = 3.0
 
 def fixed_translation(draft: Draft, position: int, slot: int) -> Sequence[str]:
     return draft.replacement.swaps[position].translation or ()
+
+
+def _digits(word: str) -> str:
+    return "".join(filter(str.isdigit, word))
 
 
 class Placer:
@@ -54,7 +59,7 @@ class Placer:
             for slot in draft.leftovers(position):  # translated twice
                 draft.put(slot, [])
                 draft.score -= _REPEATED
-            if position not in matches and swap.kind in MUST_ARRIVE:
+            if position not in matches and swap.must_arrive:
                 draft.missing.append(position)
                 draft.score -= _MUST_MISSING
             elif position not in matches:
@@ -62,15 +67,24 @@ class Placer:
 
     def write(self, draft: Draft, position: int, slot: int, words: Sequence[str]) -> None:
         swap = draft.replacement.swaps[position]
-        if swap.fate is Fate.GUARDED and words == (draft.words[slot],):
+        if swap.fate is Fate.GUARDED and self._says(draft.words[slot], swap.word):
             draft.done.add(slot)
-            draft.outcomes[position] = Outcome(Verdict.TRANSLATED, slot, tuple(words))
+            draft.outcomes[position] = Outcome(Verdict.TRANSLATED, slot, (draft.words[slot],))
             return
         if swap.kind in (Kind.WORD, Kind.NAME) or (swap.kind is Kind.TERM and slot == 0):
             words = self._cased(draft, slot, words, self._lexicon.forward.best(swap.substitute))
         draft.restore(position, slot, words)
         self._absorb(draft, slot, words)
         self.mend_article(draft, slot)
+
+    def _says(self, word: str, number: str) -> bool:
+        """Whether the training text writes `number` so: *seven*, *July*, *7th*, but never *70*."""
+        return word == number or (
+            self._lexicon.forward.probability(number, word) >= _SPELT
+            and self._lexicon.backward.probability(word, number) >= _SPELT_BACK
+            and _digits(word) in ("", _digits(number))
+            and not is_punctuation(word)
+        )
 
     def _absorb(self, draft: Draft, slot: int, words: Sequence[str]) -> None:
         """Remove the neighbours that a phrase would repeat: the model wrote its other words."""
@@ -126,10 +140,10 @@ class Placer:
         for column, position in enumerate(positions):
             swap = draft.replacement.swaps[position]
             if swap.kind is Kind.NUMBER:
-                # A number takes the place of a wrong number, never of a word.
+                # It takes the place of a wrong number or of its own name, never of another word.
                 digits = np.array([kind_of(w, script) is Kind.NUMBER for w in draft.words], bool)
-                numbers, wrong = digits | blanks, digits & (others < 1.0)
-                same = lexical[:, column] == 1.0
+                same = np.array([self._says(w, swap.substitute) for w in draft.words], bool)
+                numbers, wrong = digits | blanks | same, digits & (others < 1.0)
                 scores[:, column] = np.where(
                     numbers, scores[:, column] + 1.5 * _MATCH * (same | wrong), 0.0
                 )

@@ -12,6 +12,8 @@ from .kinds import Kind
 Candidates = Sequence[tuple[str, float]]
 """Possible substitutes with their scores, the best first."""
 
+_MUST_ARRIVE = (Kind.TERM, Kind.NUMBER, Kind.URL, Kind.CODE, Kind.FOREIGN)
+
 
 class Fate(str, Enum):
     """What replacement did with a rare word: a case of §3.1 or of `zero`, or why it was left."""
@@ -57,6 +59,11 @@ class Swap:
     candidates: Candidates = ()
     translation: tuple[str, ...] | None = None
     """Set when the output must hold exactly this."""
+
+    @property
+    def must_arrive(self) -> bool:
+        """Terms do, and so does what is copied: numbers, URLs, code and foreign words."""
+        return self.translation is not None and self.kind in _MUST_ARRIVE
 
 
 @dataclass(frozen=True)
@@ -123,3 +130,15 @@ class Restoration:
     @property
     def words(self) -> list[str]:
         return [word for slot in self.slots for word in slot]
+
+
+@dataclass(frozen=True)
+class Demand:
+    """What a source word calls for in the output."""
+
+    symbols: list[str]
+    probabilities: list[float]
+    strictness: list[float]
+    """For each symbol, from 0 to 1: how seldom it is written with no source word to call for it."""
+    certainty: float
+    """From 0 to 1: how surely one of the symbols is due."""

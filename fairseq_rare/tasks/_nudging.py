@@ -9,12 +9,34 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Protocol
 
 import torch
 from torch import Tensor
 
 from ._datasets import PAD
+
+
+class Adjustment(Protocol):
+    def adjust(self, lprobs: Tensor, tokens: Tensor, rows: Tensor) -> None:
+        """Change `lprobs`, (sentences, beam, vocabulary). `rows` numbers those sentences."""
+
+
+@contextmanager
+def adjusted(search: Any, changes: Sequence[Adjustment]) -> Iterator[None]:
+    """Whatever the search strategy, it sees the changed probabilities."""
+    plain = search.step
+
+    def step(number: int, lprobs: Tensor, scores: Tensor, tokens: Tensor, rows: Tensor) -> Any:
+        for change in changes:
+            change.adjust(lprobs, tokens, rows)
+        return plain(number, lprobs, scores, tokens, rows)
+
+    search.step = step
+    try:
+        yield
+    finally:
+        del search.step
 
 
 @dataclass(frozen=True)
@@ -47,22 +69,10 @@ class Nudges:
         first = min(standing.ids, default=0)
         self._always = slice(first, first + len(standing.ids))
 
-    @contextmanager
-    def applied_to(self, search: Any) -> Iterator[None]:
-        """Whatever the search strategy, it sees the nudged probabilities."""
-        plain = search.step
-
-        def step(number: int, lprobs: Tensor, scores: Tensor, tokens: Tensor, rows: Tensor) -> Any:
-            if self._ids.numel():
-                self._add_wishes(lprobs, tokens, rows)
-            lprobs[:, :, self._always] += self._standing.bonus
-            return plain(number, lprobs, scores, tokens, rows)
-
-        search.step = step
-        try:
-            yield
-        finally:
-            del search.step
+    def adjust(self, lprobs: Tensor, tokens: Tensor, rows: Tensor) -> None:
+        if self._ids.numel():
+            self._add_wishes(lprobs, tokens, rows)
+        lprobs[:, :, self._always] += self._standing.bonus
 
     def _add_wishes(self, lprobs: Tensor, tokens: Tensor, rows: Tensor) -> None:
         sentences, beam = lprobs.shape[:2]

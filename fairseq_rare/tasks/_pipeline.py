@@ -18,8 +18,9 @@ from .._method.glossary import Glossary
 from .._method.records import Fate, Output, Replacement, Restoration, Verdict
 from .._method.subwords import group
 from .._storage.record_files import Record, replacement_record, restoration_record
+from ._coverage import Coverage
 from ._datasets import pad
-from ._nudging import Nudges, Wish
+from ._nudging import Nudges, Wish, adjusted
 from ._shortlist import Shortlister, Shortlists
 from ._spelling import Speller
 from ._workarounds import attention_shown
@@ -153,8 +154,9 @@ class Pipeline:
                 inputs["shortlist"] = (lists.common, lists.own)
                 stack.enter_context(lists.applied_to(self.generator))
             nudges = self._nudges(sources, lists, device, insist)
-            if nudges:
-                stack.enter_context(nudges.applied_to(self.generator.search))
+            changes = [c for c in (nudges, self._coverage(sources, lists, device)) if c]
+            if changes:
+                stack.enter_context(adjusted(self.generator.search, changes))
             beams = self.generator.generate(self.models, {"net_input": inputs}, **ordered)
 
         def restore(row: int, found: dict[str, Any]) -> Hypothesis:
@@ -194,6 +196,19 @@ class Pipeline:
         ]
         standing = wish(0, *self.method.standing_wish)  # these are in the same columns for all
         return Nudges(wishes, standing, device) if standing.ids or any(wishes) else None
+
+    def _coverage(
+        self, sources: list[Source], lists: Shortlists | None, device: torch.device
+    ) -> Coverage | None:
+        demands = [self.method.demands(source.replacement) for source in sources]
+        if not (self.restore and any(demands)):
+            return None
+
+        def columns(row: int, symbols: Sequence[str]) -> list[int]:
+            ids = self.target_speller.dictionary.model_ids(symbols)
+            return lists.columns(row, ids) if lists else ids
+
+        return Coverage(demands, columns, device)
 
     def _restore(
         self, source: Source, ids: list[int], found: dict[str, Any], bonuses: list[float]

@@ -41,7 +41,9 @@ class Shortlists:
 
     def columns(self, row: int, ids: Sequence[int]) -> list[int]:
         """Of those ids that are on the sentence's list."""
-        return [self.ids[row].index(index) for index in ids if index in self.ids[row]]
+        listed = self.ids[row]
+        later = {index: k for k, index in enumerate(listed[COMMON:], COMMON)}
+        return [later.get(index, index) for index in ids if index < COMMON or index in later]
 
     @contextmanager
     def applied_to(self, generator: Any) -> Iterator[None]:

@@ -103,11 +103,13 @@ class Chooser:
         weights: dict[str, float] = defaultdict(float)
         for source, weight in zip(sources, attention.tolist(), strict=True):
             weights[source] += weight
-        attended = [sources[i] for i in np.argsort(-attention, kind="stable")[:_ATTENDED].tolist()]
-        offers = {source: self._offer(source) for source in attended}
+        attended = np.argsort(-attention, kind="stable")[:_ATTENDED].tolist()
+        offers = {sources[i]: self._offer(sources[i]) for i in attended}
+        spent = {i: draft.spent(i) for i in attended}
+        words = (w for i in attended for w in offers[sources[i]].words if w not in spent[i])
         context, blank, w = draft.context(slot), draft.words[slot], FILLING
         best, best_score, support = None, -math.inf, math.log(_SMALL)
-        for word in dict.fromkeys(word for offer in offers.values() for word in offer.words):
+        for word in dict.fromkeys(words):
             forward = sum(weights[s] * self._lexicon.forward.probability(s, word) for s in offers)
             kin = sum(weights[s] * offer.kin.get(word, 0.0) for s, offer in offers.items())
             origins = self._lexicon.backward.translations(word)

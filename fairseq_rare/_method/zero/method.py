@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from ..._errors import UsageError
 from ..base import Method, Options
@@ -11,11 +12,12 @@ from ..draft import Draft
 from ..grammar import article_for, capitalised
 from ..kinds import UNK, Kind, is_reserved, kind_of
 from ..lexicon import linked_run
-from ..records import Fate, ReplacedPair, Replacement, Swap, Verdict
+from ..records import Demand, Fate, ReplacedPair, Replacement, Swap, Verdict
 from ..resources import Resources
 from ..substitutes import Taken
 from .blanks import ANY, blank_for
 from .choice import Chooser
+from .demands import demand_of
 from .reading import Reader, Reading
 
 PARTS = (
@@ -30,9 +32,10 @@ PARTS = (
     "guidance",
     "blanks",
     "nudging",
+    "coverage",
 )
 """What `--rare-without` can switch off."""
-KEEP_TRAINING_TEXT = frozenset({"matching", "context", "guidance", "nudging"})
+KEEP_TRAINING_TEXT = frozenset({"matching", "context", "guidance", "nudging", "coverage"})
 """The parts that have no say in how a training pair is replaced."""
 
 _SUPPORT = 0.3
@@ -57,6 +60,7 @@ class Zero(Method):
         self._chooser = Chooser(resources, self._without)
         # A subword model spells rare words by itself.
         self._blanks = dict.fromkeys(() if self.target.subwords else resources.blanks)
+        self._demand = lru_cache(1 << 15)(lambda word: demand_of(word, resources, self._blanks))
         self.guided = "guidance" not in self._without
         self.forbids_unk = bool(self._blanks or self.target.subwords)
 
@@ -189,6 +193,12 @@ class Zero(Method):
         if "blanks" in self._without:  # a model that has them must not write them
             return self.symbols, -_FORBIDDEN
         return (() if "nudging" in self._without else self.symbols), _BLANK_BONUS
+
+    def demands(self, replacement: Replacement) -> list[Demand]:
+        """Only for a model with blanks. A stock model keeps its own search."""
+        if "coverage" in self._without or not self._blanks:
+            return []
+        return [self._demand(word) for word in replacement.words]
 
     def _restore(self, draft: Draft) -> Verdict:
         positions = self._placed(draft.replacement)
