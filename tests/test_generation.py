@@ -164,13 +164,13 @@ def test_the_record_tells_the_story_of_each_rare_word(data, model, tmp_path):
 
 
 def test_repeated_ngrams_can_be_blocked(data, model):
-    def bigrams(*flags):
-        (output,) = interactive(data, model("unk"), [xx("dog dog sees .")], *flags).lines("H")
-        return list(pairwise(output.split()))
+    def words(size):
+        flags = ["--no-repeat-ngram-size", size]
+        return interactive(data, model("unk"), [xx("dog dog sees .")], *flags).lines("H")[0].split()
 
-    assert bigrams().count(("the", "dog")) == 2
-    blocked = bigrams("--no-repeat-ngram-size", 2)
-    assert len(set(blocked)) == len(blocked) > 2
+    assert words(3) == "the dog sees the dog .".split()
+    bigrams = list(pairwise(words(2)))
+    assert len(set(bigrams)) == len(bigrams) > 2
 
 
 def test_a_hypothesis_that_leaves_words_out_pays_for_them_at_its_end(data, model):

@@ -35,7 +35,10 @@ _TRAINING = (
     "--lr-scheduler polynomial_decay --batch-size 64 --criterion label_smoothed_cross_entropy "
     "--label-smoothing 0.1 --no-epoch-checkpoints --num-workers 0 --log-format simple"
 )
-_SEARCH = "--beam 5 --max-len-a 3 --max-len-b 10 --max-tokens 2000 --num-workers 0"
+_SEARCH = (
+    "--beam 5 --max-len-a 3 --max-len-b 10 --max-tokens 2000 --num-workers 0 "
+    "--no-repeat-ngram-size 4"  # or the baselines' loops would flatter `zero`, which has few
+)
 
 
 def training_flags(updates: int) -> list[object]:

@@ -56,11 +56,23 @@ def generation_shard(given: dict[str, Any], num_shards: int, shard_id: int) -> d
 def mend_repeat_blocker(generator: Any) -> None:
     """fairseq-fixed, without its CUDA extension: --no-repeat-ngram-size blocks nothing.
 
-    It takes the n-gram from the end of the search's buffer, where there is only padding.
+    It takes the n-gram from the end of the search's buffer, where there is only padding. Its loop
+    over the hypotheses is slow too, so it is replaced and not only given the right tokens.
     """
     blocker = generator.repeat_ngram_blocker
     if blocker is not None and not blocker.use_extension:
-        blocker.register_forward_pre_hook(lambda _, args: (args[0][:, : args[4] + 1], *args[1:]))
+        blocker.forward = partial(_block_repeats, blocker.no_repeat_ngram_size)
+
+
+def _block_repeats(
+    size: int, tokens: torch.Tensor, lprobs: torch.Tensor, _sentences: int, _beam: int, step: int
+) -> torch.Tensor:
+    if step >= size:
+        written = tokens[:, 1 : step + 1]
+        ngrams, latest = written.unfold(1, size, 1), written[:, None, step + 1 - size :]
+        rows, starts = (ngrams[..., :-1] == latest).all(dim=2).nonzero(as_tuple=True)
+        lprobs[rows, ngrams[rows, starts, -1]] = -torch.inf
+    return lprobs
 
 
 def check_line_ends(path: Path) -> None:
