@@ -53,6 +53,14 @@ def test_the_figures_of_a_case_counted_on_paper(data, tmp_path):
     assert re.search(r"weak +\| +53\.82 ", rare("evaluate", data, *flags).out)
 
 
+def test_no_difference_is_not_significant(data, tmp_path):
+    outputs = toy("test.en")[::-1]
+    texts = write(tmp_path, source=toy("test.xx"), reference=toy("test.en"), a=outputs, b=outputs)
+    result = rare("evaluate", data, *texts, tmp_path / "a", tmp_path / "b", "--json")
+    found = [(row["bleu_p"], row["chrf_p"]) for row in json.loads(result.out)["scores"]]
+    assert found == [(None, None), (1, 1)]
+
+
 def test_an_output_of_another_length_is_refused(data, tmp_path):
     texts = write(tmp_path, source=["a", "b"], reference=["a", "b"], short=["a"])
     assert "short has 1" in rare("evaluate", data, *texts, tmp_path / "short", check=False).refusal

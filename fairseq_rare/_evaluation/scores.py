@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from sacrebleu.metrics import BLEU, CHRF
-from sacrebleu.significance import PairedTest
+from sacrebleu.significance import PairedTest, Result
 
 from .._method.glossary import Glossary, Term
 from .._method.kinds import UNK, Kind, kind_of
@@ -81,8 +81,8 @@ def score(
                 system.name,
                 b.score,
                 c.score,
-                b.p_value,
-                c.p_value,
+                _p_value(b, columns["BLEU"][0]),
+                _p_value(c, columns["chrF2"][0]),
                 precision.percent,
                 recall.percent,
                 200 * precision.found / total if total else 0.0,
@@ -93,6 +93,11 @@ def score(
             )
         )
     return rows, {name: str(signature) for name, signature in signatures.items()}
+
+
+def _p_value(result: Result, baseline: Result) -> float | None:
+    """sacrebleu gives its lowest p to a system that is the same as the baseline."""
+    return 1.0 if result is not baseline and result.score == baseline.score else result.p_value
 
 
 def rare_word_matches(
