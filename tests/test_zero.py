@@ -124,6 +124,20 @@ def test_a_dropped_number_is_put_back_after_its_neighbour(zero):
     assert restoration.outcomes[1].verdict is Verdict.INSERTED
 
 
+@pytest.mark.parametrize(
+    ("source", "written", "attended", "expected"),
+    [
+        ("hund haus 1984 .", "dog .", [0, 1], "dog 1984 ."),
+        ("hund haus 1984 1985 .", 'dog . "', [0, 0, 1], 'dog 1984 1985 . "'),
+        ("hund . 1984", "dog .", [0, 1], "dog . 1984"),
+    ],
+)
+def test_a_number_is_put_back_on_its_own_side_of_the_full_stop(
+    zero, source, written, attended, expected
+):
+    assert translate(zero, source, written, attended).words == expected.split()
+
+
 def test_a_number_put_beside_a_blank_survives_its_filling(zero):
     written = Output(["<rare:*ing>"], np.array([[1.0, 0.0]]))
     replacement = zero.replace(["sieht", "2"])

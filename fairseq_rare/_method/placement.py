@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from itertools import takewhile
 
 import numpy as np
 
@@ -151,19 +152,30 @@ class Placer:
         return scores
 
     def insert(self, draft: Draft, position: int) -> None:
-        """Put a translation that must arrive after that of the nearest source word before it."""
+        """Put a translation that must arrive after that of the nearest source word before it.
+
+        But what stood inside the source sentence stays before the marks that close the output.
+        """
         words = list(draft.replacement.swaps[position].translation or ())
-        slot = 0
-        for earlier in range(position - 1, -1, -1):
-            outcome = draft.outcomes.get(earlier)
-            if outcome and outcome.slot is not None:
-                slot = outcome.slot
-                draft.slots[slot] += words
-                break
-            if earlier in draft.attended:
-                slot = int(draft.attention[:, earlier].argmax())
-                draft.slots[slot] += words
-                break
-        else:
+        slot = _slot_before(draft, position)
+        closing = len(draft.words) - len(list(takewhile(is_punctuation, draft.words[::-1])))
+        if slot is None:
+            slot = 0
             draft.slots[0][:0] = words
+        elif slot >= closing and position + 1 < len(draft.replacement.words):
+            slot = closing
+            draft.slots[slot][-1:-1] = words
+        else:
+            draft.slots[slot] += words
         draft.outcomes[position] = Outcome(Verdict.INSERTED, slot, tuple(words))
+
+
+def _slot_before(draft: Draft, position: int) -> int | None:
+    """Of the nearest source word before `position` that has a place in the output."""
+    for earlier in range(position - 1, -1, -1):
+        outcome = draft.outcomes.get(earlier)
+        if outcome and outcome.slot is not None:
+            return outcome.slot
+        if earlier in draft.attended:
+            return int(draft.attention[:, earlier].argmax())
+    return None
