@@ -14,6 +14,9 @@ from dataclasses import dataclass
 from importlib.metadata import entry_points
 from pathlib import Path
 
+import pytest
+import torch
+
 ROOT = Path(__file__).parents[1]
 TOY = ROOT / "examples/toy"
 PLUGIN = ["--user-dir", ROOT / "fairseq_rare", "--task", "rare_translation"]
@@ -28,6 +31,7 @@ TRAINING = (
     "--lr-scheduler polynomial_decay --total-num-update 400 --no-epoch-checkpoints "
     "--log-format simple"
 ).split()
+on_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
 
 _server = multiprocessing.get_context("forkserver")
 _server.set_forkserver_preload(

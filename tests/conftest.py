@@ -3,6 +3,8 @@ import os
 # Before numpy or torch loads: the models here are too small to gain from threads.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 os.environ.setdefault("MKL_NUM_THREADS", "1")
+# torch's usual way to look for a GPU makes it unusable in a forked process.
+os.environ.setdefault("PYTORCH_NVML_BASED_CUDA_CHECK", "1")
 
 import functools  # noqa: E402
 

@@ -5,14 +5,18 @@ from argparse import Namespace
 
 import pytest
 import torch
+from commands import on_gpu
 from fairseq.criterions.cross_entropy import CrossEntropyCriterion
-from fairseq.criterions.label_smoothed_cross_entropy import LabelSmoothedCrossEntropyCriterion
+from fairseq.criterions.label_smoothed_cross_entropy import (
+    LabelSmoothedCrossEntropyCriterion,
+    label_smoothed_nll_loss,
+)
 
 from fairseq_rare.models._decoder import _sample
 from fairseq_rare.models._layers import Dropout
 from fairseq_rare.models.rare_lstm import RareLstmModel, rare_lstm
 from fairseq_rare.tasks._dictionary import OpenDictionary
-from fairseq_rare.tasks._loss import fuse_loss
+from fairseq_rare.tasks._loss import _SmoothedLoss, fuse_loss
 
 SOURCES = [[5, 6, 7, 8, 2], [9, 4, 2]]
 PREVIOUS = torch.tensor([[2, 4, 5, 1], [2, 6, 7, 8]])
@@ -156,3 +160,31 @@ def test_the_fused_loss_and_its_gradients_are_fairseqs(network, smoothing, scale
         assert ("Smoothed" in loss.grad_fn.name()) == fused
         results.append((log, torch.autograd.grad(scale * loss, list(network.parameters()))))
     torch.testing.assert_close(*results, atol=1e-3 if amp else 1e-5, rtol=1e-2 if amp else 1e-5)
+
+
+@pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=on_gpu)])
+def test_the_fused_loss_keeps_its_precision_in_fp16_with_the_papers_vocabulary(device):
+    torch.manual_seed(0)
+    logits, target = (4 * torch.randn(40, 30_000)).half(), torch.randint(30_000, (40,))
+    logits[torch.arange(20), target[:20]] = 22  # words that are nearly certain
+    plain, narrow = logits.double().requires_grad_(), logits.to(device).requires_grad_()
+    expected = label_smoothed_nll_loss(plain.log_softmax(dim=1), target, 0.1)
+    found = _SmoothedLoss.apply(narrow.clone(), target.to(device), 0.1)
+    assert [x.item() for x in found] == pytest.approx([x.item() for x in expected], rel=1e-4)
+    for loss in (expected[0], found[0]):
+        (128 * loss).backward()
+    assert (narrow.grad.cpu() - plain.grad).norm() / plain.grad.norm() < 1e-3
+
+
+@on_gpu
+@pytest.mark.parametrize(("mode", "error"), [("fp32", 0.002), ("amp", 0.02), ("fp16", 0.02)])
+def test_a_gpu_gives_the_cpus_logits_and_gradients(network, mode, error):
+    def run(network, device):
+        with torch.autocast("cuda", enabled=mode == "amp"):
+            logits = network(LEFT.to(device), None, PREVIOUS.to(device))[0].double()
+        gradients = torch.autograd.grad(logits.sin().sum(), list(network.parameters()))
+        return logits.cpu(), torch.cat([gradient.flatten() for gradient in gradients]).cpu()
+
+    moved = copy.deepcopy(network).to("cuda", torch.float16 if mode == "fp16" else torch.float32)
+    for found, plain in zip(run(moved, "cuda"), run(network, "cpu"), strict=True):
+        assert (found - plain).norm() / plain.norm() < error

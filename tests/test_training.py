@@ -9,7 +9,19 @@ import sys
 import pytest
 import sacrebleu
 import torch
-from commands import LSTM, PLUGIN, TRAINING, generate, prepare, rare, run_training, toy, train
+from commands import (
+    LSTM,
+    PLUGIN,
+    TRAINING,
+    generate,
+    on_gpu,
+    prepare,
+    rare,
+    rare_recall,
+    run_training,
+    toy,
+    train,
+)
 
 from fairseq_rare._storage.folder import Folder
 from fairseq_rare.tasks._loading import load
@@ -88,6 +100,15 @@ def test_a_warm_start_keeps_the_baselines_weights_and_adds_symbols_as_unk(
     added = after["decoder.embed_tokens.weight"][64:]
     assert (len(added) == 0) == (method == "bi-sim") and (method != "posunk" or len(added) == 16)
     torch.testing.assert_close(added, before["decoder.embed_tokens.weight"][3].expand_as(added))
+
+
+@on_gpu
+@pytest.mark.parametrize("narrow", ["--fp16", "--memory-efficient-fp16", "--amp"])
+def test_half_precision_learns_and_translates_anywhere(data, resources, tmp_path, narrow):
+    checkpoint = train(data, tmp_path, narrow, "--eval-bleu")
+    for flag in ("--fp16", "--cpu"):
+        outputs = generate(data, checkpoint, "--restore-rare", flag).lines("H")
+        assert rare_recall(outputs, resources) > 0.8
 
 
 def test_guidance_brings_the_attention_to_the_links_sooner(data, tmp_path):

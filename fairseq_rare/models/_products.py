@@ -49,6 +49,12 @@ def weight_gradient(gradients: Tensor, inputs: Tensor, dtype: torch.dtype) -> Te
 
 
 def linear(rows: Tensor, weight: Tensor, bias: Tensor, dtype: torch.dtype) -> Tensor:
+    outputs, inputs = weight.shape
+    if weight.is_cuda and dtype != torch.float32 and (outputs % 8 or inputs % 8):
+        # A GPU's quickest kernels take only multiples of 8, and the paper's 500 is none.
+        pad, below, beside = nn.functional.pad, (0, -outputs % 8), (0, -inputs % 8)
+        padded = pad(rows, beside), pad(weight, beside + below), pad(bias, below)
+        return linear(*padded, dtype)[..., :outputs]
     if dtype == weight.dtype:
         return nn.functional.linear(rows, weight, bias)
     result: Tensor = _NarrowLinear.apply(rows.flatten(0, -2), weight, bias, dtype)

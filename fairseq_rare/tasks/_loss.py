@@ -15,7 +15,9 @@ from torch import Tensor
 from torch.autograd.function import once_differentiable
 
 _CACHED = 1 << 17
-"""How many logits are worked on at once."""
+"""How many logits a CPU works on at once."""
+_PRECISE = (torch.float32, torch.float16)
+"""bfloat16 has too few digits for the gradient of a word that is nearly certain."""
 
 
 def fuse_loss(criterion: Any) -> None:
@@ -28,7 +30,7 @@ def fuse_loss(criterion: Any) -> None:
     def compute_loss(model: Any, output: Any, sample: Any, reduce: bool = True) -> Any:
         logits = output[0]
         ours = model.training and getattr(model, "spare_logits", False)
-        if not (ours and reduce) or logits.is_cuda or logits.dtype != torch.float32:
+        if not (ours and reduce) or logits.dtype not in _PRECISE:
             return plain(model, output, sample, reduce=reduce)
         return _SmoothedLoss.apply(logits, model.get_targets(sample, output), smoothing)
 
@@ -43,12 +45,12 @@ class _SmoothedLoss(torch.autograd.Function):
         size = logits.size(1)
         each = smoothing / (size - 1)
         own = 1 - smoothing - each
-        places = (torch.arange(len(target)), target)
+        places = (torch.arange(len(target), device=target.device), target)
         right, norms, sums = logits[places], [], []
-        for block in logits.split(max(_CACHED // size, 1)):
+        for block in [logits] if logits.is_cuda else logits.split(max(_CACHED // size, 1)):
             probabilities = block.softmax(dim=1)
-            norms.append(block.amax(dim=1) - probabilities.amax(dim=1).log())
-            sums.append(block.sum(dim=1))
+            norms.append(block.amax(dim=1) - probabilities.amax(dim=1).float().log())
+            sums.append(block.sum(dim=1, dtype=torch.float32))
             torch.sub(probabilities, each, out=block)
         logits[places] -= own
         norm = torch.cat(norms)
@@ -62,4 +64,5 @@ class _SmoothedLoss(torch.autograd.Function):
     def backward(ctx: Any, scale: Tensor, _: Tensor) -> tuple[Tensor, None, None]:
         gradient = ctx.gradient
         del ctx.gradient
-        return (gradient if scale == 1 else gradient.mul_(scale)), None, None
+        unscaled = not scale.is_cuda and scale == 1  # to ask a GPU is to wait for it
+        return (gradient if unscaled else gradient.mul_(scale)), None, None
