@@ -9,6 +9,8 @@ import subprocess
 import pytest
 from commands import SIZES, TINY, TOY, generate, rare, toy, xx
 
+from fairseq_rare._evaluation.scores import Share, numbers_kept
+
 HOSTILE = "<script>document.title='owned'</script>$x$"
 
 
@@ -16,6 +18,11 @@ def write(folder, **files):
     for name, lines in files.items():
         (folder / name).write_text("".join(line + "\n" for line in lines))
     return ["--source", folder / "source", "--reference", folder / "reference"]
+
+
+def test_a_number_is_kept_whatever_its_decimal_mark_but_a_url_only_as_it_is():
+    source, output = "1,5 2,5 3,5 http://a.example/1,5", "1.5 2,5 35 http://a.example/1.5"
+    assert numbers_kept([source.split()], [output.split()]) == Share(2, 4)
 
 
 def test_the_figures_of_a_case_counted_on_paper(data, tmp_path):

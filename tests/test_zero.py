@@ -118,6 +118,30 @@ def test_a_name_or_number_is_never_left_as_another(zero):
     assert translate(zero, "2 hund", "3 dog", [0, 1]).words == ["2", "dog"]
 
 
+DECIMALS = ["1,5|1.5", "2,25|2.25", "0,7|0.7"]
+MILLIONS = [f"{k}.000.000|{k},000,000" for k in range(3, 6)]
+
+
+@pytest.mark.parametrize(
+    ("seen", "number", "expected"),
+    [
+        (DECIMALS, "-10,08%", "-10.08%"),
+        (DECIMALS, "7.4", "7.4"),
+        (DECIMALS[:2], "1,08", "1,08"),
+        ([*DECIMALS, "1,2|1,2", "3,4|3,4"], "1,08", "1,08"),
+        (["1,5|1.6", "2,5|2.6", "3,5|3.6"], "1,08", "1,08"),
+        ([f"{k},125|{k}.125" for k in range(4)], "80,000", "80,000"),
+        (MILLIONS, "12.500.000", "12,500,000"),
+        (MILLIONS, "1.2.2000", "1.2.2000"),
+    ],
+)
+@pytest.mark.parametrize("known", [False, True])
+def test_a_number_takes_the_marks_that_the_training_text_gives_it(seen, number, expected, known):
+    entries = {**ENTRIES, **dict.fromkeys(seen, 1), f"{number}|thing": known}
+    method = Zero(make_resources(entries, f"{KNOWN} {number * known}", ANGLES))
+    assert translate(method, f"haus {number} .", "house .", [0, 2]).words[1] == expected
+
+
 def test_a_dropped_number_is_put_back_after_its_neighbour(zero):
     restoration = translate(zero, "haus 1984 .", "house .", [0, 2])
     assert restoration.words == ["house", "1984", "."]

@@ -119,10 +119,16 @@ def rare_word_matches(
 def numbers_kept(sources: Sentences, outputs: Sentences) -> Share:
     kept = total = 0
     for source, output in zip(sources, outputs, strict=True):
-        wanted = Counter(word for word in source if kind_of(word, "") in (Kind.NUMBER, Kind.URL))
-        kept += (wanted & Counter(output)).total()
+        wanted = _numbers(source)
+        kept += (wanted & _numbers(output)).total()
         total += wanted.total()
     return Share(kept, total)
+
+
+def _numbers(words: Sequence[str]) -> Counter[str]:
+    """With the URLs. 1,5 and 1.5 are one number."""
+    numbers = [word.replace(",", ".") for word in words if kind_of(word, "") is Kind.NUMBER]
+    return Counter(numbers + [word for word in words if kind_of(word, "") is Kind.URL])
 
 
 def terms_kept(sources: Sentences, outputs: Sentences, glossary: Glossary) -> Share:

@@ -179,7 +179,9 @@ class Zero(Method):
         kind = kind_of(word, self.source.style.script)
         if kind not in (Kind.NUMBER, Kind.URL) or "copying" in self._without:
             return []
-        return [Swap(word, word, Fate.GUARDED, kind, translation=(word,))]
+        return [
+            Swap(word, word, Fate.GUARDED, kind, translation=self._reader.read(word)[0].translation)
+        ]
 
     def _placed(self, replacement: Replacement) -> list[int]:
         followed = (Fate.SUBSTITUTED, Fate.GUARDED)

@@ -10,6 +10,7 @@ from functools import lru_cache
 from ..kinds import HAN, Kind, is_reserved, kind_of
 from ..names import is_name, transliterate
 from ..resources import Resources
+from .numerals import Numerals
 
 _TRUSTED = 2
 """A word seen this often is translated by its own entry, not by its parts."""
@@ -31,6 +32,7 @@ class Reader:
         self._known = resources.source.known
         self._forward = resources.lexicon.forward
         self._without = without
+        self._numerals = Numerals(self._forward)
         self.read = lru_cache(maxsize=1 << 14)(self._read)
 
     def _read(self, word: str) -> tuple[Reading, ...]:
@@ -54,8 +56,10 @@ class Reader:
 
     def _read_symbol(self, word: str, kind: Kind, best: str | None) -> Reading:
         """Copy it, unless the training text has shown that it is written another way."""
+        if kind is Kind.NUMBER:
+            return Reading(word, kind, (self._numerals.write(word),))
         translated = (
-            kind not in (Kind.NUMBER, Kind.URL)
+            kind is not Kind.URL
             and best not in (None, word)
             and self._forward.count(word) >= _TRUSTED
             and self._forward.probability(word, best or "") > 0.5
