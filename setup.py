@@ -38,7 +38,16 @@ setup(
     ],
     extras_require={
         "fairseq": ['fairseq>=0.12.2; python_version < "3.11"'],
-        "dev": ["hypothesis", "import-linter", "mypy", "psutil", "pytest", "ruff"],
+        "dev": [
+            "filelock",
+            "hypothesis",
+            "import-linter",
+            "mypy",
+            "psutil",
+            "pytest",
+            "pytest-xdist",
+            "ruff",
+        ],
     },
     entry_points={"console_scripts": ["fairseq-rare = fairseq_rare._cli.main:main"]},
 )

@@ -6,10 +6,9 @@ os.environ.setdefault("MKL_NUM_THREADS", "1")
 # torch's usual way to look for a GPU makes it unusable in a forked process.
 os.environ.setdefault("PYTORCH_NVML_BASED_CUDA_CHECK", "1")
 
-import functools  # noqa: E402
-
 import commands  # noqa: E402
 import pytest  # noqa: E402
+from filelock import FileLock  # noqa: E402
 from hypothesis import HealthCheck, settings  # noqa: E402
 
 from fairseq_rare._storage.folder import Folder  # noqa: E402
@@ -26,11 +25,27 @@ settings.load_profile("seeded")
 
 
 @pytest.fixture(scope="session")
-def data(tmp_path_factory):
+def once(tmp_path_factory, worker_id):
+    """`once(name, make)` is a folder that `make` fills one time for all of a run's workers."""
+    base = tmp_path_factory.getbasetemp()
+    shared = (base if worker_id == "master" else base.parent) / "shared"
+    shared.mkdir(exist_ok=True)
+
+    def made(name, make):
+        done = shared / f"{name}.done"
+        with FileLock(shared / f"{name}.lock"):
+            if not done.exists():
+                make(shared / name)
+                done.touch()
+        return shared / name
+
+    return made
+
+
+@pytest.fixture(scope="session")
+def data(once):
     """The toy corpus, prepared. Tests must not change it."""
-    folder = tmp_path_factory.mktemp("toy") / "data"
-    commands.prepare(folder)
-    return folder
+    return once("data", commands.prepare)
 
 
 @pytest.fixture(scope="session")
@@ -39,11 +54,11 @@ def resources(data):
 
 
 @pytest.fixture(scope="session")
-def model(data, tmp_path_factory):
+def model(data, once):
     """`model(method)` is the checkpoint of a model that has learnt the toy language."""
 
-    @functools.cache
     def trained(method):
-        return commands.train(data, tmp_path_factory.mktemp(method), "--rare-method", method)
+        folder = once(method, lambda path: commands.train(data, path, "--rare-method", method))
+        return folder / "checkpoint_last.pt"
 
     return trained

@@ -44,7 +44,7 @@ def write(tmp_path):
     [
         (b"\xef\xbb\xbf" + CLEAN.replace(b"\n", b"\r\n"), "windows"),
         (CLEAN[:-1], "no-last-newline"),
-        (gzip.compress(CLEAN), "text.gz"),
+        (gzip.compress(CLEAN, mtime=0), "text.gz"),
         (lzma.compress(CLEAN), "text.xz"),
         *((CLEAN.replace(b" ", c.encode()), "spaces") for c in "\r\t\x85\xa0\u2028\u3000"),
     ],
