@@ -16,14 +16,14 @@ from pathlib import Path
 from fairseq_rare._cli.arguments import format_table
 from fairseq_rare._evaluation.scores import bleu, terms_kept
 from fairseq_rare._experiment.commands import PLUGIN
-from fairseq_rare._method.corpus import Bitext
-from fairseq_rare._method.glossary import Entry, Glossary, Term
-from fairseq_rare._method.kinds import Kind, kind_of
+from fairseq_rare._folder.folder import Folder
+from fairseq_rare._formats.atomic import write_lines
+from fairseq_rare._formats.glossaries import read_glossary
+from fairseq_rare._formats.outputs import read_translations
 from fairseq_rare._preparation.lexicon import count_lexicon
-from fairseq_rare._storage.atomic import write_lines
-from fairseq_rare._storage.folder import Folder
-from fairseq_rare._storage.glossary_files import read_glossary
-from fairseq_rare._storage.outputs import read_translations
+from fairseq_rare._resources.corpus import Bitext
+from fairseq_rare._text.glossary import Entry, Glossary, Term
+from fairseq_rare._text.kinds import Kind, kind_of
 
 COMMONEST = 200
 SEARCH = "--beam 5 --max-len-a 3 --max-len-b 10 --buffer-size 2000 --batch-size 64".split()

@@ -10,8 +10,8 @@ from typing import Any, overload
 
 import torch
 
-from ._method.glossary import Entry, Glossary
-from ._storage.lines import split_tokens
+from ._formats.lines import split_tokens
+from ._text.glossary import Entry, Glossary
 from .tasks._hypotheses import restored_tokens
 from .tasks._loading import load
 from .tasks._reporting import Reporter

@@ -11,7 +11,7 @@ import pytest  # noqa: E402
 from filelock import FileLock  # noqa: E402
 from hypothesis import HealthCheck, settings  # noqa: E402
 
-from fairseq_rare._storage.folder import Folder  # noqa: E402
+from fairseq_rare._folder.folder import Folder  # noqa: E402
 
 settings.register_profile(
     "seeded",

@@ -4,12 +4,13 @@ from collections import Counter
 
 import numpy as np
 
-from fairseq_rare._method.corpus import Pair, Words, bitext_of
-from fairseq_rare._method.records import Output
-from fairseq_rare._method.resources import Resources, Side, Style
+from fairseq_rare._methods.swaps import Output
 from fairseq_rare._preparation.lexicon import count_lexicon
 from fairseq_rare._preparation.pool import find_pool
 from fairseq_rare._preparation.vectors import find_neighbours, with_ngrams
+from fairseq_rare._resources.corpus import Pair, Words, bitext_of
+from fairseq_rare._resources.resources import Resources, Side
+from fairseq_rare._text.style import Style
 
 
 class Bigrams:

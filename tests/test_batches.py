@@ -9,16 +9,16 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fairseq_rare._method.base import Options
-from fairseq_rare._method.bitext import Changes
-from fairseq_rare._method.corpus import Pair, Words, bitext_of
-from fairseq_rare._storage.folder import Folder
-from fairseq_rare.tasks._binding import Binding
+from fairseq_rare._engines.fairseq.dictionary import OpenDictionary
+from fairseq_rare._engines.fairseq.subword_encoder import SubwordEncoder
+from fairseq_rare._folder.folder import Folder
+from fairseq_rare._methods.base import Options
+from fairseq_rare._methods.training.bitext import Changes
+from fairseq_rare._resources.corpus import Pair, Words, bitext_of
+from fairseq_rare._training.datasets import Layout, PairDataset
+from fairseq_rare._training.rows import replaced_sentences
+from fairseq_rare._training.setup import MethodSetup
 from fairseq_rare.tasks._checkpoint import Choice
-from fairseq_rare.tasks._datasets import Layout, PairDataset
-from fairseq_rare.tasks._dictionary import OpenDictionary
-from fairseq_rare.tasks._rows import replaced_sentences
-from fairseq_rare.tasks._spelling import Speller
 
 WORDS = st.lists(st.text("abc", min_size=1, max_size=3), max_size=4)
 
@@ -34,17 +34,17 @@ def pairs(draw):
 def test_a_batch_spells_each_pair_and_links_all_pieces_of_linked_words(rows, left):
     """Here every letter is a piece. The second of each two pairs, if any, replaces the first."""
     dictionary = OpenDictionary((piece, 1) for piece in "a b c a@@ b@@ c@@".split())
-    speller = Speller(dictionary, "subword_nmt", {})
+    encoder = SubwordEncoder(dictionary, "subword_nmt", {})
     changed = np.flatnonzero([new is not None for _, new in rows])
     changes = Changes(changed, bitext_of(new for _, new in rows if new), Words(), np.zeros((0, 2)))
-    sentences = replaced_sentences(bitext_of(old for old, _ in rows), changes, [speller] * 2)
+    sentences = replaced_sentences(bitext_of(old for old, _ in rows), changes, [encoder] * 2)
     dataset = PairDataset(Layout(left, not left), *sentences)
     batch = dataset.collater(list(range(len(rows))))
     source, target = batch["net_input"]["src_tokens"], batch["target"]
     links = []
     for line, row in enumerate(batch["id"].tolist()):
         pair = rows[row][1] or rows[row][0]
-        (source_ids, source_spans), (ids, spans) = map(speller.spell, (pair.source, pair.target))
+        (source_ids, source_spans), (ids, spans) = map(encoder.spell, (pair.source, pair.target))
         assert dataset.size(row) == (len(source_ids) + 1, len(ids) + 1)
         here, there = ((side[line] != 1).nonzero()[:, 0].tolist() for side in (source, target))
         assert source[line, here].tolist() == [*source_ids, 2]
@@ -64,8 +64,8 @@ def training_set(data, method, without=frozenset(), stored=True):
         del folder.manifest.steps[f"changes.{method}"]
     dictionaries = tuple(map(OpenDictionary, folder.dictionaries))
     choice = Choice(method, without, None, None)
-    binding = Binding(folder, dictionaries, choice, Options(without=without))
-    dataset = binding.replaced(folder, "train", Layout(), True, True)
+    setup = MethodSetup(folder, dictionaries, choice, Options(without=without))
+    dataset = setup.replaced(folder, "train", Layout(), True, True)
     batch = dataset.collater(list(range(len(dataset))))
     tensors = [batch["net_input"]["src_tokens"], batch["target"], batch["alignments"]]
     return Namespace(dataset=dataset, tensors=tensors)

@@ -6,10 +6,10 @@ from handmade import make_resources
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fairseq_rare._method.base import Options
-from fairseq_rare._method.zero.method import Zero
-from fairseq_rare.tasks._coverage import OMITTED, REPEATED, Coverage
-from fairseq_rare.tasks._datasets import EOS
+from fairseq_rare._engines.fairseq.coverage import OMITTED, REPEATED, Coverage
+from fairseq_rare._methods.base import Options
+from fairseq_rare._methods.zero import Zero
+from fairseq_rare._training.datasets import EOS
 
 ENTRIES = {"hund|dog": 30, "katze|cat": 30, "sieht|sees": 30, "sieht|seeing": 10, "ja|": 5}
 KNOWN = "hund katze sieht ja dog cat sees"
@@ -20,7 +20,7 @@ ZERO = Zero(make_resources(ENTRIES, KNOWN, blanks=["<rare:*>", "<rare:*ing>"]))
 def costs(sources, beams, rows=None):
     """For each hypothesis of each sentence in `rows`, what each next symbol costs."""
     coverage = Coverage(
-        [ZERO.demands(ZERO.replace(source)) for source in sources],
+        [ZERO.coverage_targets(ZERO.replace(source)) for source in sources],
         lambda _, symbols: [SYMBOLS.index(symbol) for symbol in symbols],
         torch.device("cpu"),
     )
@@ -58,7 +58,9 @@ def test_a_blank_counts_as_the_rare_translation_that_it_stands_for():
 def test_a_model_without_blanks_keeps_its_own_search():
     stock = Zero(make_resources(ENTRIES, KNOWN))
     switched_off = Zero(ZERO.resources, Options(without=frozenset({"coverage"})))
-    assert not any(method.demands(method.replace(["hund"])) for method in (stock, switched_off))
+    assert not any(
+        method.coverage_targets(method.replace(["hund"])) for method in (stock, switched_off)
+    )
 
 
 sentence = st.lists(st.sampled_from(["hund", "katze", "sieht", "ja", "neu"]), max_size=5)

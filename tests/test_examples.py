@@ -33,7 +33,7 @@ def test_the_papers_recipe_starts_from_the_baseline(data, tmp_path):
         '{"max_len_b": 5}',
     ]
     shell(ROOT / "examples/paper_recipe.sh", data, tmp_path, "posunk", *flags)
-    from fairseq_rare.tasks._workarounds import allow_checkpoint_types
+    from fairseq_rare._engines.fairseq.patches import allow_checkpoint_types
 
     allow_checkpoint_types()
     state = torch.load(tmp_path / "posunk/checkpoint_best.pt")

@@ -14,9 +14,9 @@ from commands import TOY, contents, prepare, prepare_arguments, rare
 
 from fairseq_rare import RareError
 from fairseq_rare._cli.main import main
-from fairseq_rare._method.corpus import Bitext
-from fairseq_rare._storage.folder import Folder
-from fairseq_rare._storage.staging import staging
+from fairseq_rare._folder.folder import Folder
+from fairseq_rare._folder.staging import staging
+from fairseq_rare._resources.corpus import Bitext
 
 AGAIN = ["--seed", 2, "--nwordssrc", 48, "--lm-order", 2]
 """Settings under which every step has to run again."""
@@ -129,7 +129,7 @@ def test_any_damaged_file_is_refused_by_name(folder, damage):
         opened = Folder.open(folder)
         resources = opened.resources()
         for side in (resources.source, resources.target):
-            side.forward.score([], ["a"]), side.backward.score([], ["a"])
+            side.lm.score([], ["a"]), side.reverse_lm.score([], ["a"])
         for split in ("train", "valid", "test"):
             opened.bitext(split), opened.load(f"{split}.bi-lm", Bitext)
         opened.changes("bi-sim"), opened.changes("zero")

@@ -8,7 +8,7 @@ from itertools import pairwise
 import pytest
 from commands import generate, interactive, prepare, rare_recall, share_right, toy, train, xx
 
-from fairseq_rare._method.registry import METHODS
+from fairseq_rare._methods.registry import METHODS
 
 
 @pytest.fixture(scope="module")

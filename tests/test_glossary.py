@@ -7,8 +7,8 @@ from commands import interactive, rare, toy, xx
 from handmade import style
 
 from fairseq_rare import RareError
-from fairseq_rare._method.glossary import Entry, Glossary, Term
-from fairseq_rare._storage.glossary_files import read_glossary
+from fairseq_rare._formats.glossaries import read_glossary
+from fairseq_rare._text.glossary import Entry, Glossary, Term
 
 GERMAN, ENGLISH = style("de"), style("en")
 
@@ -117,8 +117,8 @@ def test_a_term_with_no_place_is_inserted_and_reported(data, model, terms, tmp_p
     flags = ["--restore-rare", "--rare-glossary", terms, "--rare-records", records]
     result = interactive(data, model("zero"), [xx("dog cat red oyster")], *flags, "--max-len-b", 2)
     assert all(result.lines("H")[0].count(t) == 1 for t in ("Irish setter", "ocelot", xx("oyster")))
-    verdicts = [entry["restoration"] for entry in json.loads(records.read_text())["rare"]]
-    inserted = sum(verdict.startswith("inserted") for verdict in verdicts)
+    statuses = [entry["restoration"] for entry in json.loads(records.read_text())["rare"]]
+    inserted = sum(status.startswith("inserted") for status in statuses)
     assert inserted == (result.out + result.err).count("gave no place for the term") > 0
 
 

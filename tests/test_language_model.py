@@ -8,9 +8,9 @@ from commands import ROOT, toy
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fairseq_rare._method.corpus import text_of
+from fairseq_rare._formats.language_model import KenLm, copy_model
 from fairseq_rare._preparation.kneser_ney import write_language_model
-from fairseq_rare._storage.language_model import KenLm, copy_model
+from fairseq_rare._resources.corpus import text_of
 
 
 def estimate(folder, lines, order, backward=False):

@@ -6,7 +6,7 @@ import shutil
 import pytest
 from commands import generate, interactive, prepare, share_right, toy, train, xx
 
-from fairseq_rare.tasks._shortlist import COMMON, LEAST_VOCABULARY, Shortlists
+from fairseq_rare._engines.fairseq.shortlist import COMMON, LEAST_VOCABULARY, Shortlists
 
 
 @pytest.fixture(scope="module")

@@ -12,11 +12,11 @@ from fairseq.criterions.label_smoothed_cross_entropy import (
     label_smoothed_nll_loss,
 )
 
+from fairseq_rare._engines.fairseq.dictionary import OpenDictionary
+from fairseq_rare._training.loss import _SmoothedLoss, fuse_loss
 from fairseq_rare.models._decoder import _sample
 from fairseq_rare.models._layers import Dropout
 from fairseq_rare.models.rare_lstm import RareLstmModel, rare_lstm
-from fairseq_rare.tasks._dictionary import OpenDictionary
-from fairseq_rare.tasks._loss import _SmoothedLoss, fuse_loss
 
 SOURCES = [[5, 6, 7, 8, 2], [9, 4, 2]]
 PREVIOUS = torch.tensor([[2, 4, 5, 1], [2, 6, 7, 8]])

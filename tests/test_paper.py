@@ -3,10 +3,10 @@
 import pytest
 from handmade import Bigrams, make_resources, output, pair
 
-from fairseq_rare._method.base import Options
-from fairseq_rare._method.baselines import PosUnk, Unk
-from fairseq_rare._method.paper import BiLm, BiSim, Simple
-from fairseq_rare._method.records import Fate, Verdict
+from fairseq_rare._methods.base import Options
+from fairseq_rare._methods.baselines import PosUnk, Unk
+from fairseq_rare._methods.paper import BiLm, BiSim, Simple
+from fairseq_rare._methods.swaps import ReplaceStatus, RestoreStatus
 
 ENTRIES = {
     "der|the": 9,
@@ -41,22 +41,22 @@ def world():
 def seen(method, *arguments):
     replaced = method.replace_pair(pair(*arguments))
     texts = " ".join(replaced.pair.source), " ".join(replaced.pair.target)
-    return *texts, replaced.source_fates + replaced.target_fates
+    return *texts, replaced.source_statuses + replaced.target_statuses
 
 
 def test_rare_to_rare_takes_a_similar_word_and_its_translation(world):
     result = seen(Simple(world), "der fuchs", "the fox", "0-0 1-1")
-    assert result == ("der katze", "the cat", [Fate.RARE_RARE] * 2)
+    assert result == ("der katze", "the cat", [ReplaceStatus.RARE_RARE] * 2)
 
 
 def test_rare_to_known_takes_the_translation_of_the_target_word(world):
     result = seen(Simple(world), "der köter", "the dog", "0-0 1-1")
-    assert result == ("der hund", "the dog", [Fate.RARE_KNOWN])
+    assert result == ("der hund", "the dog", [ReplaceStatus.RARE_KNOWN])
 
 
 def test_known_to_rare_takes_the_translation_of_the_source_word(world):
     result = seen(Simple(world), "der hund", "the hound", "0-0 1-1")
-    assert result == ("der hund", "the dog", [Fate.KNOWN_RARE])
+    assert result == ("der hund", "the dog", [ReplaceStatus.KNOWN_RARE])
 
 
 def test_known_to_known_is_left_even_if_the_lexicon_disagrees(world):
@@ -66,16 +66,16 @@ def test_known_to_known_is_left_even_if_the_lexicon_disagrees(world):
 def test_an_unaligned_rare_word_is_removed_and_the_links_close_up(world):
     replaced = Simple(world).replace_pair(pair("fuchs der hund", "the hound dog", "1-0 2-2"))
     assert replaced.pair == pair("der hund", "the dog", "0-0 1-1")
-    assert replaced.source_fates == replaced.target_fates == [Fate.REMOVED]
+    assert replaced.source_statuses == replaced.target_statuses == [ReplaceStatus.REMOVED]
 
 
 @pytest.mark.parametrize(
     ("given", "expected"),
     [
-        (("fuchs", "the fox", "0-0 0-1"), ("<unk>", "the <unk>", [Fate.COMPLEX_LINK] * 2)),
-        (("der fuchs", "fox", "0-0 1-0"), ("der <unk>", "<unk>", [Fate.COMPLEX_LINK] * 2)),
-        (("dachs", "badger", "0-0"), ("<unk>", "<unk>", [Fate.NO_VECTOR] * 2)),
-        (("wal", "whale", "0-0"), ("wal", "<unk>", [Fate.RARE_TRANSLATION])),
+        (("fuchs", "the fox", "0-0 0-1"), ("<unk>", "the <unk>", [ReplaceStatus.COMPLEX_LINK] * 2)),
+        (("der fuchs", "fox", "0-0 1-0"), ("der <unk>", "<unk>", [ReplaceStatus.COMPLEX_LINK] * 2)),
+        (("dachs", "badger", "0-0"), ("<unk>", "<unk>", [ReplaceStatus.NO_VECTOR] * 2)),
+        (("wal", "whale", "0-0"), ("wal", "<unk>", [ReplaceStatus.RARE_TRANSLATION])),
     ],
 )
 def test_what_the_cases_cannot_reach_stays_unk_with_its_cause(world, given, expected):
@@ -103,21 +103,21 @@ def test_bi_lm_sums_four_terms_in_training_and_two_when_translating():
 
 
 @pytest.mark.parametrize(
-    ("words", "attended", "expected", "verdict", "false_word"),
+    ("words", "attended", "expected", "status", "false_word"),
     [
-        ("the cat", [0, 1], "the fox", Verdict.RESTORED, None),
-        ("the dog", [0, 1], "the dog", Verdict.NOT_IN_LEXICON, None),
-        ("the cat", [0, 0], "the cat", Verdict.NOT_ATTENDED, "cat"),
+        ("the cat", [0, 1], "the fox", RestoreStatus.RESTORED, None),
+        ("the dog", [0, 1], "the dog", RestoreStatus.NOT_IN_LEXICON, None),
+        ("the cat", [0, 0], "the cat", RestoreStatus.NOT_ATTENDED, "cat"),
     ],
 )
 def test_restoring_needs_both_attention_and_lexicon(
-    world, words, attended, expected, verdict, false_word
+    world, words, attended, expected, status, false_word
 ):
     method = Simple(world)
     restoration = method.restore(method.replace(["der", "fuchs"]), output(words, attended, 2))
     assert restoration.words == expected.split()
-    assert (restoration.outcomes[1].verdict, restoration.outcomes[1].false_word) == (
-        verdict,
+    assert (restoration.outcomes[1].status, restoration.outcomes[1].false_word) == (
+        status,
         false_word,
     )
 

@@ -10,8 +10,8 @@ from collections import Counter
 import pytest
 from commands import ROOT, SIZES, TOY, contents, prepare, prepare_arguments, rare, run, toy, xx
 
+from fairseq_rare._folder.folder import Folder
 from fairseq_rare._preparation import align
-from fairseq_rare._storage.folder import Folder
 
 
 @pytest.fixture
@@ -128,7 +128,7 @@ def test_a_users_own_resources_are_used(corpus, tmp_path):
     assert found.lexicon.forward.best("neu") == "novel"
     assert "zebra" in found.target.vectors.words
     assert found.source.vectors.get("un").tolist() == [1, 0]
-    assert found.source.forward.score([], ["un"]) == -7
+    assert found.source.lm.score([], ["un"]) == -7
 
 
 @pytest.mark.parametrize(

@@ -12,17 +12,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fairseq_rare import RareError
-from fairseq_rare._method.corpus import Words, as_links, text_of
-from fairseq_rare._method.tokenizer import Tokenizer
-from fairseq_rare._storage.dictionary import read_dictionary
-from fairseq_rare._storage.glossary_files import read_glossary
-from fairseq_rare._storage.lexicon_files import read_lexicon
-from fairseq_rare._storage.lines import read_sentences
-from fairseq_rare._storage.links import read_links
-from fairseq_rare._storage.manifest import read_manifest
-from fairseq_rare._storage.outputs import read_translations
-from fairseq_rare._storage.record_files import read_records
-from fairseq_rare._storage.vector_files import read_vectors
+from fairseq_rare._folder.dictionary import read_dictionary
+from fairseq_rare._folder.manifest import read_manifest
+from fairseq_rare._formats.glossaries import read_glossary
+from fairseq_rare._formats.lexicons import read_lexicon
+from fairseq_rare._formats.lines import read_sentences
+from fairseq_rare._formats.links import read_links
+from fairseq_rare._formats.outputs import read_translations
+from fairseq_rare._formats.records import read_records
+from fairseq_rare._formats.vectors import read_vectors
+from fairseq_rare._resources.corpus import Words, as_links, text_of
+from fairseq_rare._text.tokenizer import Tokenizer
 
 CLEAN = "a b\n\n甲 乙\n".encode()
 SOURCE = text_of([["a", "b"], ["c"], ["a", "b", "c"]])

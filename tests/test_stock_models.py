@@ -22,7 +22,7 @@ from commands import (
 from fairseq.data.data_utils import post_process
 
 import fairseq_rare
-from fairseq_rare._method.subwords import group
+from fairseq_rare._text.subwords import group
 
 SPLITS = [f"{split}.{lang}" for split in ("train", "valid", "test") for lang in ("xx", "en")]
 MOSES = "--tokenizer moses -s xx -t en".split()

@@ -23,7 +23,7 @@ from commands import (
     train,
 )
 
-from fairseq_rare._storage.folder import Folder
+from fairseq_rare._folder.folder import Folder
 from fairseq_rare.tasks._loading import load
 
 ONE_EPOCH = ["--max-epoch", 1]
@@ -41,7 +41,7 @@ def logged(result, name):
 def test_batches_hold_the_text_that_replace_shows(data, model, tmp_path, method):
     rare("replace", data, "--rare-method", method, "--split", "train", "--output", tmp_path / "p")
     _, task, _ = load(str(data), str(model(method)), [])
-    dataset = task.binding.replaced(Folder.open(data), "train", task.layout, True, True)
+    dataset = task.setup.replaced(Folder.open(data), "train", task.layout, True, True)
     batch = dataset.collater(list(range(len(dataset))))
     order = batch["id"].argsort()
     sides = (

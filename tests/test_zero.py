@@ -6,9 +6,9 @@ from handmade import Bigrams, make_resources, output, pair, style
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fairseq_rare._method.kinds import Kind, is_punctuation, is_reserved, kind_of
-from fairseq_rare._method.records import Output, Verdict
-from fairseq_rare._method.zero.method import Zero
+from fairseq_rare._methods.swaps import Output, RestoreStatus
+from fairseq_rare._methods.zero import Zero
+from fairseq_rare._text.kinds import Kind, is_punctuation, is_reserved, kind_of
 
 ENTRIES = {
     **dict.fromkeys(["der|the", "ein|a", "sieht|sees", "hund|dog", "katze|cat", "haus|house"], 30),
@@ -145,7 +145,7 @@ def test_a_number_takes_the_marks_that_the_training_text_gives_it(seen, number, 
 def test_a_dropped_number_is_put_back_after_its_neighbour(zero):
     restoration = translate(zero, "haus 1984 .", "house .", [0, 2])
     assert restoration.words == ["house", "1984", "."]
-    assert restoration.outcomes[1].verdict is Verdict.INSERTED
+    assert restoration.outcomes[1].status is RestoreStatus.INSERTED
 
 
 @pytest.mark.parametrize(

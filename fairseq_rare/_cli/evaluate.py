@@ -8,8 +8,8 @@ import json
 from pathlib import Path
 
 from .._errors import UsageError
-from .._storage.folder import SOURCE, Folder
-from .._storage.lines import read_sentences
+from .._folder.folder import SOURCE, Folder
+from .._formats.lines import read_sentences
 from .arguments import Commands, add_command, format_table, integer
 
 
@@ -86,11 +86,11 @@ def _mask(args: argparse.Namespace) -> None:
 
 
 def _attention(args: argparse.Namespace) -> None:
-    from ..tasks._attention import agreement, count_layers
+    from .._training.attention import agreement, count_layers
     from ..tasks._loading import load
 
     _, task, models = load(args.data, args.path, [])
-    batches = task.binding.probe(replace_pairs=True)
+    batches = task.setup.probe(replace_pairs=True)
     for model in models:
         shares = [agreement(model, layer, batches) for layer in range(max(count_layers(model), 1))]
         print(" ".join(f"{100 * share:.1f}" for share in shares))

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from .._errors import UsageError
 from .._experiment.systems import NAMES, PAPER, recipe
-from .._storage.atomic import write_lines
+from .._formats.atomic import write_lines
 from .arguments import Commands, add_command, add_languages, comma_list, format_table, integer
 
 

@@ -6,9 +6,9 @@ import argparse
 from pathlib import Path
 
 from .._errors import UsageError
-from .._method.subwords import SCHEMES, SENTENCEPIECE, SUBWORD_NMT
+from .._formats.lexicons import LEXICON_FORMATS
 from .._preparation.settings import Settings, SideSettings
-from .._storage.lexicon_files import LEXICON_FORMATS
+from .._text.subwords import SCHEMES, SENTENCEPIECE, SUBWORD_NMT
 from .arguments import Commands, add_command, add_languages, comma_list, format_table, integer
 
 
@@ -59,8 +59,8 @@ def _user_dir(_: argparse.Namespace) -> None:
 
 def _prepare(args: argparse.Namespace) -> None:
     settings = _settings(args)
+    from .._engines.fairseq.dictionary import binarize
     from .._preparation.prepare import prepare
-    from ..tasks._dictionary import binarize
 
     for tally in prepare(settings, binarize):
         print(f"\n{tally.method} handles {tally.handled:.1%} of the rare training tokens.\n")

@@ -11,16 +11,9 @@ from contextlib import ExitStack, nullcontext
 from pathlib import Path
 
 from .._errors import RareError, UsageError, error_at
-from .._method.base import Method, Options
-from .._method.bitext import replaced_pairs
-from .._method.kinds import Kind
-from .._method.records import Output, Verdict
-from .._method.registry import DEFAULT_METHOD, METHODS
-from .._method.style import complaints
-from .._method.tokenizer import Tokenizer
-from .._storage.atomic import atomic_text, write_lines
-from .._storage.folder import Folder
-from .._storage.lines import (
+from .._folder.folder import Folder
+from .._formats.atomic import atomic_text, write_lines
+from .._formats.lines import (
     MAX_LINE_TOKENS,
     MAX_RAW_CHARACTERS,
     STDIN,
@@ -28,12 +21,19 @@ from .._storage.lines import (
     read_sentences,
     unequal_lengths,
 )
-from .._storage.record_files import (
+from .._formats.records import (
     dump_record,
     read_records,
     replacement_record,
     restoration_record,
 )
+from .._methods.base import Method, Options
+from .._methods.registry import DEFAULT_METHOD, METHODS
+from .._methods.swaps import Output, RestoreStatus
+from .._methods.training.bitext import replaced_pairs
+from .._resources.style import complaints
+from .._text.kinds import Kind
+from .._text.tokenizer import Tokenizer
 from .arguments import Commands, add_command, integer, language
 
 logger = logging.getLogger(__name__)
@@ -166,7 +166,7 @@ def _restore(args: argparse.Namespace) -> None:
         print(" ".join(restoration.words))
         for position, outcome in restoration.outcomes.items():
             swap = replacement.swaps[position]
-            if swap.kind is Kind.TERM and outcome.verdict is Verdict.INSERTED:
+            if swap.kind is Kind.TERM and outcome.status is RestoreStatus.INSERTED:
                 logger.warning(
                     "warning: line %d gave no place for the term %r, so it was inserted",
                     *(record["id"] + 1, swap.word),

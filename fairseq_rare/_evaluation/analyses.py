@@ -7,10 +7,10 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from .._method.kinds import UNK, is_punctuation
-from .._method.records import Verdict
-from .._method.resources import Resources
-from .._storage.record_files import Record
+from .._formats.records import Record
+from .._methods.swaps import RestoreStatus
+from .._resources.resources import Resources
+from .._text.kinds import UNK, is_punctuation
 from .inputs import Sentences, System, TestSet
 from .scores import bleu
 
@@ -83,18 +83,18 @@ def showcase(test: TestSet, system: System) -> list[int]:
         row
         for row, record in enumerate(system.records or ())
         if len(test.sources[row]) <= 12
-        and {entry["restoration"] for entry in record["rare"]} == {Verdict.RESTORED.value}
+        and {entry["restoration"] for entry in record["rare"]} == {RestoreStatus.RESTORED.value}
     ]
 
 
-def input_fates(records: Sequence[Record]) -> Counter[str]:
+def input_statuses(records: Sequence[Record]) -> Counter[str]:
     """What became of the input's rare words."""
-    fates: Counter[str] = Counter()
+    statuses: Counter[str] = Counter()
     for entry in (entry for record in records for entry in record["rare"]):
         if entry["replacement"] != "guarded":
-            unreplaced = entry["restoration"] == Verdict.NOT_REPLACED.value
-            fates[entry["replacement" if unreplaced else "restoration"]] += 1
-    return fates
+            unreplaced = entry["restoration"] == RestoreStatus.NOT_REPLACED.value
+            statuses[entry["replacement" if unreplaced else "restoration"]] += 1
+    return statuses
 
 
 def missed_by_cause(test: TestSet, system: System, resources: Resources) -> Counter[str]:

@@ -7,10 +7,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from .._method.glossary import Glossary
-from .._method.resources import Resources
-from .._storage.outputs import read_translations
-from .analyses import Curves, curves, input_fates, mask, missed_by_cause
+from .._formats.outputs import read_translations
+from .._resources.resources import Resources
+from .._text.glossary import Glossary
+from .analyses import Curves, curves, input_statuses, mask, missed_by_cause
 from .inputs import System, TestSet
 from .scores import Scores, score
 
@@ -43,7 +43,7 @@ def evaluate(
     return Evaluation(
         *score(test, systems, resources.target.known, glossary),
         curves(test, systems, resources.source.known, outputs),
-        {s.name: dict(input_fates(s.records)) for s in systems if s.records},
+        {s.name: dict(input_statuses(s.records)) for s in systems if s.records},
         {s.name: dict(missed_by_cause(test, s, resources)) for s in systems if s.records},
     )
 

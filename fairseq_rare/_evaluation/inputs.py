@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from .._errors import RareError
-from .._storage.lines import read_sentences, unequal_lengths
-from .._storage.outputs import read_translations
-from .._storage.record_files import Record, read_records
+from .._formats.lines import read_sentences, unequal_lengths
+from .._formats.outputs import read_translations
+from .._formats.records import Record, read_records
 
 Sentences = list[list[str]]
 

@@ -9,12 +9,12 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from sacrebleu.metrics import CHRF
 
-from .._method.bitext import find_changes
-from .._method.kinds import Kind
-from .._method.registry import METHODS
-from .._storage.atomic import write_lines
-from .._storage.folder import Folder
-from .._storage.record_files import Record
+from .._folder.folder import Folder
+from .._formats.atomic import write_lines
+from .._formats.records import Record
+from .._methods.registry import METHODS
+from .._methods.training.bitext import find_changes
+from .._text.kinds import Kind
 from .evaluation import Evaluation, count_table, curve_table, score_table
 from .figures import rare_word_curves, strategy_bars
 from .inputs import System, TestSet
@@ -55,8 +55,10 @@ def write_report(
         figure1=rare_word_curves(evaluation.by_rare_words),
         figure3=strategy_bars(evaluation.scores),
         heat_maps=_heat_maps(test, attending),
-        training=count_table("rare training tokens, both sides", _training_fates(folder, systems)),
-        fates=count_table("the input's rare words", evaluation.rare_words),
+        training=count_table(
+            "rare training tokens, both sides", _training_statuses(folder, systems)
+        ),
+        statuses=count_table("the input's rare words", evaluation.rare_words),
         missed=count_table("the references' rare words that were missed", evaluation.missed),
         pair=pair,
         examples=_examples(test, pair) if pair else [],
@@ -65,7 +67,7 @@ def write_report(
     write_lines(path, [page])
 
 
-def _training_fates(folder: Folder, systems: Sequence[System]) -> dict[str, dict[str, int]]:
+def _training_statuses(folder: Folder, systems: Sequence[System]) -> dict[str, dict[str, int]]:
     """For the methods that the systems used, and always the paper's best."""
     used = {system.records[0]["method"] for system in systems if system.records}
     bitext, resources = folder.bitext("train"), folder.resources()
@@ -74,7 +76,9 @@ def _training_fates(folder: Folder, systems: Sequence[System]) -> dict[str, dict
         (folder.changes(name) or find_changes(bitext, METHODS[name](resources))).tally(name)
         for name in names
     )
-    return {t.method: {fate: source + target for fate, source, target in t.rows()} for t in tallies}
+    return {
+        t.method: {status: source + target for status, source, target in t.rows()} for t in tallies
+    }
 
 
 def _gaps(test: TestSet, first: System, second: System) -> list[float]:

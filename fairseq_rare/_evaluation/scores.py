@@ -10,8 +10,8 @@ from typing import Any
 from sacrebleu.metrics import BLEU, CHRF
 from sacrebleu.significance import PairedTest, Result
 
-from .._method.glossary import Glossary, Term
-from .._method.kinds import UNK, Kind, kind_of
+from .._text.glossary import Glossary, Term
+from .._text.kinds import UNK, Kind, kind_of
 from .inputs import Sentences, System, TestSet
 
 

@@ -11,8 +11,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from .._errors import RareError
-from .._storage.atomic import write_lines
-from .._storage.manifest import fingerprint
+from .._folder.manifest import fingerprint
+from .._formats.atomic import write_lines
 
 logger = logging.getLogger(__name__)
 

@@ -18,9 +18,9 @@ from .._evaluation.evaluation import Table, cell, evaluate
 from .._evaluation.inputs import TestSet, read_system
 from .._evaluation.report import write_report
 from .._evaluation.scores import Scores
-from .._storage.atomic import write_lines
-from .._storage.folder import SOURCE, TARGET, Folder
-from .._storage.outputs import read_translations
+from .._folder.folder import SOURCE, TARGET, Folder
+from .._formats.atomic import write_lines
+from .._formats.outputs import read_translations
 from .commands import PLUGIN, Commands, Marker
 from .folders import Corpus, Folders
 from .systems import PHRASE_BASED, Model, Recipe

@@ -17,10 +17,10 @@ from sacrebleu.metrics import BLEU
 from scipy.optimize import minimize
 from thot import alignment, common, translation
 
-from .._method.corpus import Array, Bitext, Pair
-from .._storage.atomic import write_lines
-from .._storage.folder import SOURCE, Folder
-from .._storage.lines import read_lines
+from .._folder.folder import SOURCE, Folder
+from .._formats.atomic import write_lines
+from .._formats.lines import read_lines
+from .._resources.corpus import Array, Bitext, Pair
 
 ORDER = 4
 LONGEST_PHRASE = 7

@@ -8,9 +8,9 @@ from itertools import pairwise
 import numpy as np
 from joblib import Parallel, delayed
 
-from .._method.corpus import Ragged, RaggedBuilder, Text, Words, stacked
-from .._method.kinds import Kind, kind_of, script_of
-from .._method.lexicon import Lexicon
+from .._resources.corpus import Ragged, RaggedBuilder, Text, Words, stacked
+from .._resources.lexicon import Lexicon
+from .._text.kinds import Kind, kind_of, script_of
 
 STEM_LETTERS = 5
 PART_WORDS = 16_000_000

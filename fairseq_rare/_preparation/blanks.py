@@ -6,8 +6,8 @@ import math
 from collections import Counter
 from collections.abc import Collection
 
-from .._method.corpus import Text, Words
-from .._method.zero.blanks import ANY, shapes
+from .._methods.blanks import ANY, shapes
+from .._resources.corpus import Text, Words
 
 MOST_BLANKS = 32
 _LEAST_TOKENS = 20

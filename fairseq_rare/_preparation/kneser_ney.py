@@ -7,9 +7,9 @@ from pathlib import Path
 
 import numpy as np
 
-from .._method.corpus import Array, Text
-from .._method.kinds import UNK, is_reserved
-from .._storage.kenlm_binary import Ngrams, write_kenlm
+from .._formats.kenlm_binary import Ngrams, write_kenlm
+from .._resources.corpus import Array, Text
+from .._text.kinds import UNK, is_reserved
 
 _SYMBOLS = (UNK, "<s>", "</s>")
 _UNK, _BOS, _EOS = range(3)

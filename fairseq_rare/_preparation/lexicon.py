@@ -8,8 +8,8 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
-from .._method.corpus import Array, Bitext, Ragged, Words
-from .._method.lexicon import Lexicon, Table, linked_run
+from .._resources.corpus import Array, Bitext, Ragged, Words
+from .._resources.lexicon import Lexicon, Table, linked_run
 
 OUTSIDE_LINKS = 2.0
 """A user's entry of probability p counts as this many times p links, so that it beats one link."""

@@ -7,11 +7,11 @@ from collections.abc import Collection
 
 import numpy as np
 
-from .._method.corpus import Words
-from .._method.grammar import stem_of
-from .._method.kinds import is_punctuation
-from .._method.lexicon import Lexicon
-from .._method.resources import Pool
+from .._resources.corpus import Words
+from .._resources.lexicon import Lexicon
+from .._resources.resources import Pool
+from .._text.grammar import stem_of
+from .._text.kinds import is_punctuation
 
 POOL_SIZE = 3000
 _FORWARD = 0.5

@@ -6,19 +6,19 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from .._errors import RareError
-from .._method.bitext import Changes, Tally
-from .._method.corpus import Text
-from .._method.style import style_of
-from .._method.subwords import scheme_of
-from .._storage.dictionary import (
+from .._folder.dictionary import (
     build_dictionary,
     dictionary_text,
     read_dictionary,
     vocabulary_fingerprint,
 )
-from .._storage.folder import SOURCE, TARGET, Folder, changes_step, dictionary_name
-from .._storage.manifest import Manifest, sha256_of
-from .._storage.staging import Staging, staging
+from .._folder.folder import SOURCE, TARGET, Folder, changes_step, dictionary_name
+from .._folder.manifest import Manifest, sha256_of
+from .._folder.staging import Staging, staging
+from .._methods.training.bitext import Changes, Tally
+from .._resources.corpus import Text
+from .._resources.style import style_of
+from .._text.subwords import scheme_of
 from .reading import TextReader, split_files
 from .resources import REPLACED_AHEAD, ResourceBuilder
 from .settings import Settings, SideSettings

@@ -12,11 +12,11 @@ from pathlib import Path
 import numpy as np
 
 from .._errors import RareError
-from .._method.corpus import Array, Ragged, Text, TextBuilder, Words, offsets_of, stacked
-from .._method.style import looks_untokenised
-from .._method.subwords import SENTENCEPIECE, group, is_segmented
-from .._storage.lines import find_text, open_bytes, read_lines, read_sentences, unequal_lengths
-from .._storage.links import read_links
+from .._formats.lines import find_text, open_bytes, read_lines, read_sentences, unequal_lengths
+from .._formats.links import read_links
+from .._resources.corpus import Array, Ragged, Text, TextBuilder, Words, offsets_of, stacked
+from .._resources.style import looks_untokenised
+from .._text.subwords import SENTENCEPIECE, group, is_segmented
 from .settings import Settings
 
 logger = logging.getLogger(__name__)

@@ -7,15 +7,15 @@ from pathlib import Path
 
 import numpy as np
 
-from .._method.bitext import Changes, find_changes, replace_bitext
-from .._method.corpus import Bitext, Ragged, Text, Words
-from .._method.lexicon import Lexicon
-from .._method.registry import METHODS
-from .._method.resources import Neighbours, Pool
-from .._method.vectors import Vectors
-from .._storage.folder import DEFAULT_THRESHOLD, MODEL, SOURCE, TARGET, Folder, changes_step
-from .._storage.language_model import copy_model
-from .._storage.lexicon_files import read_lexicon
+from .._folder.folder import DEFAULT_THRESHOLD, MODEL, SOURCE, TARGET, Folder, changes_step
+from .._formats.language_model import copy_model
+from .._formats.lexicons import read_lexicon
+from .._methods.registry import METHODS
+from .._methods.training.bitext import Changes, find_changes, replace_bitext
+from .._resources.corpus import Bitext, Ragged, Text, Words
+from .._resources.lexicon import Lexicon
+from .._resources.resources import Neighbours, Pool
+from .._resources.vectors import Vectors
 from .align import align, link_by_lexicon
 from .blanks import choose_blanks
 from .kneser_ney import write_language_model

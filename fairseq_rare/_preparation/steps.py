@@ -11,10 +11,10 @@ from typing import Any
 
 from joblib import Parallel, delayed
 
-from .._storage.folder import VALUE
-from .._storage.manifest import fingerprint
-from .._storage.staging import Staging
-from .._storage.values import save_value
+from .._folder.folder import VALUE
+from .._folder.manifest import fingerprint
+from .._folder.staging import Staging
+from .._folder.values import save_value
 
 logger = logging.getLogger(__name__)
 

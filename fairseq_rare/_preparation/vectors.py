@@ -10,11 +10,11 @@ import numpy as np
 from scipy import sparse
 
 from .._errors import RareError
-from .._method.corpus import Array, Ragged, Text, Words
-from .._method.kinds import is_punctuation, is_reserved
-from .._method.resources import Neighbours
-from .._method.vectors import Vectors, ngram_keys, unit
-from .._storage.vector_files import read_vectors
+from .._formats.vectors import read_vectors
+from .._resources.corpus import Array, Ragged, Text, Words
+from .._resources.resources import Neighbours
+from .._resources.vectors import Vectors, ngram_keys, unit
+from .._text.kinds import is_punctuation, is_reserved
 
 DIMENSIONS = 100
 WINDOW = 5

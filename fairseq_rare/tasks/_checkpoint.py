@@ -12,13 +12,13 @@ from typing import Any
 import torch
 
 from .._errors import RareError
-from .._method.kinds import SPECIALS, UNK
-from .._method.registry import DEFAULT_METHOD, METHODS
-from .._method.zero.method import parse_parts
-from .._storage.folder import Folder
+from .._folder.folder import Folder
+from .._methods.registry import DEFAULT_METHOD, METHODS
+from .._methods.zero import parse_parts
+from .._text.kinds import SPECIALS, UNK
 from ._config import RareTranslationConfig
 
-STAMP_VERSION = 1
+METADATA_VERSION = 1
 _KEY = "fairseq_rare"
 _TABLES = ("encoder.embed_tokens.weight", "decoder.embed_tokens.weight")
 
@@ -33,7 +33,7 @@ class Choice:
 
 
 @dataclass(frozen=True)
-class Stamp:
+class CheckpointMetadata:
     """Kept in the checkpoint's task state. A model that stock fairseq trained has none."""
 
     method: str
@@ -44,7 +44,7 @@ class Stamp:
     threshold: int | None
 
     def state(self) -> dict[str, Any]:
-        return {_KEY: {"version": STAMP_VERSION, **asdict(self)}}
+        return {_KEY: {"version": METADATA_VERSION, **asdict(self)}}
 
 
 class Checkpoints:
@@ -55,7 +55,7 @@ class Checkpoints:
         self._folder = folder
         self._sizes = [len(SPECIALS) + len(entries) for entries in folder.dictionaries]
         self._paths = cfg.path.split(os.pathsep) if cfg.path else []
-        self.stamps: list[Stamp | None] = []
+        self.metadata: list[CheckpointMetadata | None] = []
         """One for each model loaded for generation so far; empty in training."""
         for path in map(Path, self._paths):
             if not any(path.parent.glob(f"{glob.escape(path.stem)}*")):  # it may have a suffix
@@ -64,12 +64,12 @@ class Checkpoints:
     @property
     def _name(self) -> str:
         """Of the checkpoint that is being loaded."""
-        return self._paths[len(self.stamps) - 1] if self._paths else "the checkpoint"
+        return self._paths[len(self.metadata) - 1] if self._paths else "the checkpoint"
 
     def add(self, task_state: Mapping[str, Any]) -> None:
-        self.stamps.append(None)
-        self.stamps[-1] = self._read(task_state, self._name)
-        if len({(s.method, *s.symbols) if s else ("unk",) for s in self.stamps}) > 1:
+        self.metadata.append(None)
+        self.metadata[-1] = self._read(task_state, self._name)
+        if len({(s.method, *s.symbols) if s else ("unk",) for s in self.metadata}) > 1:
             raise RareError(
                 f"{self._cfg.path}: were trained with different methods; an ensemble needs one"
             )
@@ -79,62 +79,64 @@ class Checkpoints:
         cfg = self._cfg
         asked = str(cfg.rare_method) if cfg.rare_method else None
         without, threshold = parse_parts(cfg.rare_without), cfg.rare_threshold
-        if not self.stamps:
+        if not self.metadata:
             return Choice(asked or DEFAULT_METHOD, without, threshold, None)
-        stamp = self.stamps[0]
-        trained, symbols = (stamp.method, stamp.symbols) if stamp else ("unk", [])
+        metadata = self.metadata[0]
+        trained, symbols = (metadata.method, metadata.symbols) if metadata else ("unk", [])
         if asked not in (None, trained) and (symbols or asked == "posunk"):
             raise RareError(
                 f"{cfg.path}: was trained with {trained}, not {asked}; leave --rare-method out"
             )
-        if stamp is None:
+        if metadata is None:
             return Choice(
                 asked or (DEFAULT_METHOD if cfg.restore_rare else "unk"), without, threshold, []
             )
-        threshold = stamp.threshold if threshold is None else threshold
-        return Choice(asked or trained, without | set(stamp.without), threshold, symbols)
+        threshold = metadata.threshold if threshold is None else threshold
+        return Choice(asked or trained, without | set(metadata.without), threshold, symbols)
 
-    def before_loading(self, model: torch.nn.Module, stamp: Stamp) -> Callable[..., None]:
+    def before_loading(
+        self, model: torch.nn.Module, metadata: CheckpointMetadata
+    ) -> Callable[..., None]:
         """A hook for the weights that `model` is about to get."""
-        earlier = stamp.symbols if self.stamps else self._symbols_to_start_from(stamp)
+        earlier = metadata.symbols if self.metadata else self._symbols_to_start_from(metadata)
         name = self._name
 
         def hook(weights: dict[str, Any], *_: Any) -> None:
-            if earlier != stamp.symbols:
-                _fit_symbols(weights, model, self._sizes[1], earlier, stamp.symbols)
-            self._check_sizes(weights, stamp.symbols, name)
+            if earlier != metadata.symbols:
+                _fit_symbols(weights, model, self._sizes[1], earlier, metadata.symbols)
+            self._check_sizes(weights, metadata.symbols, name)
 
         return hook
 
-    def _symbols_to_start_from(self, stamp: Stamp) -> list[str]:
+    def _symbols_to_start_from(self, metadata: CheckpointMetadata) -> list[str]:
         """Check the checkpoint that training will load, which fairseq does not show the task."""
         last = Path(self._cfg.save_dir) / "checkpoint_last.pt"
         path = last if last.is_file() else Path(self._cfg.finetune_from_model or last)
         if not path.is_file():
-            return stamp.symbols
+            return metadata.symbols
         state = torch.load(path, map_location="cpu")
         earlier = self._read(state.get("task_state") or {}, str(path))
         method, symbols = (earlier.method, earlier.symbols) if earlier else ("unk", [])
         self._check_sizes(state["model"], symbols, str(path))
-        if path == last and (method, symbols) != (stamp.method, stamp.symbols):
+        if path == last and (method, symbols) != (metadata.method, metadata.symbols):
             raise RareError(
                 f"{last}: was trained with --rare-method {method}, on this or other text; resume "
                 "as it began, or give a new --save-dir and --finetune-from-model"
             )
         return symbols
 
-    def _read(self, task_state: Mapping[str, Any], name: str) -> Stamp | None:
+    def _read(self, task_state: Mapping[str, Any], name: str) -> CheckpointMetadata | None:
         if _KEY not in task_state:
             return None
         fields = dict(task_state[_KEY])
-        if fields.pop("version") > STAMP_VERSION or fields["method"] not in METHODS:
+        if fields.pop("version") > METADATA_VERSION or fields["method"] not in METHODS:
             raise RareError(f"{name}: was trained by a newer fairseq-rare; upgrade")
         if fields["vocabularies"] != self._folder.manifest.vocabularies:
             raise self._other_vocabulary(name)
-        return Stamp(**fields)
+        return CheckpointMetadata(**fields)
 
     def _check_sizes(self, weights: Mapping[str, Any], symbols: list[str], name: str) -> None:
-        """All that can be checked of a checkpoint without a stamp."""
+        """All that can be checked of a checkpoint without a metadata."""
         for key, size in zip(_TABLES, (self._sizes[0], self._sizes[1] + len(symbols)), strict=True):
             if key in weights and len(weights[key]) != size:
                 raise self._other_vocabulary(name)

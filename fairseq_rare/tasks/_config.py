@@ -8,9 +8,9 @@ from fairseq.dataclass import ChoiceEnum
 from fairseq.tasks.translation import TranslationConfig
 from omegaconf import II
 
-from .._method.registry import DEFAULT_METHOD, METHODS
-from .._method.zero.method import PARTS
-from .._storage.folder import DEFAULT_THRESHOLD
+from .._folder.folder import DEFAULT_THRESHOLD
+from .._methods.registry import DEFAULT_METHOD, METHODS
+from .._methods.zero import PARTS
 
 MethodChoice: Any = ChoiceEnum(list(METHODS))
 

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 import torch
 
-from .._method.corpus import Array
-from .._method.kinds import UNK
-from .._method.subwords import as_token
-from ._dictionary import OpenDictionary
-from ._pipeline import Hypothesis, Source
+from .._engines.fairseq.dictionary import OpenDictionary
+from .._engines.fairseq.engine import Hypothesis, Source
+from .._resources.corpus import Array
+from .._text.kinds import UNK
+from .._text.subwords import as_token
 
 
 @dataclass(frozen=True)

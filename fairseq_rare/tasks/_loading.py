@@ -10,7 +10,7 @@ from fairseq import checkpoint_utils, options, tasks, utils
 from fairseq.dataclass.utils import convert_namespace_to_omegaconf
 
 from .._errors import RareError, UsageError
-from .._storage.folder import Folder
+from .._folder.folder import Folder
 from ..models import rare_lstm  # noqa: F401  (registers the architectures)
 from ._reporting import Refusal
 from .rare_translation import RareTranslationTask

@@ -11,14 +11,14 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
+from .._engines.fairseq.engine import Hypothesis
 from .._errors import RareError
-from .._method.kinds import Kind
-from .._method.resources import Side
-from .._method.style import complaints
-from .._method.subwords import group
-from .._storage.atomic import atomic_text
-from .._storage.record_files import dump_record
-from ._pipeline import Hypothesis
+from .._formats.atomic import atomic_text
+from .._formats.records import dump_record
+from .._resources.resources import Side
+from .._resources.style import complaints
+from .._text.kinds import Kind
+from .._text.subwords import group
 
 logger = logging.getLogger(__name__)
 

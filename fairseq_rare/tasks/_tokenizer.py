@@ -9,8 +9,8 @@ from fairseq.data.encoders import register_tokenizer
 from fairseq.dataclass import FairseqDataclass
 
 from .._errors import UsageError
-from .._method.resources import Style
-from .._method.tokenizer import Tokenizer
+from .._text.style import Style
+from .._text.tokenizer import Tokenizer
 
 NAME = "rare"
 

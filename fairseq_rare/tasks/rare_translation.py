@@ -15,31 +15,31 @@ from fairseq.sequence_generator import SequenceGenerator
 from fairseq.tasks import register_task
 from fairseq.tasks.translation import TranslationTask
 
-from .._errors import RareError, UsageError
-from .._method.base import Options
-from .._method.glossary import Glossary
-from .._method.kinds import is_reserved
-from .._method.subwords import group
-from .._storage.folder import SOURCE, TARGET, Folder
-from . import _tokenizer
-from ._attention import best_layer, count_layers, guided, to_device
-from ._binding import Binding
-from ._checkpoint import Checkpoints
-from ._config import RareTranslationConfig
-from ._datasets import Batch, Layout, PairDataset
-from ._dictionary import OpenDictionary
-from ._hypotheses import as_fairseq
-from ._loss import fuse_loss
-from ._pipeline import Pipeline
-from ._reporting import Reporter, refusing
-from ._rows import given_sentences, original_sentences
-from ._shortlist import takes_shortlist
-from ._workarounds import (
+from .._engines.fairseq.dictionary import OpenDictionary
+from .._engines.fairseq.engine import Pipeline
+from .._engines.fairseq.patches import (
     allow_checkpoint_types,
     check_line_ends,
     generation_shard,
     mend_repeat_blocker,
 )
+from .._engines.fairseq.shortlist import takes_shortlist
+from .._errors import RareError, UsageError
+from .._folder.folder import SOURCE, TARGET, Folder
+from .._methods.base import Options
+from .._text.glossary import Glossary
+from .._text.kinds import is_reserved
+from .._text.subwords import group
+from .._training.attention import best_layer, count_layers, guided, to_device
+from .._training.datasets import Batch, Layout, PairDataset
+from .._training.loss import fuse_loss
+from .._training.rows import given_sentences, original_sentences
+from .._training.setup import MethodSetup
+from . import _tokenizer
+from ._checkpoint import Checkpoints
+from ._config import RareTranslationConfig
+from ._hypotheses import as_fairseq
+from ._reporting import Reporter, refusing
 
 logger = logging.getLogger(__name__)
 
@@ -87,18 +87,18 @@ class RareTranslationTask(TranslationTask):
         return cls(cfg, shards)
 
     @cached_property
-    def binding(self) -> Binding:
+    def setup(self) -> MethodSetup:
         """Made once the checkpoint, if there is one, has said what it was trained with."""
         choice = self._checkpoints.choose()
         options = Options(self.cfg.rare_keep_source, self.cfg.rare_lookup, choice.without)
-        return Binding(self.folder, (self.src_dict, self.tgt_dict), choice, options)
+        return MethodSetup(self.folder, (self.src_dict, self.tgt_dict), choice, options)
 
     @property
     def _generating(self) -> bool:
-        return bool(self._checkpoints.stamps)
+        return bool(self._checkpoints.metadata)
 
     def state_dict(self) -> dict[str, Any]:
-        return self.binding.stamp.state()
+        return self.setup.metadata.state()
 
     @refusing
     def load_state_dict(self, state_dict: dict[str, Any]) -> None:
@@ -112,14 +112,14 @@ class RareTranslationTask(TranslationTask):
     def _build_model(self, cfg: Any, from_checkpoint: bool) -> Any:
         if from_checkpoint and not self._generating:  # older than fairseq's task state
             self._checkpoints.add({})
-        stamp = self.binding.stamp
-        if stamp.symbols and getattr(cfg, "share_all_embeddings", False):
+        metadata = self.setup.metadata
+        if metadata.symbols and getattr(cfg, "share_all_embeddings", False):
             raise UsageError(
-                f"--rare-method {stamp.method} adds target symbols, so embeddings cannot all be "
+                f"--rare-method {metadata.method} adds target symbols, so embeddings cannot all be "
                 "shared; use --share-decoder-input-output-embed"
             )
         model = super().build_model(cfg, from_checkpoint)
-        hook = self._checkpoints.before_loading(model, stamp)
+        hook = self._checkpoints.before_loading(model, metadata)
         model._register_load_state_dict_pre_hook(refusing(hook))
         return model
 
@@ -132,13 +132,11 @@ class RareTranslationTask(TranslationTask):
     def load_dataset(self, split: str, epoch: int = 1, combine: bool = False, **_: Any) -> None:
         if split == self.cfg.train_subset and not self._generating:
             shard = self._shards[(epoch - 1) % len(self._shards)]
-            links = self.binding.method.guided or self.cfg.load_alignments
-            self.datasets[split] = self.binding.replaced(shard, split, self.layout, True, links)
+            links = self.setup.method.guided or self.cfg.load_alignments
+            self.datasets[split] = self.setup.replaced(shard, split, self.layout, True, links)
             return
         source, target = self.folder.text(split, SOURCE), None
-        self._reporter.check_input(
-            map(source.tokens, range(len(source))), self.binding.method.source
-        )
+        self._reporter.check_input(map(source.tokens, range(len(source))), self.setup.method.source)
         if self.folder.has(f"{split}.{TARGET}"):
             target = original_sentences(self.folder.text(split, TARGET), self.tgt_dict)
         rows = original_sentences(source, self.src_dict)
@@ -162,7 +160,7 @@ class RareTranslationTask(TranslationTask):
     def train_step(
         self, sample: Batch, model: Any, criterion: Any, *args: Any, **kwargs: Any
     ) -> Any:
-        criterion = guided(criterion) if self.binding.method.guided else criterion
+        criterion = guided(criterion) if self.setup.method.guided else criterion
         if self.cfg.amp and not sample["target"].is_cuda:  # fairseq's --amp serves GPUs only
             criterion = torch.autocast("cpu", torch.bfloat16)(criterion)
         return super().train_step(sample, model, criterion, *args, **kwargs)
@@ -178,7 +176,7 @@ class RareTranslationTask(TranslationTask):
             return sample
         if split not in self._replaced:
             links = self.cfg.load_alignments
-            self._replaced[split] = self.binding.replaced(
+            self._replaced[split] = self.setup.replaced(
                 self.folder, split, self.layout, False, links
             )
         return to_device(self._replaced[split].collater(sample["id"].tolist()), model)
@@ -219,7 +217,7 @@ class RareTranslationTask(TranslationTask):
             mend_repeat_blocker(generator)
             generator.nbest = getattr(args, "nbest", 1)
             generator.print_alignment = str(getattr(args, "print_alignment", None) or "")
-            banned = self.tgt_dict.padding + [self.tgt_dict.unk()] * self.binding.method.forbids_unk
+            banned = self.tgt_dict.padding + [self.tgt_dict.unk()] * self.setup.method.forbids_unk
             generator.token_indices_to_suppress = torch.tensor([self.tgt_dict.bos(), *banned])
         return generator
 
@@ -228,18 +226,18 @@ class RareTranslationTask(TranslationTask):
             self.max_positions(), *(m.max_positions() for m in models)
         )
         layers = [self._layer(model) if restore else None for model in models]
-        binding = self.binding
+        setup = self.setup
         whole = self.cfg.rare_full_softmax or self.folder.manifest.subwords
         return Pipeline(
-            binding.method,
-            *binding.spellers,
+            setup.method,
+            *setup.encoders,
             generator,
             models,
             layers,
             int(limits[0]) - 1,
             restore,
             generator.nbest,
-            None if whole or not takes_shortlist(generator, models) else binding.shortlister,
+            None if whole or not takes_shortlist(generator, models) else setup.shortlister,
         )
 
     def _layer(self, model: Any) -> int | None:
@@ -252,7 +250,7 @@ class RareTranslationTask(TranslationTask):
         if count < 2 or not self._generating:
             return None
         if not hasattr(model, "rare_attention_layer"):
-            probe = self.binding.probe(replace_pairs=self._checkpoints.stamps[0] is not None)
+            probe = self.setup.probe(replace_pairs=self._checkpoints.metadata[0] is not None)
             model.rare_attention_layer = best_layer(model, probe)
         return int(model.rare_attention_layer)
 
@@ -289,7 +287,7 @@ class RareTranslationTask(TranslationTask):
         )
         numbers = sample["id"].tolist() if "id" in sample else map(self._reporter.number, sources)
         for number, beam in zip(numbers, beams, strict=True):
-            self._reporter.report(number, beam[0], self.binding.method.name)
+            self._reporter.report(number, beam[0], self.setup.method.name)
         scheme, alignment = self.folder.manifest.subwords, generator.print_alignment
         return [[as_fairseq(h, self.tgt_dict, scheme, alignment) for h in beam] for beam in beams]
 
@@ -301,7 +299,7 @@ class RareTranslationTask(TranslationTask):
         self.src_dict.forget()
         self.tgt_dict.forget()
         sentences = [encode_fn(line.lstrip("\ufeff")).split() for line in lines]
-        self._reporter.check_input(sentences, self.binding.method.source)
+        self._reporter.check_input(sentences, self.setup.method.source)
         self._reporter.number_lines(sentences)
         return [self.src_dict.open_ids(s) for s in sentences], [len(s) + 1 for s in sentences]
 

@@ -1,0 +1,44 @@
+"""Arrays and word lists on disk, without pickles.
+
+An array is NAME.npy and a word list NAME.txt. A dataclass is its fields, as NAME.FIELD, so the
+names of the stored dataclasses' fields are part of the format. A field's `stored_as` metadata gives
+it another name on disk.
+"""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast, get_type_hints
+
+import numpy as np
+
+from .._resources.corpus import Words
+
+T = TypeVar("T")
+
+
+def save_value(stem: Path, value: Any) -> None:
+    if isinstance(value, Words):
+        Path(f"{stem}.txt").write_bytes("".join(word + "\n" for word in value).encode("utf-8"))
+    elif isinstance(value, np.ndarray):
+        np.save(f"{stem}.npy", value, allow_pickle=False)
+    else:
+        for field in dataclasses.fields(value):
+            save_value(Path(f"{stem}.{_name(field)}"), getattr(value, field.name))
+
+
+def load_value(stem: str, kind: type[T], locate: Callable[[str], Path]) -> T:
+    """Arrays are mapped, not read, so that processes share them."""
+    if kind is Words:
+        return cast(T, Words(locate(f"{stem}.txt").read_bytes().decode("utf-8").split("\n")[:-1]))
+    if not dataclasses.is_dataclass(kind):
+        mapped = np.load(locate(f"{stem}.npy"), mmap_mode="r", allow_pickle=False)
+        return cast(T, np.asarray(mapped))
+    hints, fields = get_type_hints(kind), dataclasses.fields(kind)
+    return kind(*(load_value(f"{stem}.{_name(f)}", hints[f.name], locate) for f in fields))
+
+
+def _name(field: dataclasses.Field[Any]) -> str:
+    return str(field.metadata.get("stored_as", field.name))

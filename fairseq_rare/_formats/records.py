@@ -1,0 +1,116 @@
+"""The per-sentence record, one JSON object a line."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from .._errors import error_at
+from .._methods.swaps import Replacement, ReplaceStatus, Restoration, Swap
+from .._resources.corpus import Array
+from .._text.kinds import Kind
+from .lines import read_lines
+
+RECORD_VERSION = 1
+Record = dict[str, Any]
+
+
+def replacement_record(number: int, method: str, replacement: Replacement) -> Record:
+    return {
+        "version": RECORD_VERSION,
+        "id": number,
+        "method": method,
+        "source": replacement.source,
+        "replaced": replacement.words,
+        "spans": [[span.start, span.stop] for span in replacement.spans],
+        "rare": [
+            {
+                "word": swap.word,
+                "position": position,
+                "kind": swap.kind.value,
+                "substitute": swap.substitute,
+                "replacement": swap.status.value,
+                "candidates": [[word, round(score, 4)] for word, score in swap.candidates],
+                "required": None if swap.translation is None else list(swap.translation),
+            }
+            for position, swap in replacement.swaps.items()
+        ],
+    }
+
+
+def restoration_record(
+    record: Record, output: list[str], restoration: Restoration, attention: Array | None = None
+) -> Record:
+    """`record`, with what became of each of its rare words."""
+    starts = [0]
+    for words in restoration.slots:
+        starts.append(starts[-1] + len(words))
+    rare = []
+    for entry in record["rare"]:
+        outcome = restoration.outcomes[entry["position"]]
+        slot, words = outcome.slot, list(outcome.translation)
+        inside = [] if slot is None else restoration.slots[slot]
+        offset = next((k for k in range(len(inside)) if inside[k : k + len(words)] == words), 0)
+        rare.append(
+            {
+                **entry,
+                "restoration": outcome.status.value,
+                "output_position": None if slot is None else starts[slot] + offset,
+                "translation": words,
+                "false_word": outcome.false_word,
+            }
+        )
+    return {
+        **record,
+        "rare": rare,
+        "output": output,
+        "restored": restoration.words,
+        "filled": [starts[slot] for slot in restoration.filled if restoration.slots[slot]],
+        "attention": None if attention is None else attention.astype(float).round(2).tolist(),
+    }
+
+
+def dump_record(record: Record) -> str:
+    return json.dumps(record, ensure_ascii=False)
+
+
+def read_records(path: Path) -> Iterator[tuple[Record, Replacement]]:
+    for number, line in enumerate(read_lines(path, limit=1 << 26), 1):
+        if not line.strip():
+            continue
+        try:
+            record = json.loads(line)
+            if record["version"] > RECORD_VERSION:
+                raise error_at(path, number, "is from a newer fairseq-rare; upgrade")
+            replacement = _replacement(record)
+        except (ValueError, KeyError, TypeError, IndexError, RecursionError):
+            raise error_at(
+                path, number, "is not a whole record; give the file that fairseq-rare wrote"
+            ) from None
+        yield record, replacement
+
+
+def _strings(values: Any) -> list[str]:
+    if not isinstance(values, list) or not all(isinstance(v, str) and v for v in values):
+        raise TypeError
+    return values
+
+
+def _replacement(record: Record) -> Replacement:
+    words = _strings(record["replaced"])
+    _strings([record["method"], str(range(record["id"]))])
+    swaps = {}
+    for entry in record["rare"]:
+        word, substitute = _strings([entry["word"], entry["substitute"]])
+        swaps[range(len(words)).index(entry["position"])] = Swap(
+            word,
+            substitute,
+            ReplaceStatus(entry["replacement"]),
+            Kind(entry["kind"]),
+            [(candidate, score) for candidate, score in entry["candidates"]],
+            None if entry["required"] is None else tuple(_strings(entry["required"])),
+        )
+    spans = [range(start, stop) for start, stop in record["spans"]]
+    return Replacement(_strings(record["source"]), words, spans, swaps)

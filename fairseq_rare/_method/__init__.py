@@ -1,1 +1,0 @@
-"""Lexicon, substitutes, replacement and restoration: values in, values out."""

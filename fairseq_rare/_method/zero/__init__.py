@@ -1,1 +1,0 @@
-"""`zero`: no unknown word in or out."""

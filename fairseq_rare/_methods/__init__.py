@@ -1,0 +1,1 @@
+"""The paper's methods, its baselines and `zero`. Tokens in, tokens out."""

@@ -1,0 +1,187 @@
+"""What every method shares: the walk over a sentence, glossary terms, and look-up."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import ClassVar
+
+from .._resources.corpus import Pair
+from .._resources.resources import Resources
+from .._text.glossary import Glossary, Term
+from .._text.kinds import UNK, Kind
+from .replacing.substitutes import Substitutes, UsedSubstitutes
+from .restoring.draft import Draft
+from .restoring.placement import Placer
+from .swaps import (
+    CoverageTarget,
+    Output,
+    ReplacedPair,
+    Replacement,
+    ReplaceStatus,
+    Restoration,
+    RestoreStatus,
+    Swap,
+)
+
+_MUST_ARRIVE_BONUS = 3.0
+"""For a second try only. On every try, it makes the beam skip words to reach the bonus sooner, and
+cost half a point of BLEU on validation text."""
+
+
+@dataclass(frozen=True)
+class Options:
+    keep_source: bool = False
+    """Leave the input's rare words as they are: the paper's no-rep."""
+    lookup: bool = False
+    """Look up the `<unk>` that a method leaves in the output."""
+    without: frozenset[str] = frozenset()
+    """Parts of `zero` to switch off."""
+
+
+class Method(ABC):
+    name: ClassVar[str]
+    stored: ClassVar[bool] = False
+    """Whether `prepare` replaces the stored splits ahead of training."""
+    substitutes_in_training: ClassVar[bool] = True
+    """If not, `replace_pair` does no more than hide the rare words."""
+    guided = False
+    """Whether training pulls the attention towards the links."""
+    forbids_unk = False
+
+    def __init__(self, resources: Resources, options: Options | None = None) -> None:
+        self.resources = resources
+        self.options = options or Options()
+        self.source = resources.source
+        self.target = resources.target
+        self.lexicon = resources.lexicon
+
+    @property
+    def symbols(self) -> Sequence[str]:
+        """The symbols that the method adds to the model's target vocabulary."""
+        return ()
+
+    @cached_property
+    def substitutes(self) -> Substitutes:
+        return Substitutes(self.resources, self.options.without)
+
+    @cached_property
+    def placer(self) -> Placer:
+        return Placer(self.resources)
+
+    @abstractmethod
+    def replace_pair(self, pair: Pair) -> ReplacedPair:
+        """A training pair as the model is to see it."""
+
+    def replace(
+        self, words: Sequence[str], glossary: Glossary | None = None, avoid: Collection[str] = ()
+    ) -> Replacement:
+        """A sentence as the model is to read it. `avoid` names substitutes that have failed."""
+        units = (
+            glossary.cut(words) if glossary else [(range(i, i + 1), w) for i, w in enumerate(words)]
+        )
+        used = UsedSubstitutes(words, avoid, self.resources)
+        replaced: list[str] = []
+        spans: list[range] = []
+        swaps: dict[int, Swap] = {}
+        for span, unit in units:
+            if isinstance(unit, Term):
+                found = [self._swap_term(unit, used)]
+            elif unit in self.source.known:
+                found = self._guard(unit)
+            elif self.options.keep_source:
+                found = [self._leave(unit)]
+            else:
+                found = self._swap(unit, words, span.start, used)
+            for swap in found:
+                swaps[len(replaced)] = swap
+                replaced.append(swap.substitute)
+                spans.append(span)
+            if not found and isinstance(unit, str):
+                replaced.append(unit)
+                spans.append(span)
+        return Replacement(list(words), replaced, spans, swaps)
+
+    def restore(
+        self, replacement: Replacement, output: Output, enabled: bool = True
+    ) -> Restoration:
+        """Put the rare words' own translations into `output`, unless it is not `enabled`."""
+        if not replacement.words:
+            return Restoration([[] for _ in range(len(output.words) + 1)], {}, [], 0.0)
+        draft = Draft(replacement, output, self.lexicon)
+        if enabled:
+            unrestored = self._restore(draft)
+            for position in draft.missing:  # last, so that nothing is written over them
+                self.placer.insert(draft, position)
+        else:
+            unrestored = RestoreStatus.OFF
+            self._spell_out(draft)
+        return draft.finish(unrestored)
+
+    def wishes(self, replacement: Replacement) -> list[tuple[list[str], float]]:
+        """For each swap that must arrive: its target words, and a bonus for writing one."""
+        swaps = (replacement.swaps[position] for position in self._placed(replacement))
+        signs = (self.substitutes.signs(s.substitute) for s in swaps if s.must_arrive)
+        return [(words, _MUST_ARRIVE_BONUS) for words in signs if words]
+
+    @property
+    def standing_wish(self) -> tuple[Sequence[str], float]:
+        """Target symbols that get a bonus whenever they are written."""
+        return (), 0.0
+
+    def coverage_targets(self, replacement: Replacement) -> list[CoverageTarget]:
+        """One for each word that the model reads, if the search is to be held to them."""
+        return []
+
+    def _placed(self, replacement: Replacement) -> list[int]:
+        """The positions of the swaps that are placed by matching."""
+        return [position for position, swap in replacement.swaps.items() if swap.kind is Kind.TERM]
+
+    def _swap(
+        self, word: str, sentence: Sequence[str], position: int, used: UsedSubstitutes
+    ) -> list[Swap]:
+        """What stands for the rare `word`, found at `position` of `sentence`."""
+        return [self._leave(word)]
+
+    def _guard(self, word: str) -> list[Swap]:
+        """A swap that follows a known word into the output, if the method wants one."""
+        return []
+
+    def _restore(self, draft: Draft) -> RestoreStatus:
+        """Rewrite `draft`, and return the status on the substitutes that it passed over."""
+        self.placer.place(draft, self._placed(draft.replacement))
+        self._restore_rare(draft)
+        return RestoreStatus.NOT_ATTENDED
+
+    @abstractmethod
+    def _restore_rare(self, draft: Draft) -> None:
+        """Restore what is not a glossary term."""
+
+    def _spell_out(self, draft: Draft) -> None:
+        """Turn the method's own symbols into text, when restoration is off."""
+        symbols = self.symbols
+        for j, word in enumerate(draft.words):
+            if word in symbols:
+                draft.put(j, [UNK])
+
+    def _leave(self, word: str, status: ReplaceStatus = ReplaceStatus.LEFT) -> Swap:
+        return Swap(word, self.source.seen_as(word), status)
+
+    def _swap_term(self, term: Term, used: UsedSubstitutes) -> Swap:
+        candidates = self.substitutes.for_term(term, used)
+        substitute = candidates[0][0] if candidates else UNK
+        return Swap(
+            term.source, substitute, ReplaceStatus.SUBSTITUTED, Kind.TERM, candidates, term.target
+        )
+
+    def _look_up(self, draft: Draft, slot: int, position: int) -> None:
+        """Write the source word's best translation, or the word itself (Jean et al. 2015)."""
+        word = draft.replacement.original(position)
+        draft.fill(slot, (self.lexicon.forward.best(word) or word).split(), position)
+
+    def _look_up_unknown(self, draft: Draft) -> None:
+        for j in draft.open_slots():
+            if draft.words[j] == UNK:
+                self._look_up(draft, j, draft.attended[j])

@@ -1,0 +1,1 @@
+"""Decide what a rare word is, and what stands in for it."""

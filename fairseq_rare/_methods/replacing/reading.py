@@ -1,0 +1,104 @@
+"""Decide what a rare source word is: something to copy, a name, a compound or a word."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import lru_cache
+
+from ..._resources.resources import Resources
+from ..._text.kinds import HAN, Kind, is_reserved, kind_of
+from .names import is_name, transliterate
+from .numerals import Numerals
+
+_TRUSTED = 2
+"""A word seen this often is translated by its own entry, not by its parts."""
+_LONGEST_COMPOUND = 40
+_SHORTEST_PART = 4
+
+
+@dataclass(frozen=True)
+class Reading:
+    word: str
+    kind: Kind = Kind.WORD
+    translation: tuple[str, ...] | None = None
+    """Set when the lexicon has no say."""
+
+
+class Reader:
+    def __init__(self, resources: Resources, without: Collection[str]) -> None:
+        self._resources = resources
+        self._known = resources.source.known
+        self._forward = resources.lexicon.forward
+        self._without = without
+        self._numerals = Numerals(self._forward)
+        self.read = lru_cache(maxsize=1 << 14)(self._read)
+
+    def _read(self, word: str) -> tuple[Reading, ...]:
+        """One reading, or one for each of the word's parts."""
+        kind = (
+            Kind.CODE if is_reserved(word) else kind_of(word, self._resources.source.style.script)
+        )
+        best = self._forward.best(word)
+        if kind is not Kind.WORD and "copying" not in self._without:
+            return (self._read_symbol(word, kind, best),)
+        if "copying" not in self._without and is_name(word, best, self._resources):
+            written = None if best else transliterate(word, self._resources)
+            return (Reading(word, Kind.NAME, written),)
+        if self._forward.count(word) < _TRUSTED and "splitting" not in self._without:
+            parts = self._split(word, known_only=best is not None)
+            if parts:
+                return tuple(Reading(part) for part in parts)
+        if best is None:
+            return (self._read_unseen(word),)
+        return (Reading(word),)
+
+    def _read_symbol(self, word: str, kind: Kind, best: str | None) -> Reading:
+        """Copy it, unless the training text has shown that it is written another way."""
+        if kind is Kind.NUMBER:
+            return Reading(word, kind, (self._numerals.write(word),))
+        translated = (
+            kind is not Kind.URL
+            and best not in (None, word)
+            and self._forward.count(word) >= _TRUSTED
+            and self._forward.probability(word, best or "") > 0.5
+        )
+        return Reading(word, kind, None if translated else (word,))
+
+    def _read_unseen(self, word: str) -> Reading:
+        relative = self._relative(word) if "splitting" not in self._without else None
+        if relative:
+            return Reading(relative)
+        return Reading(word, translation=transliterate(word, self._resources))
+
+    def _relative(self, word: str) -> str | None:
+        """A word with an entry that differs only in its case or in an ending of two letters."""
+        lower = word.lower()
+        shorter = [lower[:-n] for n in (1, 2) if len(word) - n >= _SHORTEST_PART]
+        return next((w for w in (lower, *shorter) if self._forward.best(w)), None)
+
+    def _split(self, word: str, known_only: bool) -> list[str]:
+        """The likeliest parts that spell `word`, or none."""
+        if len(word) > _LONGEST_COMPOUND:
+            return []
+        shortest = 1 if HAN.fullmatch(word) else _SHORTEST_PART
+        if known_only and len(word) == 2:  # two characters are more often a word than a compound
+            return []
+        best: dict[int, tuple[float, list[str]]] = {0: (0.0, [])}
+        for end in range(1, len(word) + 1):
+            options = []
+            for start, (score, parts) in best.items():
+                part = word[start:end].strip("-")
+                hyphenated = word[start - 1 : start] in ("", "-") and word[end : end + 1] in (
+                    "",
+                    "-",
+                )
+                if part == word or (len(part) < shortest and not hyphenated):
+                    continue
+                if part in self._known or (not known_only and self._forward.best(part)):
+                    gain = math.log(self._forward.count(part) + 1) - 14
+                    options.append((score + gain, [*parts, part]))
+            if options:
+                best[end] = max(options)
+        return best.get(len(word), (0.0, []))[1]

@@ -1,0 +1,158 @@
+"""Choose a substitute from the pool, for `zero` and for glossary terms."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Collection, Sequence
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from ..._resources.corpus import Array
+from ..._resources.resources import Resources
+from ..._resources.vectors import Vectors, unit
+from ..._text.glossary import Term
+from ..._text.kinds import Kind, is_punctuation, kind_of
+from ..swaps import Candidates
+from .names import is_name
+
+_SHOWN = 5
+"""How many candidates a record lists."""
+_SIGN = 0.1
+"""A translation of this probability is a sign of its source word."""
+_RANKED = 40
+_RELIABILITY = 0.4
+_SYNONYM = 0.3
+_UNRELIABLE = 2.0
+_OTHER_KIND = 5.0
+_COPIED = (Kind.URL, Kind.CODE, Kind.FOREIGN)
+
+
+class UsedSubstitutes:
+    """The words that one sentence can no longer use as substitutes."""
+
+    def __init__(
+        self, sentence: Sequence[str], avoid: Collection[str], resources: Resources
+    ) -> None:
+        self._sentence = sentence
+        self.avoid = avoid
+        self._resources = resources
+
+    @cached_property
+    def words(self) -> set[str]:
+        return {*self._sentence, *self.avoid}
+
+    @cached_property
+    def translations(self) -> set[str | None]:
+        """A substitute that shares its translation with another word could not be told from it."""
+        best, known = self._resources.lexicon.forward.best, self._resources.source.known
+        return {best(word) for word in self._sentence if word in known}
+
+
+class Substitutes:
+    def __init__(self, resources: Resources, without: Collection[str]) -> None:
+        self._resources = resources
+        self._without = without
+        pool = resources.pool
+        rows = np.flatnonzero([word in resources.source.known for word in pool.words])
+        self._words = pool.words.take(rows)
+        self._translations = pool.translations.take(rows)
+        self._reliability = pool.reliability[rows] * ("pool" not in without)
+        self._unreliable = (self._reliability == 0) * _UNRELIABLE
+        self._by_translation: dict[str, list[int]] = {}
+        for row, translation in enumerate(self._translations):
+            self._by_translation.setdefault(translation, []).append(row)
+        self._sources = self._matrix(self._words, resources.source.vectors)
+        self._targets = self._matrix(self._translations, resources.target.vectors)
+        families = np.array(
+            [self._family(*pair) for pair in zip(self._words, self._translations, strict=True)]
+        )
+        self._outside = {kind: _OTHER_KIND * (families != kind.value) for kind in Kind}
+        for kind in set(Kind) - {Kind.PUNCTUATION}:
+            self._outside[kind][families == Kind.PUNCTUATION.value] = np.inf
+        self._ranked = lru_cache(maxsize=1 << 14)(self._rank)
+
+    def translation(self, substitute: str) -> str:
+        pool = self._resources.pool
+        return pool.translations.items[pool.words.index[substitute]]
+
+    def signs(self, substitute: str) -> list[str]:
+        """The known target words by which a substitute is recognised in the output."""
+        known = self._resources.target.known
+        entries = self._resources.lexicon.forward.translations(substitute).items()
+        return [word for word, p in itertools.islice(entries, 4) if p >= _SIGN and word in known]
+
+    def for_word(
+        self, word: str, translation: str, kind: Kind, used: UsedSubstitutes
+    ) -> Candidates:
+        """The best substitutes for `word`, which means `translation`. The first is now used."""
+        query = (word, translation, kind)
+        ranked = self._ranked(*query, _RANKED)
+        if "distinct" in self._without:
+            return [(self._words[row], score) for row, score in ranked[:_SHOWN]]
+        distinct = (
+            (row, score)
+            for row, score in ranked
+            if self._words[row] not in used.words
+            and self._translations[row] not in used.translations
+        )
+        free = list(itertools.islice(distinct, _SHOWN))
+        if not free:
+            everything = self._rank(*query, len(self._words))
+            # Only a sentence with more rare words than the pool has words must repeat one.
+            free = [c for c in everything if self._words[c[0]] not in used.words] or ranked
+        if free:
+            used.words.add(self._words[free[0][0]])
+            used.translations.add(self._translations[free[0][0]])
+        return [(self._words[row], score) for row, score in free[:_SHOWN]]
+
+    def for_term(self, term: Term, used: UsedSubstitutes) -> Candidates:
+        """As `for_word`. But a word that the model can translate first stands for itself."""
+        source, target = self._resources.source, self._resources.target
+        head = term.source.split()[-1]
+        spelt = bool(source.subwords) and target.known.issuperset(term.target)
+        readable = head == term.source and (head in source.known or spelt)
+        if readable and head not in used.avoid and self.signs(head):
+            return [(head, 1.0)]
+        kind = kind_of(head, source.style.script)
+        if kind is Kind.PUNCTUATION and not all(map(is_punctuation, term.source.split())):
+            kind = Kind.WORD
+        return self.for_word(term.source, " ".join(term.target), kind, used)
+
+    def _rank(self, word: str, translation: str, kind: Kind, limit: int) -> list[tuple[int, float]]:
+        if not self._words:
+            return []
+        scores = self._sources @ self._vector(word, self._resources.source.vectors)
+        if translation:
+            other = self._targets @ self._vector(translation, self._resources.target.vectors)
+            scores = (scores + other) / 2
+        scores = scores + _RELIABILITY * self._reliability - self._unreliable
+        # A synonym does no harm even if its translation is not recognised.
+        synonyms = self._by_translation.get(translation, []) if kind is Kind.WORD else []
+        scores[synonyms] += _SYNONYM + self._unreliable[synonyms]
+        scores = scores - self._outside[Kind.CODE if kind in _COPIED else kind]
+        last = max(len(scores) - limit, 0)
+        best = np.flatnonzero(scores >= np.partition(scores, last)[last])
+        best = best[np.argsort(-scores[best], kind="stable")[:limit]]
+        best = best[np.isfinite(scores[best])]
+        return list(zip(best.tolist(), scores[best].tolist(), strict=True))
+
+    def _family(self, word: str, translation: str) -> str:
+        kind = kind_of(word, self._resources.source.style.script)
+        if kind in _COPIED and word == translation:
+            return Kind.CODE.value
+        if kind is Kind.WORD and is_name(word, translation, self._resources):
+            return Kind.NAME.value
+        return kind.value
+
+    def _vector(self, phrase: str, vectors: Vectors) -> Array:
+        words = phrase.split()
+        if "ngrams" in self._without:
+            words = [word for word in words if word in vectors.words]
+        total = np.zeros(vectors.matrix.shape[1], dtype=np.float32)
+        return unit(sum((vectors.infer(word) for word in words), total))
+
+    @staticmethod
+    def _matrix(words: Sequence[str], vectors: Vectors) -> Array:
+        rows = [vectors.infer(word) for word in words]
+        return np.array(rows, dtype=np.float32).reshape(len(words), vectors.matrix.shape[1])

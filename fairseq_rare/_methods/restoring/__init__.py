@@ -1,0 +1,1 @@
+"""Find a substitute's translation in the output, and write the real one there."""

@@ -1,0 +1,166 @@
+"""Choose, among a source word's translations, the one that fits its place in the output."""
+
+from __future__ import annotations
+
+import math
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from ..._resources.resources import Resources
+from ..._text.grammar import stem_of
+from ..._text.kinds import is_punctuation, is_reserved
+from ..blanks import blank_for
+from .draft import Draft
+
+_ATTENDED = 3
+_PER_SHAPE = 4
+_PHRASES = 8
+_RELATIVES = 30
+_SMALL = 1e-3
+
+
+@dataclass(frozen=True)
+class Weights:
+    """Of a log-linear model. Set by a search, one at a time, on validation text."""
+
+    forward: float
+    backward: float
+    context: float
+    shape: float
+    kin: float = 0.0
+    known: float = 0.0
+    length: float = 0.0
+
+
+FILLING = Weights(forward=0.6, backward=0.5, context=0.8, shape=2.0, kin=0.4, known=-2.0)
+RESTORING = Weights(forward=1.0, backward=0.3, context=0.5, shape=0.5, length=1.1)
+
+
+@dataclass(frozen=True)
+class _Offer:
+    """What a source word offers to a blank."""
+
+    words: list[str]
+    kin: dict[str, float]
+    """For each word, the probability of the translations that it is a form of."""
+
+
+class Chooser:
+    def __init__(self, resources: Resources, without: Collection[str]) -> None:
+        self._lexicon = resources.lexicon
+        self._target = resources.target
+        self._without = without
+        blanks = frozenset(resources.blanks)
+        self._shape = lru_cache(maxsize=1 << 16)(lambda word: blank_for(word, blanks))
+        self._offer = lru_cache(maxsize=1 << 12)(self._make_offer)
+
+    def translate(self, draft: Draft, position: int, slot: int) -> Sequence[str]:
+        """The words for a swap whose substitute's translation stands at `slot`."""
+        swap = draft.replacement.swaps[position]
+        if swap.translation is not None:
+            return swap.translation
+        found = draft.words[slot]
+        shape = found if is_reserved(found) else self._shape(found)
+        options = self._phrases(swap.word)
+        if "context" in self._without:
+            return next(iter(options)).split()
+        context, w = draft.context(slot), RESTORING
+
+        def score(phrase: str) -> float:
+            words = phrase.split()
+            backward = max(self._lexicon.backward.probability(word, swap.word) for word in words)
+            return (
+                w.forward * math.log(options[phrase])
+                + w.backward * math.log(backward + _SMALL)
+                + w.context * self._fit(words, context)
+                + w.shape * (self._shape(words[-1]) == shape)
+                + w.length * len(words)
+            )
+
+        return (max(options, key=score) if len(options) > 1 else next(iter(options))).split()
+
+    def _phrases(self, word: str) -> dict[str, float]:
+        """Whole phrases, backed by single words in case a link was one too many."""
+        options: dict[str, float] = defaultdict(float)
+        tables = [self._lexicon.forward]
+        if "phrases" not in self._without:
+            tables.append(self._lexicon.phrases)
+        for table in tables:
+            for phrase, probability in list(table.translations(word).items())[:_PHRASES]:
+                if is_punctuation(word) or not is_punctuation(phrase):
+                    options[phrase] += probability
+        return dict(sorted(options.items(), key=lambda option: -option[1])) or {word: 1.0}
+
+    def fill(self, draft: Draft, slot: int) -> tuple[str | None, float]:
+        """The rare word for the blank or `<unk>` at `slot`, and the log of its support."""
+        attention = draft.attention[slot] / max(draft.attention[slot].sum(), 1e-9)
+        sources = [draft.replacement.original(i) for i in range(len(attention))]
+        weights: dict[str, float] = defaultdict(float)
+        for source, weight in zip(sources, attention.tolist(), strict=True):
+            weights[source] += weight
+        attended = np.argsort(-attention, kind="stable")[:_ATTENDED].tolist()
+        offers = {sources[i]: self._offer(sources[i]) for i in attended}
+        spent = {i: draft.spent(i) for i in attended}
+        words = (w for i in attended for w in offers[sources[i]].words if w not in spent[i])
+        context, blank, w = draft.context(slot), draft.words[slot], FILLING
+        best, best_score, support = None, -math.inf, math.log(_SMALL)
+        for word in dict.fromkeys(words):
+            forward = sum(weights[s] * self._lexicon.forward.probability(s, word) for s in offers)
+            kin = sum(weights[s] * offer.kin.get(word, 0.0) for s, offer in offers.items())
+            origins = self._lexicon.backward.translations(word)
+            shared = sorted(origins.keys() & weights.keys())
+            backward = sum((weights[source] + 0.05) * origins[source] for source in shared)
+            fits = self._shape(word) == blank
+            score = (
+                w.forward * math.log(forward + _SMALL)
+                + w.backward * math.log(backward + _SMALL)
+                + w.kin * math.log(kin + _SMALL)
+                + w.context * self._fit([word], context)
+                + w.shape * fits
+                + w.known * (word in self._target.known)
+            )
+            if score > best_score:
+                best, best_score = word, score
+                support = math.log(min(backward, 1.0) * (1.0 if fits else 0.2) + _SMALL)
+        return best, support
+
+    def _fit(self, words: Sequence[str], context: tuple[list[str], list[str], bool]) -> float:
+        if "context" in self._without:
+            return 0.0
+        before, after, end = context
+        return self._target.lm.score(before, [*words, *after], end)
+
+    def _make_offer(self, source: str) -> _Offer:
+        translations = self._lexicon.forward.translations(source)
+        kin: dict[str, float] = defaultdict(float)
+        for translation, probability in translations.items():
+            if probability >= 0.05:
+                for relative in self._relatives(translation):
+                    kin[relative] += probability
+        by_shape: dict[str, list[str]] = defaultdict(list)
+        for word in dict.fromkeys([*translations, *kin]):
+            mark = is_punctuation(word) and (
+                word in self._target.known or not is_punctuation(source)
+            )
+            if not (is_reserved(word) or mark):
+                by_shape["known" if word in self._target.known else self._shape(word)].append(word)
+        return _Offer([word for words in by_shape.values() for word in words[:_PER_SHAPE]], kin)
+
+    def _relatives(self, word: str) -> list[str]:
+        """The target words that share all but its last letters, the commonest first."""
+        stem = stem_of(word)
+        if len(stem) < 3:
+            return [word]
+        start = bisect_left(self._sorted, stem, key=str.lower)
+        end = bisect_left(self._sorted, stem + "\U0010ffff", key=str.lower)
+        relatives = (other for other in self._sorted[start:end] if len(other) <= len(word) + 5)
+        return sorted(relatives, key=self._lexicon.backward.count, reverse=True)[:_RELATIVES]
+
+    @cached_property
+    def _sorted(self) -> list[str]:
+        return sorted(self._lexicon.backward.words, key=str.lower)

@@ -1,0 +1,130 @@
+"""An output sentence while it is being restored."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from itertools import repeat
+
+import numpy as np
+
+from ..._resources.corpus import Array
+from ..._resources.lexicon import Lexicon
+from ..._text.kinds import is_reserved
+from ..swaps import Outcome, Output, Replacement, ReplaceStatus, Restoration, RestoreStatus
+
+CONTEXT = 4
+
+
+class Draft:
+    def __init__(self, replacement: Replacement, output: Output, lexicon: Lexicon) -> None:
+        self.replacement = replacement
+        self.words = output.words
+        self.slots = [[word] for word in output.words] + [[]]
+        self.outcomes: dict[int, Outcome] = {}
+        self.filled: list[int] = []
+        self.done: set[int] = set()
+        """The slots that have been rewritten."""
+        self.missing: list[int] = []
+        """The swaps that must arrive and found no slot."""
+        self.score = 0.0
+        self._attention = output.attention
+        self._lexicon = lexicon
+
+    @cached_property
+    def lexical(self) -> Array:
+        """(output words, replaced words): p(output word | source word), and 1 for a copy."""
+        sources = self.replacement.words
+        forms = [*self.words, *(word.lower() for word in self.words)]
+        columns = {form: k for k, form in enumerate(dict.fromkeys(forms))}
+        rows = []
+        for source in sources:
+            row = list(map(self._lexicon.forward.translations(source).get, columns, repeat(0.0)))
+            if source in columns:
+                row[columns[source]] = 1.0
+            rows.append(row)
+        found = np.array(rows).reshape(len(sources), len(columns)).T[[columns[f] for f in forms]]
+        return np.maximum(found[: len(self.words)], found[len(self.words) :])
+
+    @cached_property
+    def attention(self) -> Array:
+        """(output words, replaced words). Without the model's, the lexicon stands in for it."""
+        if self._attention is not None:
+            return self._attention
+        rows, columns = self.lexical.shape
+        offsets = (np.arange(rows)[:, None] + 0.5) / rows - (np.arange(columns) + 0.5) / columns
+        unclaimed = 1.001 - self.lexical.max(axis=0, initial=0.0)
+        weights = (self.lexical + 0.01 * unclaimed) * np.exp(-2 * np.abs(offsets))
+        return weights / weights.sum(axis=1, keepdims=True)
+
+    @cached_property
+    def attended(self) -> list[int]:
+        """For each output word, the replaced word that it attends to most."""
+        return list(self.attention.argmax(axis=1).tolist())
+
+    def open_slots(self) -> list[int]:
+        return [j for j in range(len(self.words)) if j not in self.done]
+
+    def put(self, slot: int, words: Sequence[str]) -> None:
+        self.slots[slot] = list(words)
+        self.done.add(slot)
+
+    def restore(self, position: int, slot: int, words: Sequence[str]) -> None:
+        self.put(slot, words)
+        self.outcomes.setdefault(position, Outcome(RestoreStatus.RESTORED, slot, tuple(words)))
+
+    def fill(self, slot: int, words: Sequence[str], position: int) -> None:
+        """Write a translation of the source word at `position` over a blank or an `<unk>`."""
+        self.put(slot, words)
+        self.filled.append(slot)
+        if position in self.replacement.swaps and words:
+            self.outcomes.setdefault(position, Outcome(RestoreStatus.LOOKED_UP, slot, tuple(words)))
+
+    def spent(self, position: int) -> Sequence[str]:
+        """The words that the swap at `position` has put in the output, or is about to."""
+        if position in self.missing:
+            return self.replacement.swaps[position].translation or ()
+        return self.outcomes[position].translation if position in self.outcomes else ()
+
+    def context(self, slot: int) -> tuple[list[str], list[str], bool]:
+        """The words before a slot; those after it, up to any blank; whether the sentence ends."""
+        before = [word for words in self.slots[:slot] for word in words]
+        after = [word for words in self.slots[slot + 1 : slot + 1 + CONTEXT] for word in words]
+        for count, word in enumerate(after):
+            if is_reserved(word):
+                return before, after[:count], False
+        return before, after, slot + 1 + CONTEXT >= len(self.slots)
+
+    def leftovers(self, position: int) -> list[int]:
+        """The untouched output words that translate a substitute and no other source word."""
+        swap = self.replacement.swaps[position]
+        if swap.status is not ReplaceStatus.SUBSTITUTED:
+            return []
+        column = self.lexical[:, position]
+        if swap.substitute == swap.word:  # all its translations are true, and only a repeat is not
+            column = column * [(word,) == swap.translation for word in self.words]
+        evidence = self.lexical * (self.attention + 0.05)
+        return [
+            j
+            for j in np.flatnonzero(column >= 0.1).tolist()
+            if j not in self.done and evidence[j].argmax() == position
+        ]
+
+    def finish(self, unrestored: RestoreStatus) -> Restoration:
+        """`unrestored` is the status on the substitutes that nothing else was said of."""
+        outcomes = {}
+        for position, swap in self.replacement.swaps.items():
+            if swap.status is ReplaceStatus.SUBSTITUTED:
+                status = unrestored
+            else:
+                status = (
+                    RestoreStatus.TRANSLATED if swap.status.handled else RestoreStatus.NOT_REPLACED
+                )
+            outcome = self.outcomes.get(position, Outcome(status))
+            true = swap.translation or self._lexicon.forward.translations(swap.word)
+            for j in self.leftovers(position):
+                if self.words[j] not in true and self.words[j].lower() not in true:
+                    outcome = replace(outcome, false_word=self.words[j])
+            outcomes[position] = outcome
+        return Restoration(self.slots, outcomes, sorted(self.filled), self.score)

@@ -1,0 +1,181 @@
+"""Find where each substitute went in the output, and write its word's translation there."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from itertools import takewhile
+
+import numpy as np
+
+from ..._resources.corpus import Array
+from ..._resources.resources import Resources
+from ..._text.grammar import article_for, capitalised
+from ..._text.kinds import Kind, is_punctuation, is_reserved, kind_of
+from ..swaps import Outcome, ReplaceStatus, RestoreStatus
+from .draft import Draft
+
+Translate = Callable[[Draft, int, int], Sequence[str]]
+"""The words for the swap at a position, given the slot that they are to stand in."""
+
+_MATCH = 0.02
+"""The least attention × probability that places a swap."""
+_BLANK = 0.2
+_UNEXPLAINED = 0.05
+"""The probability given to a blank, and to a word that no other source word translates to."""
+_UNRIVALLED = 0.08
+"""The attention credited to a word that no other source word explains as well."""
+_SPELT = 0.1
+_SPELT_BACK = 0.05
+"""The least probabilities, each way, of a word that is a number's name."""
+_MISSING = 2.0
+_MUST_MISSING = 10.0
+_REPEATED = 3.0
+"""What these faults cost a hypothesis, in the units of a log probability."""
+
+
+def fixed_translation(draft: Draft, position: int, slot: int) -> Sequence[str]:
+    return draft.replacement.swaps[position].translation or ()
+
+
+def _digits(word: str) -> str:
+    return "".join(filter(str.isdigit, word))
+
+
+class Placer:
+    def __init__(self, resources: Resources) -> None:
+        self._target = resources.target
+        self._lexicon = resources.lexicon
+
+    def place(
+        self, draft: Draft, positions: Sequence[int], translate: Translate = fixed_translation
+    ) -> None:
+        """Match swaps to output words one to one, by attention × lexical probability."""
+        if not positions:
+            return
+        matches = self._match(draft, positions)
+        for position, slot in sorted(matches.items(), key=lambda match: match[1]):
+            self.write(draft, position, slot, translate(draft, position, slot))
+        for position in positions:
+            swap = draft.replacement.swaps[position]
+            for slot in draft.leftovers(position):  # translated twice
+                draft.put(slot, [])
+                draft.score -= _REPEATED
+            if position not in matches and swap.must_arrive:
+                draft.missing.append(position)
+                draft.score -= _MUST_MISSING
+            elif position not in matches:
+                draft.score -= _MISSING
+
+    def write(self, draft: Draft, position: int, slot: int, words: Sequence[str]) -> None:
+        swap = draft.replacement.swaps[position]
+        if swap.status is ReplaceStatus.GUARDED and self._says(draft.words[slot], swap.word):
+            draft.done.add(slot)
+            draft.outcomes[position] = Outcome(RestoreStatus.TRANSLATED, slot, (draft.words[slot],))
+            return
+        if swap.kind in (Kind.WORD, Kind.NAME) or (swap.kind is Kind.TERM and slot == 0):
+            words = self._cased(draft, slot, words, self._lexicon.forward.best(swap.substitute))
+        draft.restore(position, slot, words)
+        self._absorb(draft, slot, words)
+        self.mend_article(draft, slot)
+
+    def _says(self, word: str, number: str) -> bool:
+        """Whether the training text writes `number` so: *seven*, *July*, *7th*, but never *70*."""
+        return word == number or (
+            self._lexicon.forward.probability(number, word) >= _SPELT
+            and self._lexicon.backward.probability(word, number) >= _SPELT_BACK
+            and _digits(word) in ("", _digits(number))
+            and not is_punctuation(word)
+        )
+
+    def _absorb(self, draft: Draft, slot: int, words: Sequence[str]) -> None:
+        """Remove the neighbours that a phrase would repeat: the model wrote its other words."""
+        for n in range(len(words) - 1, 0, -1):
+            for start, part in ((slot - n, words[:n]), (slot + 1, words[-n:])):
+                slots = range(start, start + n)
+                free = start >= 0 and draft.done.isdisjoint(slots)
+                if free and draft.words[start : start + n] == list(part):
+                    for j in slots:
+                        draft.put(j, [])
+
+    def _cased(self, draft: Draft, slot: int, words: Sequence[str], usual: str | None) -> list[str]:
+        """Carry over a capital that the sentence called for: at its start, or in a heading."""
+        found = draft.words[slot]
+        called_for = found.istitle() and (slot == 0 or (usual or "").islower())
+        if not words or not called_for or not words[0].islower():
+            return list(words)
+        return [capitalised(words[0]), *words[1:]]
+
+    def mend_article(self, draft: Draft, slot: int) -> None:
+        """Make an English *a* or *an* agree with the word that now follows it."""
+        if slot and slot - 1 not in draft.done and draft.slots[slot]:
+            before, word = draft.slots[slot - 1][0], draft.slots[slot][0]
+            draft.slots[slot - 1][0] = article_for(before, word, slot == 1, self._target.style)
+
+    def _match(self, draft: Draft, positions: Sequence[int]) -> dict[int, int]:
+        from scipy.optimize import linear_sum_assignment
+
+        scores = self._scores(draft, positions)
+        gains = np.log(np.maximum(scores, _MATCH) / _MATCH)
+        slots, columns = linear_sum_assignment(gains, maximize=True)
+        return {
+            positions[column]: slot
+            for slot, column in zip(slots.tolist(), columns.tolist(), strict=True)
+            if gains[slot, column] > 0
+        }
+
+    def _scores(self, draft: Draft, positions: Sequence[int]) -> Array:
+        """(output words, positions). A word that nothing else explains may be the one, too."""
+        lexical = draft.lexical[:, positions]
+        others = np.delete(draft.lexical, positions, axis=1).max(axis=1, initial=0.0)
+        floor = (
+            _UNEXPLAINED * (others < _UNEXPLAINED) * [not is_punctuation(w) for w in draft.words]
+        )
+        blanks = np.array([is_reserved(word) for word in draft.words], bool)
+        floor = np.where(blanks, _BLANK, floor)
+        attention = draft.attention[:, positions]
+        scores = (
+            lexical * (attention + _UNRIVALLED * (lexical > others[:, None]))
+            + floor[:, None] * attention
+        )
+        script = self._target.style.script
+        for column, position in enumerate(positions):
+            swap = draft.replacement.swaps[position]
+            if swap.kind is Kind.NUMBER:
+                # It takes the place of a wrong number or of its own name, never of another word.
+                digits = np.array([kind_of(w, script) is Kind.NUMBER for w in draft.words], bool)
+                same = np.array([self._says(w, swap.substitute) for w in draft.words], bool)
+                numbers, wrong = digits | blanks | same, digits & (others < 1.0)
+                scores[:, column] = np.where(
+                    numbers, scores[:, column] + 1.5 * _MATCH * (same | wrong), 0.0
+                )
+        scores[list(draft.done)] = 0.0
+        return scores
+
+    def insert(self, draft: Draft, position: int) -> None:
+        """Put a translation that must arrive after that of the nearest source word before it.
+
+        But what stood inside the source sentence stays before the marks that close the output.
+        """
+        words = list(draft.replacement.swaps[position].translation or ())
+        slot = _slot_before(draft, position)
+        closing = len(draft.words) - len(list(takewhile(is_punctuation, draft.words[::-1])))
+        if slot is None:
+            slot = 0
+            draft.slots[0][:0] = words
+        elif slot >= closing and position + 1 < len(draft.replacement.words):
+            slot = closing
+            draft.slots[slot][-1:-1] = words
+        else:
+            draft.slots[slot] += words
+        draft.outcomes[position] = Outcome(RestoreStatus.INSERTED, slot, tuple(words))
+
+
+def _slot_before(draft: Draft, position: int) -> int | None:
+    """Of the nearest source word before `position` that has a place in the output."""
+    for earlier in range(position - 1, -1, -1):
+        outcome = draft.outcomes.get(earlier)
+        if outcome and outcome.slot is not None:
+            return outcome.slot
+        if earlier in draft.attended:
+            return int(draft.attention[:, earlier].argmax())
+    return None

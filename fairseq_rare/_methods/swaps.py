@@ -1,0 +1,163 @@
+"""What replacement and restoration hand to each other, and what they report."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum
+
+from .._resources.corpus import Array, Pair
+from .._text.kinds import Kind
+
+Candidates = Sequence[tuple[str, float]]
+"""Possible substitutes with their scores, the best first."""
+
+_MUST_ARRIVE = (Kind.TERM, Kind.NUMBER, Kind.URL, Kind.CODE, Kind.FOREIGN)
+
+
+class ReplaceStatus(str, Enum):
+    """What replacement did with a rare word: a case of §3.1 or of `zero`, or why it was left."""
+
+    RARE_RARE = "rare to rare"
+    RARE_KNOWN = "rare to known"
+    KNOWN_RARE = "known to rare"
+    REMOVED = "unaligned, removed"
+    SUBSTITUTED = "substituted"
+    SPLIT = "split"
+    BLANK = "blank"
+    POSITION = "position"
+    GUARDED = "guarded"
+    """A known number, which stays and is followed into the output."""
+    COMPLEX_LINK = "left: complex link"
+    NO_VECTOR = "left: no vector"
+    RARE_TRANSLATION = "left: translation is rare"
+    LEFT = "left"
+
+    @property
+    def handled(self) -> bool:
+        return not self.value.startswith("left")
+
+
+@dataclass(frozen=True)
+class ReplacedPair:
+    """A training pair as the model sees it, and the status of each rare word that it had."""
+
+    pair: Pair
+    source_statuses: list[ReplaceStatus]
+    target_statuses: list[ReplaceStatus]
+
+
+@dataclass(frozen=True)
+class Swap:
+    """One word of the replaced sentence, and what it stands for."""
+
+    word: str
+    """The rare word, a part of it, or the words of a glossary term."""
+    substitute: str
+    status: ReplaceStatus
+    kind: Kind = Kind.WORD
+    candidates: Candidates = ()
+    translation: tuple[str, ...] | None = None
+    """Set when the output must hold exactly this."""
+
+    @property
+    def must_arrive(self) -> bool:
+        """Terms do, and so does what is copied: numbers, URLs, code and foreign words."""
+        return self.translation is not None and self.kind in _MUST_ARRIVE
+
+
+@dataclass(frozen=True)
+class Replacement:
+    source: list[str]
+    """The sentence as it came."""
+    words: list[str]
+    """The sentence as the model reads it."""
+    spans: list[range]
+    """For each of `words`, the words of `source` that it comes from."""
+    swaps: dict[int, Swap]
+    """By position in `words`."""
+
+    def original(self, position: int) -> str:
+        swap = self.swaps.get(position)
+        return self.words[position] if swap is None else swap.word
+
+
+@dataclass(frozen=True)
+class Output:
+    """The model's translation of a replaced sentence."""
+
+    words: list[str]
+    attention: Array | None
+    """(output words, replaced words), or None from a translator that shows none."""
+
+
+class RestoreStatus(str, Enum):
+    """Why a swap was restored or not."""
+
+    RESTORED = "restored"
+    LOOKED_UP = "looked up"
+    INSERTED = "inserted: the substitute was not translated"
+    TRANSLATED = "translated by the model"
+    NOT_TRANSLATED = "not restored: the substitute was not translated"
+    NOT_ATTENDED = "not restored: no output word attends to it"
+    NOT_IN_LEXICON = "not restored: the output word is not the substitute's translation"
+    NO_ENTRY = "not restored: the word has no entry"
+    NOT_REPLACED = "not restored: it had no substitute"
+    OFF = "not restored: restoration is off"
+
+
+@dataclass(frozen=True)
+class Outcome:
+    status: RestoreStatus
+    slot: int | None = None
+    """The output word in whose place the translation stands."""
+    translation: tuple[str, ...] = ()
+    false_word: str | None = None
+    """The substitute's translation, if it is still in the output and says something untrue."""
+
+
+@dataclass(frozen=True)
+class Restoration:
+    slots: list[list[str]]
+    """What stands in place of each output word. One more slot holds what follows the last."""
+    outcomes: dict[int, Outcome]
+    """Beside `Replacement.swaps`."""
+    filled: list[int]
+    """The slots of the blanks and unknown words that were filled."""
+    score: float
+    """How well it went, in the units of a log probability. It reorders an n-best list."""
+
+    @property
+    def words(self) -> list[str]:
+        return [word for slot in self.slots for word in slot]
+
+
+@dataclass(frozen=True)
+class CoverageTarget:
+    """What a source word calls for in the output."""
+
+    symbols: list[str]
+    probabilities: list[float]
+    strictness: list[float]
+    """For each symbol, from 0 to 1: how seldom it is written with no source word to call for it."""
+    certainty: float
+    """From 0 to 1: how surely one of the symbols is due."""
+
+
+@dataclass(frozen=True)
+class TokenBonus:
+    """A gain in log probability for writing one of these target words."""
+
+    words: Sequence[str]
+    bonus: float
+
+
+@dataclass(frozen=True)
+class Hints:
+    """What a method asks of the search for one sentence."""
+
+    once: Sequence[TokenBonus] = ()
+    """Each is paid for the first of its words that a hypothesis writes."""
+    always: TokenBonus | None = None
+    """Paid every time. It is the same for all sentences."""
+    coverage: Sequence[CoverageTarget] = ()

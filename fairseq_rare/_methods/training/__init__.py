@@ -1,0 +1,1 @@
+"""Rewrite training pairs as a method's model is to learn them."""

@@ -1,0 +1,1 @@
+"""The one path of all translation. It knows neither torch nor fairseq."""

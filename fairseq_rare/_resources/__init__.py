@@ -1,0 +1,1 @@
+"""What is learnt from a bitext, as plain values: the text, the lexicon, vectors."""

@@ -1,0 +1,30 @@
+"""A span: a range of the raw source that must arrive in the translation."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from .kinds import Kind
+
+
+@dataclass(frozen=True)
+class Span:
+    start: int
+    end: int
+    kind: Kind
+    text: str
+    """The source's characters from `start` to `end`."""
+    targets: tuple[str, ...] = ()
+    """What it may become, the preferred first. With none, it is copied letter for letter."""
+    forbidden: tuple[str, ...] = ()
+    """Translations that a term must not get."""
+    breaks: bool = False
+    """Whether it stands between sentences and not in one, as `<br>` does."""
+
+    @property
+    def target(self) -> str:
+        return self.targets[0] if self.targets else self.text
+
+    def moved(self, offset: int) -> Span:
+        start, end = self.start + offset, self.end + offset
+        return Span(start, end, self.kind, self.text, self.targets, self.forbidden, self.breaks)

@@ -1,0 +1,1 @@
+"""What fairseq needs to train our models: batches, losses and the guided attention."""
