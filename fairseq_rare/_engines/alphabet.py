@@ -1,0 +1,27 @@
+"""Which characters a model has symbols for, found by asking its tokenizer."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cache
+
+UNK = "<unk>"
+UNKNOWN_CHARACTER = "\U0010fffd"
+"""A private-use character, which no vocabulary has and no normaliser changes."""
+
+
+class Alphabet:
+    def __init__(self, encode: Callable[[str], list[str]]) -> None:
+        """`encode` gives a text's tokens, with `<unk>` for those that the model lacks."""
+        self._encode = encode
+        self._lacks = cache(self._ask)
+
+    def missing(self, characters: str) -> str:
+        """Those that become `<unk>` or are deleted, in order. White space is never missing."""
+        return "".join(filter(self._lacks, characters))
+
+    def _ask(self, character: str) -> bool:
+        if character.isspace():
+            return False
+        tokens = self._encode(character)
+        return UNK in tokens or not "".join(tokens).strip("▁ ")

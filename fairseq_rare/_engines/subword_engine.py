@@ -1,0 +1,141 @@
+"""What transformers and CTranslate2 have in common: prompts, batches and the length cap."""
+
+from __future__ import annotations
+
+import itertools
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from .._methods.swaps import Hints
+from .._pipeline.engine import Engine, Hypothesis
+from .alphabet import UNK, UNKNOWN_CHARACTER, Alphabet
+from .families import CONTROL_TOKEN, Prompt
+
+Tokens = list[str]
+
+
+class SubwordTokenizer(ABC):
+    """Text to the model's tokens and back, with no tags. A token that it lacks is `<unk>`."""
+
+    @abstractmethod
+    def encode_source(self, text: str) -> Tokens: ...
+
+    @abstractmethod
+    def encode_target(self, text: str) -> Tokens: ...
+
+    @abstractmethod
+    def decode(self, tokens: Tokens) -> str: ...
+
+
+@dataclass(frozen=True)
+class SearchResult:
+    tokens: Tokens
+    log_probability: float
+    length: int
+    """The steps that the search took, those for a forced tag and for `</s>` among them."""
+
+
+class SubwordEngine(Engine):
+    fingerprint: str
+    """Differs between two engines if their translations may."""
+    batch_tokens = 4096
+    """The most tokens in a batch, with padding, and counting a source once for each beam."""
+
+    def __init__(self, tokenizer: SubwordTokenizer, prompt: Prompt, beam: int, limit: int) -> None:
+        """`limit` is the most tokens that the model takes on either side."""
+        self.tokenizer, self.prompt, self.beam, self.limit = tokenizer, prompt, beam, limit
+        self._source_alphabet = Alphabet(tokenizer.encode_source)
+        self._target_alphabet = Alphabet(tokenizer.encode_target)
+
+    @abstractmethod
+    def _search(self, sources: list[Tokens], max_length: int) -> list[list[SearchResult]]:
+        """One batch's beams, the best first."""
+
+    @abstractmethod
+    def _log_probabilities(self, sources: list[Tokens], targets: list[Tokens]) -> list[float]:
+        """One batch's sums, over each target's tokens and the `</s>` after them."""
+
+    def translate(
+        self, sources: Sequence[str], hints: Sequence[Hints] | None = None
+    ) -> list[list[Hypothesis]]:
+        encoded = {source: self._encode(source) for source in sources}
+        by_length = sorted(encoded, key=lambda source: len(encoded[source]))
+        found: dict[str, list[Hypothesis]] = {}
+        # Both libraries take one cap for a batch, so a batch holds only sources with the same.
+        for cap, group in itertools.groupby(by_length, lambda s: self._cap(len(encoded[s]))):
+            texts = list(group)
+            tokens = [self._truncate(encoded[text]) for text in texts]
+            for rows in self._batches([len(row) * self.beam for row in tokens]):
+                beams = self._search([tokens[row] for row in rows], cap)
+                for row, beam in zip(rows, beams, strict=True):
+                    truncated = len(encoded[texts[row]]) > self.limit
+                    found[texts[row]] = [self._hypothesis(each, cap, truncated) for each in beam]
+        return [list(found[source]) for source in sources]
+
+    def score(self, sources: Sequence[str], targets: Sequence[str]) -> list[float]:
+        encoded = {source: self._truncate(self._encode(source)) for source in set(sources)}
+        pairs = [
+            (encoded[source], self._encode_target(target))
+            for source, target in zip(sources, targets, strict=True)
+        ]
+        # The search counts a forced tag as a token of probability 1, and the two must agree.
+        forced = self.prompt.target_tag is not None and not self.prompt.tag_starts_decoder
+        scores = [0.0] * len(pairs)
+        for rows in self._batches([len(source) + len(target) for source, target in pairs]):
+            sums = self._log_probabilities([pairs[r][0] for r in rows], [pairs[r][1] for r in rows])
+            for row, total in zip(rows, sums, strict=True):
+                scores[row] = total / (forced + len(pairs[row][1]) + 1)
+        return scores
+
+    def fits(self, source: str) -> bool:
+        return len(self._encode(source)) <= self.limit
+
+    def unreadable(self, characters: str) -> str:
+        return self._source_alphabet.missing(characters)
+
+    def unwritable(self, characters: str) -> str:
+        return self._target_alphabet.missing(characters)
+
+    def _encode(self, source: str) -> Tokens:
+        tokens = self.tokenizer.encode_source(self.prompt.text + source)
+        return [*self.prompt.before, *tokens, *self.prompt.after]
+
+    def _encode_target(self, target: str) -> Tokens:
+        # Tokenised as a special token, <unk> would start a new word after itself.
+        tokens = self.tokenizer.encode_target(target.replace(UNK, UNKNOWN_CHARACTER))
+        return tokens[: self.limit - 2]
+
+    def _truncate(self, tokens: Tokens) -> Tokens:
+        if len(tokens) <= self.limit:
+            return tokens
+        return [*tokens[: self.limit - len(self.prompt.after)], *self.prompt.after]
+
+    def _cap(self, source_length: int) -> int:
+        """At least three times the source, in steps so coarse that batches stay full."""
+        rounded = max(32, 1 << (source_length - 1).bit_length())
+        return min(3 * rounded, self.limit - 1)
+
+    def _batches(self, sizes: list[int]) -> Iterator[list[int]]:
+        batch: list[int] = []
+        for row in sorted(range(len(sizes)), key=sizes.__getitem__):
+            if batch and (len(batch) + 1) * sizes[row] > self.batch_tokens:
+                yield batch
+                batch = []
+            batch.append(row)
+        if batch:
+            yield batch
+
+    def _hypothesis(self, result: SearchResult, cap: int, truncated: bool) -> Hypothesis:
+        # Decoders drop <unk>, or put spaces around it, but leave a token that they do not know.
+        tokens = [
+            UNKNOWN_CHARACTER if token == UNK else token
+            for token in result.tokens
+            if not CONTROL_TOKEN.fullmatch(token)
+        ]
+        return Hypothesis(
+            self.tokenizer.decode(tokens).replace(UNKNOWN_CHARACTER, UNK),
+            result.log_probability / result.length,
+            result.length,
+            cut=truncated or result.length >= cap,
+        )
