@@ -116,8 +116,8 @@ class Translator:
             default: Glossary | None = self._task.glossary
             return default
         if isinstance(given, Mapping):
-            entries = (Entry(a, b or None, n) for n, (a, b) in enumerate(given.items(), 1))
-            return Glossary(entries, "the glossary", manifest.source, manifest.target)
+            entries = (Entry(a, (b,) if b else (), n) for n, (a, b) in enumerate(given.items(), 1))
+            return Glossary(entries, "the glossary", manifest.source.lang)
         path = Path(given)
         version = (path, path.stat().st_mtime_ns, path.stat().st_size) if path.is_file() else path
         if version != self._last_file[0]:

@@ -44,7 +44,7 @@ def test_a_batch_spells_each_pair_and_links_all_pieces_of_linked_words(rows, lef
     links = []
     for line, row in enumerate(batch["id"].tolist()):
         pair = rows[row][1] or rows[row][0]
-        (source_ids, source_spans), (ids, spans) = map(encoder.spell, (pair.source, pair.target))
+        (source_ids, source_spans), (ids, spans) = map(encoder.encode, (pair.source, pair.target))
         assert dataset.size(row) == (len(source_ids) + 1, len(ids) + 1)
         here, there = ((side[line] != 1).nonzero()[:, 0].tolist() for side in (source, target))
         assert source[line, here].tolist() == [*source_ids, 2]

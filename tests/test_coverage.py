@@ -20,7 +20,7 @@ ZERO = Zero(make_resources(ENTRIES, KNOWN, blanks=["<rare:*>", "<rare:*ing>"]))
 def costs(sources, beams, rows=None):
     """For each hypothesis of each sentence in `rows`, what each next symbol costs."""
     coverage = Coverage(
-        [ZERO.coverage_targets(ZERO.replace(source)) for source in sources],
+        [ZERO.hints(ZERO.replace(source), False).coverage for source in sources],
         lambda _, symbols: [SYMBOLS.index(symbol) for symbol in symbols],
         torch.device("cpu"),
     )
@@ -59,7 +59,7 @@ def test_a_model_without_blanks_keeps_its_own_search():
     stock = Zero(make_resources(ENTRIES, KNOWN))
     switched_off = Zero(ZERO.resources, Options(without=frozenset({"coverage"})))
     assert not any(
-        method.coverage_targets(method.replace(["hund"])) for method in (stock, switched_off)
+        method.hints(method.replace(["hund"]), False).coverage for method in (stock, switched_off)
     )
 
 

@@ -4,69 +4,24 @@ import json
 
 import pytest
 from commands import interactive, rare, toy, xx
-from handmade import style
 
-from fairseq_rare import RareError
-from fairseq_rare._formats.glossaries import read_glossary
-from fairseq_rare._text.glossary import Entry, Glossary, Term
-
-GERMAN, ENGLISH = style("de"), style("en")
+from fairseq_rare._text.glossary import Entry, Glossary
 
 
-def marked(glossary, sentence):
-    units = (unit for _, unit in glossary.cut(sentence.split()))
-    return " ".join(f"[{' '.join(u.target)}]" if isinstance(u, Term) else u for u in units)
+def marked(glossary, text, **options):
+    for term in reversed(glossary.find(text, **options)):
+        text = f"{text[: term.start]}[{term.target}]{text[term.end :]}"
+    return text
 
 
-def glossary_of(terms, source=GERMAN, target=ENGLISH):
-    return Glossary(
-        [Entry(a, b, n) for n, (a, b) in enumerate(terms.items(), 1)], "f", source, target
-    )
-
-
-@pytest.mark.parametrize(
-    ("name", "content"),
-    [
-        ("g.tsv", "rote Bete\tbeet, red\nGmbH\n"),
-        ("g.csv", '\ufeffrote Bete,"beet, red"\r\n,\r\nGmbH,\r\n'),
-        ("g.csv", "de;en\nrote\xa0Bete ;beet, red\nGmbH;GmbH"),
-        (
-            "g.csv",
-            'sep=;\nMy terms;;\n;;\nNote;Target;Source\n"a\nb";beet, red;rote Bete\n;;GmbH\n',
-        ),
-        ("g.txt", 'rote Bete\t"beet, red"\nrote Bete\tbeet, red\nGmbH\t\n'),
-    ],
-)
-def test_a_glossary_reads_the_same_from_any_spreadsheet(tmp_path, name, content):
-    (tmp_path / name).write_bytes(content.encode())
-    glossary = read_glossary(tmp_path / name, GERMAN, ENGLISH)
-    assert len(glossary) == 2
-    assert marked(glossary, "die rote Bete GmbH") == "die [beet , red] [GmbH]"
+def glossary_of(terms, lang="de"):
+    entries = [Entry(a, (b,) if b else (), n) for n, (a, b) in enumerate(terms.items(), 1)]
+    return Glossary(entries, "f", lang)
 
 
 def test_a_term_may_have_its_accents_stored_apart():
     glossary = glossary_of({"Ba\u0308ckerei": "pa\u0302tisserie"})
-    assert marked(glossary, "die B\xe4ckerei") == "die [p\xe2tisserie]"
-
-
-@pytest.mark.parametrize(
-    ("content", "message"),
-    [
-        (
-            "Bank,bank\nHaus,house\nBank,bench\n",
-            "lines 1 and 3: 'Bank' is translated as 'bank' and as 'bench'",
-        ),
-        ("Haus,house\nBete,beet, red\n", "line 2: has more than two cells"),
-        ("source,target\n", "has no entries"),
-        ("Haus,house\n,bench\n", "line 2: has no source term"),
-        ('Haus,house\n"Bank,bench\nTor,gate\n', "line 2: .*quote"),
-        ("a " * 101 + ",b\n", "line 1: a term must have 1 to 100"),
-    ],
-)
-def test_an_ambiguous_glossary_is_refused(tmp_path, content, message):
-    (tmp_path / "g.csv").write_text(content)
-    with pytest.raises(RareError, match=message):
-        read_glossary(tmp_path / "g.csv", GERMAN, ENGLISH)
+    assert marked(glossary, "die B\xe4ckerei") == "die [pa\u0302tisserie]"
 
 
 def test_the_longest_match_wins_and_words_are_not_cut():
@@ -79,16 +34,15 @@ def test_an_entry_with_capitals_matches_only_them():
     assert marked(glossary, "apple Apple Haus") == "apple [Apple] [house]"
 
 
-def test_entries_are_cased_and_escaped_as_the_models_text_is():
-    moses = [style(lang, lowercased=True, escaped=True) for lang in ("fr", "en")]
-    glossary = glossary_of({"L’Arc-en-ciel": "Iris's Bow-tie"}, *moses)
-    assert marked(glossary, "l&apos; arc @-@ en @-@ ciel") == "[iris &apos;s bow @-@ tie]"
+def test_a_term_is_found_in_text_that_moses_has_escaped_and_lower_cased():
+    glossary = glossary_of({"L’Arc-en-ciel": "rainbow"}, "fr")
+    assert marked(glossary, "l&apos; arc @-@ en @-@ ciel", any_case=True) == "[rainbow]"
 
 
 @pytest.mark.parametrize("sentence", ["新 数据透视表 里", "新 数据 透视 表 里", "新数 据透 视表里"])
 def test_a_chinese_term_matches_wherever_the_segmenter_cut(sentence):
-    glossary = glossary_of({"数据透视表": "pivot table"}, style("zh", "CJK"))
-    assert marked(glossary, sentence) == "新 [pivot table] 里"
+    glossary = glossary_of({"数据透视表": "pivot table"}, "zh")
+    assert marked(glossary, sentence).replace(" ", "") == "新[pivottable]里"
 
 
 @pytest.fixture

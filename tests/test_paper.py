@@ -7,6 +7,7 @@ from fairseq_rare._methods.base import Options
 from fairseq_rare._methods.baselines import PosUnk, Unk
 from fairseq_rare._methods.paper import BiLm, BiSim, Simple
 from fairseq_rare._methods.swaps import ReplaceStatus, RestoreStatus
+from fairseq_rare._methods.training.bitext import replace_pair
 
 ENTRIES = {
     "der|the": 9,
@@ -39,7 +40,7 @@ def world():
 
 
 def seen(method, *arguments):
-    replaced = method.replace_pair(pair(*arguments))
+    replaced = replace_pair(method, pair(*arguments))
     texts = " ".join(replaced.pair.source), " ".join(replaced.pair.target)
     return *texts, replaced.source_statuses + replaced.target_statuses
 
@@ -64,7 +65,7 @@ def test_known_to_known_is_left_even_if_the_lexicon_disagrees(world):
 
 
 def test_an_unaligned_rare_word_is_removed_and_the_links_close_up(world):
-    replaced = Simple(world).replace_pair(pair("fuchs der hund", "the hound dog", "1-0 2-2"))
+    replaced = replace_pair(Simple(world), pair("fuchs der hund", "the hound dog", "1-0 2-2"))
     assert replaced.pair == pair("der hund", "the dog", "0-0 1-1")
     assert replaced.source_statuses == replaced.target_statuses == [ReplaceStatus.REMOVED]
 

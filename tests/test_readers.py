@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 from gensim.models import FastText, KeyedVectors
 from gensim.models.fasttext import save_facebook_model
-from handmade import style
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -204,7 +203,7 @@ PARSERS = {
     "lexicon": lambda path: read_lexicon(path, "fast_align", SOURCE.words, TARGET.words),
     "vectors": lambda path: read_vectors(path, Words()),
     "dictionary": read_dictionary,
-    "glossary": lambda path: read_glossary(path, style("de"), style("en")),
+    "glossary": lambda path: read_glossary(path, "de", "en"),
     "records": lambda path: list(read_records(path)),
     "manifest": read_manifest,
     "translations": lambda path: read_translations(path, 1, "source"),

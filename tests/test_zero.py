@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fairseq_rare._methods.swaps import Output, RestoreStatus
+from fairseq_rare._methods.training.bitext import replace_pair
 from fairseq_rare._methods.zero import Zero
 from fairseq_rare._text.kinds import Kind, is_punctuation, is_reserved, kind_of
 
@@ -68,7 +69,7 @@ def test_substitutes_differ_from_each_other_and_from_the_sentence(zero):
 
 
 def test_a_phrase_is_one_word_in_training_and_a_phrase_again_afterwards(zero):
-    replaced = zero.replace_pair(pair("der eisbär .", "the polar bear .", "0-0 1-1 1-2 2-3")).pair
+    replaced = replace_pair(zero, pair("der eisbär .", "the polar bear .", "0-0 1-1 1-2 2-3")).pair
     substitute = replaced.source[1]
     translation = zero.lexicon.forward.best(substitute)
     assert replaced == pair(f"der {substitute} .", f"the {translation} .", "0-0 1-1 2-2")
@@ -80,7 +81,7 @@ def test_a_phrase_is_one_word_in_training_and_a_phrase_again_afterwards(zero):
 
 
 def test_in_training_the_article_agrees_with_the_substitute(zero):
-    assert zero.replace_pair(pair("ein eule", "an owl", "0-0 1-1")).pair.target == ["a", "cat"]
+    assert replace_pair(zero, pair("ein eule", "an owl", "0-0 1-1")).pair.target == ["a", "cat"]
 
 
 def test_a_phrase_takes_in_the_words_of_it_that_the_model_wrote(zero):
@@ -89,7 +90,7 @@ def test_a_phrase_takes_in_the_words_of_it_that_the_model_wrote(zero):
 
 
 def test_an_unaligned_rare_word_is_not_deleted(zero):
-    replaced = zero.replace_pair(pair("eule sieht", "sees seeing", "1-0")).pair
+    replaced = replace_pair(zero, pair("eule sieht", "sees seeing", "1-0")).pair
     assert (replaced.source, replaced.target) == (["katze", "sieht"], ["sees", "<rare:*ing>"])
 
 
@@ -306,8 +307,8 @@ def test_a_training_pair_holds_only_the_models_symbols_and_links_inside_it(resou
     cells = [f"{i}-{j}" for i in range(len(source)) for j in range(len(target))]
     links = drawn.draw(st.sets(st.sampled_from(cells), max_size=12)) if cells else ()
     method = Zero(resources)
-    replaced = method.replace_pair(
-        pair(" ".join(source), " ".join(target), " ".join(sorted(links)))
+    replaced = replace_pair(
+        method, pair(" ".join(source), " ".join(target), " ".join(sorted(links)))
     ).pair
     assert set(replaced.source) <= resources.source.known and len(replaced.source) >= len(source)
     assert set(replaced.target) <= {*resources.target.known, *method.symbols}

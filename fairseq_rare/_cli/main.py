@@ -11,7 +11,7 @@ from collections.abc import Sequence
 
 from .. import __version__
 from .._errors import RareError, UsageError
-from . import evaluate, experiment, prepare, text
+from . import corpus, evaluate, experiment, pipes, prepare
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -20,7 +20,7 @@ def build_parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"fairseq-rare {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for module in (prepare, text, evaluate, experiment):
+    for module in (prepare, corpus, pipes, evaluate, experiment):
         module.add_commands(commands)
     return parser
 

@@ -41,7 +41,7 @@ def evaluate(
         count = len(mask(test.sources, resources.source.known))
         outputs = [line.split() for line in read_translations(masked, count, "`fairseq-rare mask`")]
     return Evaluation(
-        *score(test, systems, resources.target.known, glossary),
+        *score(test, systems, resources, glossary),
         curves(test, systems, resources.source.known, outputs),
         {s.name: dict(input_statuses(s.records)) for s in systems if s.records},
         {s.name: dict(missed_by_cause(test, s, resources)) for s in systems if s.records},

@@ -10,8 +10,11 @@ from typing import Any
 from sacrebleu.metrics import BLEU, CHRF
 from sacrebleu.significance import PairedTest, Result
 
-from .._text.glossary import Glossary, Term
+from .._resources.resources import Resources
+from .._text.glossary import Glossary
 from .._text.kinds import UNK, Kind, kind_of
+from .._text.style import Style
+from .._text.tokenizer import Tokenizer
 from .inputs import Sentences, System, TestSet
 
 
@@ -59,9 +62,10 @@ def bleu(outputs: Sentences, references: Sentences) -> float:
 
 
 def score(
-    test: TestSet, systems: Sequence[System], known: Collection[str], glossary: Glossary | None
+    test: TestSet, systems: Sequence[System], resources: Resources, glossary: Glossary | None
 ) -> tuple[list[Scores], dict[str, str]]:
-    """The scores, and sacrebleu's signatures. `known` are the target words that are not rare."""
+    """The scores, and sacrebleu's signatures."""
+    known, styles = resources.target.known, (resources.source.style, resources.target.style)
     metrics = {
         "BLEU": _bleu_metric(test.references),
         "chrF": CHRF(references=[_lines(test.references)]),
@@ -89,7 +93,7 @@ def score(
                 sum(words.count(UNK) for words in system.outputs),
                 sum(bool(e["false_word"]) for r in records for e in r["rare"]) if records else None,
                 numbers_kept(test.sources, system.outputs),
-                terms_kept(test.sources, system.outputs, glossary) if glossary else None,
+                terms_kept(test.sources, system.outputs, glossary, styles) if glossary else None,
             )
         )
     return rows, {name: str(signature) for name, signature in signatures.items()}
@@ -131,10 +135,15 @@ def _numbers(words: Sequence[str]) -> Counter[str]:
     return Counter(numbers + [word for word in words if kind_of(word, "") is Kind.URL])
 
 
-def terms_kept(sources: Sentences, outputs: Sentences, glossary: Glossary) -> Share:
+def terms_kept(
+    sources: Sentences, outputs: Sentences, glossary: Glossary, styles: tuple[Style, Style]
+) -> Share:
+    """`styles` are the source's and the target's."""
+    tokenizer = Tokenizer.of(styles[1])
     kept = total = 0
     for source, output in zip(sources, outputs, strict=True):
-        wanted = Counter(unit.target for _, unit in glossary.cut(source) if isinstance(unit, Term))
+        terms = glossary.find(" ".join(source), any_case=styles[0].lowercased)
+        wanted = Counter(tuple(tokenizer.tokenize(term.target)) for term in terms)
         text = f" {'  '.join(output)} ".lower()
         for target in sorted(wanted, key=len, reverse=True):  # a term may lie inside a longer one
             phrase = f" {'  '.join(target)} ".lower()

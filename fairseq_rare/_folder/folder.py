@@ -118,9 +118,9 @@ class Folder:
 
     def glossary(self, path: Path) -> Glossary:
         """A user's, for this folder's languages."""
-        lexicon, manifest = self.load("lexicon", Lexicon), self.manifest
+        lexicon = self.load("lexicon", Lexicon)
         words = (lexicon.forward.words, lexicon.backward.words)
-        return read_glossary(path, manifest.source, manifest.target, words)
+        return read_glossary(path, *self.langs, words)
 
     def known(self, side: str, threshold: int | None = None) -> frozenset[str]:
         """The model's vocabulary; for a subword model, the words seen `threshold` times or more."""

@@ -10,7 +10,6 @@ from pathlib import Path
 
 from .._errors import RareError, error_at
 from .._text.glossary import Entry, Glossary
-from .._text.style import Style
 from .lines import plain_suffix, read_lines
 
 logger = logging.getLogger(__name__)
@@ -22,17 +21,17 @@ _TARGET_HEADINGS = {"target", "tgt", "translation", "target term"}
 
 
 def read_glossary(
-    path: Path, source: Style, target: Style, words: tuple[Container[str], ...] = ((), ())
+    path: Path, source_lang: str, target_lang: str, words: tuple[Container[str], ...] = ((), ())
 ) -> Glossary:
     """`words` are the source's and the target's, by which swapped columns are noticed."""
-    entries = _entries(path, source.lang, target.lang)
+    entries = _entries(path, source_lang, target_lang)
     head = list(itertools.islice(entries, 1000))
     if _evidence(head, *words[::-1]) > 2 * _evidence(head, *words):
         logger.warning(
             "%s: the columns look swapped; put %s first, or name them in a first row (%s, %s)",
-            *(path, source.lang, target.lang, source.lang),
+            *(path, source_lang, target_lang, source_lang),
         )
-    glossary = Glossary(itertools.chain(head, entries), str(path), source, target)
+    glossary = Glossary(itertools.chain(head, entries), str(path), source_lang)
     if not glossary:
         raise RareError(f"{path}: has no entries; export it again, or leave the glossary out")
     return glossary
@@ -43,8 +42,8 @@ def _evidence(entries: list[Entry], first: Container[str], second: Container[str
     return sum(
         word in own and word not in other
         for entry in entries
-        if entry.target
-        for text, own, other in ((entry.source, first, second), (entry.target, second, first))
+        for target in entry.targets
+        for text, own, other in ((entry.source, first, second), (target, second, first))
         for word in {*text.split(), *text.lower().split()}
     )
 
@@ -70,7 +69,7 @@ def _entries(path: Path, source: str, target: str) -> Iterator[Entry]:
         term, translation = (cells[i] if i < len(cells) else "" for i in columns)
         if not term:
             raise error_at(path, number, "has no source term; add it or remove the row")
-        yield Entry(term, translation or None, number)
+        yield Entry(term, (translation,) if translation else (), number)
 
 
 def _two_columns(

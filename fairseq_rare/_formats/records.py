@@ -111,6 +111,7 @@ def _replacement(record: Record) -> Replacement:
             Kind(entry["kind"]),
             [(candidate, score) for candidate, score in entry["candidates"]],
             None if entry["required"] is None else tuple(_strings(entry["required"])),
+            given=Kind(entry["kind"]) in (Kind.TERM, Kind.PLACEHOLDER, Kind.TAG),
         )
     spans = [range(start, stop) for start, stop in record["spans"]]
     return Replacement(_strings(record["source"]), words, spans, swaps)

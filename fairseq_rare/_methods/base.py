@@ -1,4 +1,4 @@
-"""What every method shares: the walk over a sentence, glossary terms, and look-up."""
+"""What every method shares in translating: the walk over a sentence, fixed words, look-up."""
 
 from __future__ import annotations
 
@@ -8,22 +8,21 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar
 
-from .._resources.corpus import Pair
 from .._resources.resources import Resources
-from .._text.glossary import Glossary, Term
-from .._text.kinds import UNK, Kind
+from .._text.kinds import UNK
 from .replacing.substitutes import Substitutes, UsedSubstitutes
 from .restoring.draft import Draft
 from .restoring.placement import Placer
 from .swaps import (
-    CoverageTarget,
+    FixedWords,
+    Hints,
     Output,
-    ReplacedPair,
     Replacement,
     ReplaceStatus,
     Restoration,
     RestoreStatus,
     Swap,
+    TokenBonus,
 )
 
 _MUST_ARRIVE_BONUS = 3.0
@@ -46,7 +45,7 @@ class Method(ABC):
     stored: ClassVar[bool] = False
     """Whether `prepare` replaces the stored splits ahead of training."""
     substitutes_in_training: ClassVar[bool] = True
-    """If not, `replace_pair` does no more than hide the rare words."""
+    """If not, a training pair only has its rare words hidden."""
     guided = False
     """Whether training pulls the attention towards the links."""
     forbids_unk = False
@@ -65,43 +64,37 @@ class Method(ABC):
 
     @cached_property
     def substitutes(self) -> Substitutes:
-        return Substitutes(self.resources, self.options.without)
+        return Substitutes(self.resources)
 
     @cached_property
     def placer(self) -> Placer:
         return Placer(self.resources)
 
-    @abstractmethod
-    def replace_pair(self, pair: Pair) -> ReplacedPair:
-        """A training pair as the model is to see it."""
-
     def replace(
-        self, words: Sequence[str], glossary: Glossary | None = None, avoid: Collection[str] = ()
+        self, words: Sequence[str], fixed: Sequence[FixedWords] = (), avoid: Collection[str] = ()
     ) -> Replacement:
         """A sentence as the model is to read it. `avoid` names substitutes that have failed."""
-        units = (
-            glossary.cut(words) if glossary else [(range(i, i + 1), w) for i, w in enumerate(words)]
-        )
+        starting = {unit.words.start: unit for unit in fixed}
         used = UsedSubstitutes(words, avoid, self.resources)
         replaced: list[str] = []
         spans: list[range] = []
         swaps: dict[int, Swap] = {}
-        for span, unit in units:
-            if isinstance(unit, Term):
-                found = [self._swap_term(unit, used)]
-            elif unit in self.source.known:
-                found = self._guard(unit)
+        span = range(0)
+        while span.stop < len(words):
+            word, span = words[span.stop], range(span.stop, span.stop + 1)
+            if unit := starting.get(span.start):
+                span = unit.words
+                found = [self._swap_fixed(" ".join(words[span.start : span.stop]), unit, used)]
+            elif word in self.source.known:
+                found = self._guard(word)
             elif self.options.keep_source:
-                found = [self._leave(unit)]
+                found = [self._leave(word)]
             else:
-                found = self._swap(unit, words, span.start, used)
-            for swap in found:
-                swaps[len(replaced)] = swap
-                replaced.append(swap.substitute)
-                spans.append(span)
-            if not found and isinstance(unit, str):
-                replaced.append(unit)
-                spans.append(span)
+                found = self._swap(word, words, span.start, used)
+            swaps.update(enumerate(found, len(replaced)))
+            written = [swap.substitute for swap in found] or [word]
+            replaced += written
+            spans += [span] * len(written)
         return Replacement(list(words), replaced, spans, swaps)
 
     def restore(
@@ -120,24 +113,15 @@ class Method(ABC):
             self._spell_out(draft)
         return draft.finish(unrestored)
 
-    def wishes(self, replacement: Replacement) -> list[tuple[list[str], float]]:
-        """For each swap that must arrive: its target words, and a bonus for writing one."""
-        swaps = (replacement.swaps[position] for position in self._placed(replacement))
-        signs = (self.substitutes.signs(s.substitute) for s in swaps if s.must_arrive)
-        return [(words, _MUST_ARRIVE_BONUS) for words in signs if words]
-
-    @property
-    def standing_wish(self) -> tuple[Sequence[str], float]:
-        """Target symbols that get a bonus whenever they are written."""
-        return (), 0.0
-
-    def coverage_targets(self, replacement: Replacement) -> list[CoverageTarget]:
-        """One for each word that the model reads, if the search is to be held to them."""
-        return []
+    def hints(self, replacement: Replacement, insist: bool) -> Hints:
+        """What to ask of the search. With `insist`, a bonus for each swap that must arrive."""
+        swaps = (replacement.swaps[position] for position in self._placed(replacement) if insist)
+        signs = (self.substitutes.signs(swap.substitute) for swap in swaps if swap.must_arrive)
+        return Hints(once=[TokenBonus(words, _MUST_ARRIVE_BONUS) for words in signs if words])
 
     def _placed(self, replacement: Replacement) -> list[int]:
         """The positions of the swaps that are placed by matching."""
-        return [position for position, swap in replacement.swaps.items() if swap.kind is Kind.TERM]
+        return [position for position, swap in replacement.swaps.items() if swap.given]
 
     def _swap(
         self, word: str, sentence: Sequence[str], position: int, used: UsedSubstitutes
@@ -157,7 +141,7 @@ class Method(ABC):
 
     @abstractmethod
     def _restore_rare(self, draft: Draft) -> None:
-        """Restore what is not a glossary term."""
+        """Restore what the caller has not fixed."""
 
     def _spell_out(self, draft: Draft) -> None:
         """Turn the method's own symbols into text, when restoration is off."""
@@ -169,12 +153,11 @@ class Method(ABC):
     def _leave(self, word: str, status: ReplaceStatus = ReplaceStatus.LEFT) -> Swap:
         return Swap(word, self.source.seen_as(word), status)
 
-    def _swap_term(self, term: Term, used: UsedSubstitutes) -> Swap:
-        candidates = self.substitutes.for_term(term, used)
+    def _swap_fixed(self, source: str, unit: FixedWords, used: UsedSubstitutes) -> Swap:
+        candidates = self.substitutes.for_fixed(source, unit, used)
         substitute = candidates[0][0] if candidates else UNK
-        return Swap(
-            term.source, substitute, ReplaceStatus.SUBSTITUTED, Kind.TERM, candidates, term.target
-        )
+        status = ReplaceStatus.SUBSTITUTED
+        return Swap(source, substitute, status, unit.kind, candidates, unit.translation, given=True)
 
     def _look_up(self, draft: Draft, slot: int, position: int) -> None:
         """Write the source word's best translation, or the word itself (Jean et al. 2015)."""

@@ -3,17 +3,15 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from .._resources.corpus import Pair
 from .._resources.lexicon import Table
 from .._resources.resources import Side
 from .base import Method
 from .replacing.substitutes import UsedSubstitutes
 from .restoring.draft import Draft
-from .swaps import Candidates, Outcome, ReplacedPair, ReplaceStatus, RestoreStatus, Swap
+from .swaps import Candidates, Outcome, ReplaceStatus, RestoreStatus, Swap
 
 
 @dataclass(frozen=True)
@@ -37,66 +35,16 @@ class PaperMethod(Method):
     def _score(self, candidates: list[Candidate], source: Spot, target: Spot | None) -> list[float]:
         """§3.2. There is no `target` when translating."""
 
-    def replace_pair(self, pair: Pair) -> ReplacedPair:
-        """§3.1. Only one-to-one links and unaligned words are touched."""
-        source_links = Counter(i for i, _ in pair.links)
-        target_links = Counter(j for _, j in pair.links)
-        source, target = list(pair.source), list(pair.target)
-        source_statuses = _unreached(pair.source, source_links, self.source)
-        target_statuses = _unreached(pair.target, target_links, self.target)
-        for i, j in pair.links:
-            if source_links[i] == target_links[j] == 1 and (
-                i in source_statuses or j in target_statuses
-            ):
-                source[i], target[j], status = self._replace_link(pair, i, j)
-                if i in source_statuses:
-                    source_statuses[i] = status
-                if j in target_statuses:
-                    target_statuses[j] = status
-        kept_source = _kept(source, source_statuses)
-        kept_target = _kept(target, target_statuses)
-        return ReplacedPair(
-            Pair(
-                [self.source.seen_as(source[i]) for i in kept_source],
-                [self.target.seen_as(target[j]) for j in kept_target],
-                [(kept_source[i], kept_target[j]) for i, j in pair.links],
-            ),
-            list(source_statuses.values()),
-            list(target_statuses.values()),
-        )
-
-    def _replace_link(self, pair: Pair, i: int, j: int) -> tuple[str, str, ReplaceStatus]:
-        """The three cases of a one-to-one link that has a rare end."""
-        c, e = pair.source[i], pair.target[j]
-        if c in self.source.known:
-            translation = _known_translation(c, self.lexicon.forward, self.target)
-            return (
-                (c, translation, ReplaceStatus.KNOWN_RARE)
-                if translation
-                else (c, e, ReplaceStatus.RARE_TRANSLATION)
-            )
-        if e in self.target.known:
-            translation = _known_translation(e, self.lexicon.backward, self.source)
-            return (
-                (translation, e, ReplaceStatus.RARE_KNOWN)
-                if translation
-                else (c, e, ReplaceStatus.RARE_TRANSLATION)
-            )
-        ranked = self._rank(Spot(c, pair.source, i), Spot(e, pair.target, j))
-        if not ranked:
-            return c, e, self._why_no_candidate(c)
-        return ranked[0][0], self.lexicon.forward.best(ranked[0][0]) or e, ReplaceStatus.RARE_RARE
-
-    def _rank(self, source: Spot, target: Spot | None) -> Candidates:
+    def rank(self, source: Spot, target: Spot | None) -> Candidates:
         candidates = [
             Candidate(word, translation, cosine)
             for word, cosine in self.resources.nearest(source.word)
-            if (translation := _known_translation(word, self.lexicon.forward, self.target))
+            if (translation := known_translation(word, self.lexicon.forward, self.target))
         ]
         scores = self._score(candidates, source, target)
         return sorted(zip((c.word for c in candidates), scores, strict=True), key=lambda c: -c[1])
 
-    def _why_no_candidate(self, word: str) -> ReplaceStatus:
+    def why_no_candidate(self, word: str) -> ReplaceStatus:
         return (
             ReplaceStatus.RARE_TRANSLATION
             if self.resources.nearest(word)
@@ -106,9 +54,9 @@ class PaperMethod(Method):
     def _swap(
         self, word: str, sentence: Sequence[str], position: int, used: UsedSubstitutes
     ) -> list[Swap]:
-        ranked = self._rank(Spot(word, sentence, position), None)
+        ranked = self.rank(Spot(word, sentence, position), None)
         if not ranked:
-            return [self._leave(word, self._why_no_candidate(word))]
+            return [self._leave(word, self.why_no_candidate(word))]
         return [Swap(word, ranked[0][0], ReplaceStatus.SUBSTITUTED, candidates=ranked)]
 
     def _restore_rare(self, draft: Draft) -> None:
@@ -135,22 +83,7 @@ class PaperMethod(Method):
         draft.outcomes = refusals | draft.outcomes
 
 
-def _unreached(words: Sequence[str], links: Counter[int], side: Side) -> dict[int, ReplaceStatus]:
-    """The status of each rare word unless a one-to-one link reaches it."""
-    return {
-        i: ReplaceStatus.COMPLEX_LINK if links[i] else ReplaceStatus.REMOVED
-        for i, word in enumerate(words)
-        if word not in side.known
-    }
-
-
-def _kept(words: Sequence[str], statuses: dict[int, ReplaceStatus]) -> dict[int, int]:
-    """The new position of each word that is not removed."""
-    kept = (i for i in range(len(words)) if statuses.get(i) is not ReplaceStatus.REMOVED)
-    return {old: new for new, old in enumerate(kept)}
-
-
-def _known_translation(word: str, table: Table, side: Side) -> str | None:
+def known_translation(word: str, table: Table, side: Side) -> str | None:
     translation = table.best(word)
     return translation if translation in side.known else None
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum
+from itertools import accumulate
 
 from .._resources.corpus import Array, Pair
 from .._text.kinds import Kind
@@ -12,7 +13,7 @@ from .._text.kinds import Kind
 Candidates = Sequence[tuple[str, float]]
 """Possible substitutes with their scores, the best first."""
 
-_MUST_ARRIVE = (Kind.TERM, Kind.NUMBER, Kind.URL, Kind.CODE, Kind.FOREIGN)
+_MAY_BE_LOST = (Kind.WORD, Kind.NAME, Kind.PUNCTUATION)
 
 
 class ReplaceStatus(str, Enum):
@@ -48,6 +49,17 @@ class ReplacedPair:
 
 
 @dataclass(frozen=True)
+class FixedWords:
+    """Words of a sentence whose translation the caller has fixed: a term, or a protected span."""
+
+    words: range
+    kind: Kind
+    translation: tuple[str, ...]
+    like: Kind | None = None
+    """The kind of its substitute, such as a number for `%d`; None to go by its words."""
+
+
+@dataclass(frozen=True)
 class Swap:
     """One word of the replaced sentence, and what it stands for."""
 
@@ -58,12 +70,14 @@ class Swap:
     kind: Kind = Kind.WORD
     candidates: Candidates = ()
     translation: tuple[str, ...] | None = None
-    """Set when the output must hold exactly this."""
+    """The fixed translation of a number, URL or term; None to look the word up."""
+    given: bool = False
+    """Whether it stands for `FixedWords`, which every method has to place."""
 
     @property
     def must_arrive(self) -> bool:
-        """Terms do, and so does what is copied: numbers, URLs, code and foreign words."""
-        return self.translation is not None and self.kind in _MUST_ARRIVE
+        """Terms do, and so does what is copied, such as numbers, placeholders and foreign words."""
+        return self.translation is not None and self.kind not in _MAY_BE_LOST
 
 
 @dataclass(frozen=True)
@@ -92,7 +106,7 @@ class Output:
 
 
 class RestoreStatus(str, Enum):
-    """Why a swap was restored or not."""
+    """What restoration did with a swap, or why it did nothing."""
 
     RESTORED = "restored"
     LOOKED_UP = "looked up"
@@ -130,6 +144,22 @@ class Restoration:
     @property
     def words(self) -> list[str]:
         return [word for slot in self.slots for word in slot]
+
+    def positions(self) -> dict[int, int]:
+        """For each swap that has a slot, where in `words` its translation starts."""
+        starts = list(accumulate(map(len, self.slots), initial=0))
+        found: dict[int, int] = {}
+        for position, outcome in self.outcomes.items():
+            if outcome.slot is not None:
+                start, inside = starts[outcome.slot], self.slots[outcome.slot]
+                size = len(outcome.translation)
+                places = (
+                    start + k
+                    for k in range(len(inside))
+                    if tuple(inside[k : k + size]) == outcome.translation
+                )
+                found[position] = next((k for k in places if k not in found.values()), start)
+        return found
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Find a glossary's terms in a sentence, however the sentence was tokenised."""
+"""Find a glossary's terms in a text, raw or tokenised."""
 
 from __future__ import annotations
 
@@ -6,22 +6,21 @@ import html
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 
 import regex
 
-from .._errors import RareError
-from .style import Style
-from .tokenizer import Tokenizer
+from .._errors import RareError, error_at
+from .kinds import Kind
+from .languages import UNSPACED
+from .spans import Span
 
 MAX_TERM_ATOMS = 100
 
 # Tokenisers differ in where they put spaces, never in these: a character of a script without
 # spaces, a run of other letters and digits, or one mark.
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}"
-_ATOM = regex.compile(rf"[{_UNSPACED}]|[[\p{{L}}\p{{N}}\p{{M}}]--[{_UNSPACED}]]+|\S", regex.V1)
-_IS_UNSPACED = regex.compile(f"[{_UNSPACED}]")
-_ESCAPE = regex.compile(r"&(?:amp|lt|gt|quot|apos|#\d{2,3});")
+_PLAIN_ATOM = rf"[{UNSPACED}]|[[\p{{L}}\p{{N}}\p{{M}}]--[{UNSPACED}]]+|\S"
+_MOSES_ESCAPE = r"@-@|&(?:amp|lt|gt|quot|apos|#\d{2,3});"
+_ATOM = regex.compile(f"{_MOSES_ESCAPE}|{_PLAIN_ATOM}", regex.V1)
 
 
 @dataclass(frozen=True)
@@ -29,125 +28,89 @@ class Entry:
     """A line of a glossary, as raw text."""
 
     source: str
-    target: str | None
-    """None means: do not translate."""
+    targets: tuple[str, ...]
+    """The translations that it allows, the preferred first. With none, the term is copied."""
     line: int
-
-
-@dataclass(frozen=True)
-class Term:
-    """An entry where it was found."""
-
-    source: str
-    target: tuple[str, ...]
-    """Tokenised and cased as the model's text is."""
-
-
-@dataclass(frozen=True)
-class _Atom:
-    text: str
-    word: int
-    start: int
-    """Its offset in the word, if the word can be cut before it; or else -1."""
+    forbidden: tuple[str, ...] = ()
 
 
 def _normal(atom: str) -> str:
-    return unicodedata.normalize("NFKC", atom).replace("’", "'")
-
-
-def _atoms(text: str) -> tuple[str, ...]:
-    return tuple(_ATOM.findall(_normal(text)))
-
-
-@lru_cache(maxsize=1 << 14)
-def _word_atoms(word: str) -> tuple[tuple[str, int], ...]:
-    """A token's atoms with their offsets. It can be cut only beside a Chinese character."""
-    plain = "-" if word == "@-@" else _ESCAPE.sub(lambda match: html.unescape(match[0]), word)
-    atoms = []
-    for match in _ATOM.finditer(plain):
-        start = match.start()
-        cuttable = start == 0 or (
-            plain == word and _IS_UNSPACED.search(word[start - 1 : start + 1])
-        )
-        for k, text in enumerate(_atoms(match[0])):
-            atoms.append((text, start if cuttable and k == 0 else -1))
-    return tuple(atoms)
+    if atom.isascii() and atom.isalnum():
+        return atom
+    plain = "-" if atom == "@-@" else html.unescape(atom)
+    return unicodedata.normalize("NFKC", plain).replace("’", "'")
 
 
 class Glossary:
     """An entry in lower case matches any case. One with capitals matches them only."""
 
-    def __init__(self, entries: Iterable[Entry], name: str, source: Style, target: Style) -> None:
-        self._tokenizer = Tokenizer.of(target)
-        self._entries: dict[tuple[str, ...], Entry] = {}
+    def __init__(self, entries: Iterable[Entry], name: str, source_lang: str) -> None:
+        """`name` is what errors call it, such as its file."""
+        self._lang = source_lang
+        self._entries: dict[tuple[str, ...], list[tuple[tuple[str, ...], Entry]]] = {}
+        """By their atoms in lower case, each with its own atoms."""
         self._longest: dict[str, int] = {}
         for entry in entries:
-            key = _atoms(entry.source.lower() if source.lowercased else entry.source)
-            if not 0 < len(key) <= MAX_TERM_ATOMS:
-                raise RareError(
-                    f"{name}, line {entry.line}: a term must have 1 to {MAX_TERM_ATOMS} words or "
-                    "Chinese characters; mend or remove the entry"
+            atoms = tuple(map(_normal, _ATOM.findall(entry.source)))
+            if not 0 < len(atoms) <= MAX_TERM_ATOMS:
+                raise error_at(
+                    name,
+                    entry.line,
+                    f"a term must have 1 to {MAX_TERM_ATOMS} words or Chinese characters; mend or "
+                    "remove the entry",
                 )
-            first = self._entries.setdefault(key, entry)
-            if first is not entry and self._target(first) != self._target(entry):
+            key = tuple(atom.lower() for atom in atoms)
+            spellings = self._entries.setdefault(key, [])
+            first = dict(spellings).get(atoms)
+            if first is None:
+                spellings.append((atoms, entry))
+            elif _targets(first) != _targets(entry):
                 raise RareError(
                     f"{name}, lines {first.line} and {entry.line}: {entry.source!r} is translated "
-                    f"as {first.target or first.source!r} and as {entry.target or entry.source!r}; "
-                    "keep one of them"
+                    f"as {_targets(first)[0]!r} and as {_targets(entry)[0]!r}; keep one of them"
                 )
-            start = key[0].lower()
-            self._longest[start] = max(self._longest.get(start, 0), len(key))
+            self._longest[key[0]] = max(self._longest.get(key[0], 0), len(key))
 
     def __len__(self) -> int:
-        return len(self._entries)
+        return sum(map(len, self._entries.values()))
 
-    def _target(self, entry: Entry) -> tuple[str, ...]:
-        return tuple(self._tokenizer.tokenize(entry.target or entry.source))
+    def find(self, text: str, protected: Sequence[Span] = (), any_case: bool = False) -> list[Span]:
+        """The terms of `text`, in order. Where two overlap, the longer wins.
 
-    def cut(self, words: Sequence[str]) -> list[tuple[range, str | Term]]:
-        """The sentence as terms and the words between them, each with the words it comes from."""
-        atoms = [
-            _Atom(text, i, start)
-            for i, word in enumerate(words)
-            for text, start in _word_atoms(word)
-        ]
-        atoms.append(_Atom("", len(words), 0))
-        units: list[tuple[range, str | Term]] = []
-        after = _Atom("", 0, 0)
-        for start, end, entry in self._longest_matches(atoms):
-            units += _between(words, after, atoms[start])
-            inside = _between(words, atoms[start], atoms[end])
-            term = Term(" ".join(text for _, text in inside), self._target(entry))
-            units.append((range(inside[0][0].start, inside[-1][0].stop), term))
-            after = atoms[end]
-        return [*units, *_between(words, after, atoms[-1])]
-
-    def _longest_matches(self, atoms: list[_Atom]) -> list[tuple[int, int, Entry]]:
-        exact = [atom.text for atom in atoms]
-        lower = [text.lower() for text in exact]
+        A term may hold the whole of a name or identifier among `protected`, but never a part of
+        one, nor a placeholder or tag. `any_case` is for a text that has been lower-cased.
+        """
+        found = list(_ATOM.finditer(text))
+        exact = [_normal(atom[0]) for atom in found]
+        lower = [atom.lower() for atom in exact]
+        inside = {k for span in protected for k in range(span.start + 1, span.end)}
+        closed = {span.start for span in protected if span.kind in (Kind.PLACEHOLDER, Kind.TAG)}
         matches = []
-        for start, atom in enumerate(atoms):
-            longest = self._longest.get(lower[start], 0) if atom.start >= 0 else 0
-            for end in range(start + 1, min(start + longest + 1, len(atoms))):
-                entry = self._entries.get(tuple(exact[start:end]))
-                entry = entry or self._entries.get(tuple(lower[start:end]))
-                if entry and atoms[end].start >= 0:
-                    matches.append((start, end, entry))
-        chosen = []
-        used: set[int] = set()
-        for start, end, entry in sorted(matches, key=lambda m: (m[0] - m[1], m[0])):
-            if used.isdisjoint(range(start, end)):
-                used.update(range(start, end))
-                chosen.append((start, end, entry))
-        return sorted(chosen, key=lambda match: match[0])
+        for first, atom in enumerate(found):
+            longest = 0 if atom.start() in inside else self._longest.get(lower[first], 0)
+            for stop in range(first + 1, min(first + longest, len(found)) + 1):
+                if found[stop - 1].start() in closed:
+                    break
+                entry = self._entry(tuple(exact[first:stop]), tuple(lower[first:stop]), any_case)
+                if entry and found[stop - 1].end() not in inside:
+                    matches.append((first, stop, entry))
+        terms = []
+        claimed: set[int] = set()
+        for first, stop, entry in sorted(matches, key=lambda m: (m[0] - m[1], m[0])):
+            if claimed.isdisjoint(range(first, stop)):
+                claimed.update(range(first, stop))
+                start, end = found[first].start(), found[stop - 1].end()
+                targets = _targets(entry)
+                terms.append(Span(start, end, Kind.TERM, text[start:end], targets, entry.forbidden))
+        return sorted(terms, key=lambda term: term.start)
+
+    def _entry(
+        self, exact: tuple[str, ...], lower: tuple[str, ...], any_case: bool
+    ) -> Entry | None:
+        spellings = dict(self._entries.get(lower, ()))
+        other = next(iter(spellings.values()), None) if any_case else None
+        return spellings.get(exact) or spellings.get(lower) or other
 
 
-def _between(words: Sequence[str], first: _Atom, stop: _Atom) -> list[tuple[range, str]]:
-    """The words, or parts of words, from the atom `first` up to the atom `stop`."""
-    parts = []
-    for i in range(first.word, min(stop.word + 1, len(words))):
-        start = first.start if i == first.word else 0
-        part = words[i][start : stop.start] if i == stop.word else words[i][start:]
-        if part:
-            parts.append((range(i, i + 1), part))
-    return parts
+def _targets(entry: Entry) -> tuple[str, ...]:
+    return entry.targets or (entry.source,)

@@ -12,9 +12,9 @@ from .._engines.fairseq.shortlist import Shortlister
 from .._engines.fairseq.subword_encoder import SubwordEncoder, spellings_of
 from .._folder.folder import SOURCE, TARGET, Folder
 from .._methods.base import Method, Options
+from .._methods.parts import KEEP_TRAINING_TEXT
 from .._methods.registry import METHODS
 from .._methods.training.bitext import Changes, find_changes
-from .._methods.zero import KEEP_TRAINING_TEXT
 from .._resources.corpus import Bitext, Words, bitext_of
 from ..tasks._checkpoint import CheckpointMetadata, Choice
 from .datasets import Batch, Layout, PairDataset

@@ -13,8 +13,8 @@ import torch
 
 from .._errors import RareError
 from .._folder.folder import Folder
+from .._methods.parts import parse_parts
 from .._methods.registry import DEFAULT_METHOD, METHODS
-from .._methods.zero import parse_parts
 from .._text.kinds import SPECIALS, UNK
 from ._config import RareTranslationConfig
 

@@ -9,8 +9,8 @@ from fairseq.tasks.translation import TranslationConfig
 from omegaconf import II
 
 from .._folder.folder import DEFAULT_THRESHOLD
+from .._methods.parts import PARTS
 from .._methods.registry import DEFAULT_METHOD, METHODS
-from .._methods.zero import PARTS
 
 MethodChoice: Any = ChoiceEnum(list(METHODS))
 

@@ -15,6 +15,7 @@ import torch
 from ..._formats.records import Record, replacement_record, restoration_record
 from ..._methods.base import Method
 from ..._methods.swaps import Output, Replacement, ReplaceStatus, Restoration, RestoreStatus
+from ..._pipeline.words import with_terms
 from ..._resources.corpus import Array, ragged_of
 from ..._text.glossary import Glossary
 from ..._text.subwords import group
@@ -118,7 +119,9 @@ class Pipeline:
         if encoder.scheme:
             pieces = (" ".join(tokens[span.start : span.stop]) for span in spans)
             encoder = encoder.knowing(dict(zip(words, pieces, strict=True)))
-        replacement = self.method.replace(words[: self.max_tokens + 1], glossary, avoid)
+        replacement = self.method.replace(
+            *with_terms(words[: self.max_tokens + 1], glossary, self.method.resources), avoid
+        )
         ids, id_spans = encoder.encode(replacement.words)
         if len(ids) > self.max_tokens:
             kept = sum(span.stop <= self.max_tokens for span in id_spans)
@@ -191,16 +194,21 @@ class Pipeline:
             return TokenBonus(lists.columns(row, firsts) if lists else firsts, bonus)
 
         wishes = [
-            [wish(row, *w) for w in self.method.wishes(source.replacement)] if insist else []
+            [wish(row, w.words, w.bonus) for w in self.method.hints(source.replacement, True).once]
+            if insist
+            else []
             for row, source in enumerate(sources)
         ]
-        standing = wish(0, *self.method.standing_wish)  # these are in the same columns for all
+        always = self.method.hints(sources[0].replacement, False).always
+        standing = (
+            wish(0, always.words, always.bonus) if always else wish(0, (), 0.0)
+        )  # these are in the same columns for all
         return Bonuses(wishes, standing, device) if standing.ids or any(wishes) else None
 
     def _coverage(
         self, sources: list[Source], lists: Shortlists | None, device: torch.device
     ) -> Coverage | None:
-        targets = [self.method.coverage_targets(source.replacement) for source in sources]
+        targets = [self.method.hints(source.replacement, False).coverage for source in sources]
         if not (self.restore and any(targets)):
             return None
 

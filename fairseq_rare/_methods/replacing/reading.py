@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Collection
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -23,15 +22,17 @@ class Reading:
     word: str
     kind: Kind = Kind.WORD
     translation: tuple[str, ...] | None = None
-    """Set when the lexicon has no say."""
+    """The fixed translation of a number, URL or name; None to look the word up."""
 
 
 class Reader:
-    def __init__(self, resources: Resources, without: Collection[str]) -> None:
+    def __init__(self, resources: Resources, copies: bool = True, splits: bool = True) -> None:
+        """`copies`: tell numbers, code and names from words. `splits`: take compounds apart."""
         self._resources = resources
         self._known = resources.source.known
         self._forward = resources.lexicon.forward
-        self._without = without
+        self.copies = copies
+        self._splits = splits
         self._numerals = Numerals(self._forward)
         self.read = lru_cache(maxsize=1 << 14)(self._read)
 
@@ -41,12 +42,12 @@ class Reader:
             Kind.CODE if is_reserved(word) else kind_of(word, self._resources.source.style.script)
         )
         best = self._forward.best(word)
-        if kind is not Kind.WORD and "copying" not in self._without:
+        if kind is not Kind.WORD and self.copies:
             return (self._read_symbol(word, kind, best),)
-        if "copying" not in self._without and is_name(word, best, self._resources):
+        if self.copies and is_name(word, best, self._resources):
             written = None if best else transliterate(word, self._resources)
             return (Reading(word, Kind.NAME, written),)
-        if self._forward.count(word) < _TRUSTED and "splitting" not in self._without:
+        if self._forward.count(word) < _TRUSTED and self._splits:
             parts = self._split(word, known_only=best is not None)
             if parts:
                 return tuple(Reading(part) for part in parts)
@@ -67,7 +68,7 @@ class Reader:
         return Reading(word, kind, None if translated else (word,))
 
     def _read_unseen(self, word: str) -> Reading:
-        relative = self._relative(word) if "splitting" not in self._without else None
+        relative = self._relative(word) if self._splits else None
         if relative:
             return Reading(relative)
         return Reading(word, translation=transliterate(word, self._resources))

@@ -1,4 +1,4 @@
-"""Choose a substitute from the pool, for `zero` and for glossary terms."""
+"""Choose a substitute from the pool, for `zero`, glossary terms and protected spans."""
 
 from __future__ import annotations
 
@@ -11,9 +11,8 @@ import numpy as np
 from ..._resources.corpus import Array
 from ..._resources.resources import Resources
 from ..._resources.vectors import Vectors, unit
-from ..._text.glossary import Term
 from ..._text.kinds import Kind, is_punctuation, kind_of
-from ..swaps import Candidates
+from ..swaps import Candidates, FixedWords
 from .names import is_name
 
 _SHOWN = 5
@@ -50,14 +49,15 @@ class UsedSubstitutes:
 
 
 class Substitutes:
-    def __init__(self, resources: Resources, without: Collection[str]) -> None:
+    def __init__(self, resources: Resources, distinct: bool = True) -> None:
+        """With `distinct`, a sentence's substitutes differ from each other and from its words."""
         self._resources = resources
-        self._without = without
+        self._distinct = distinct
         pool = resources.pool
         rows = np.flatnonzero([word in resources.source.known for word in pool.words])
         self._words = pool.words.take(rows)
         self._translations = pool.translations.take(rows)
-        self._reliability = pool.reliability[rows] * ("pool" not in without)
+        self._reliability = pool.reliability[rows]
         self._unreliable = (self._reliability == 0) * _UNRELIABLE
         self._by_translation: dict[str, list[int]] = {}
         for row, translation in enumerate(self._translations):
@@ -88,7 +88,7 @@ class Substitutes:
         """The best substitutes for `word`, which means `translation`. The first is now used."""
         query = (word, translation, kind)
         ranked = self._ranked(*query, _RANKED)
-        if "distinct" in self._without:
+        if not self._distinct:
             return [(self._words[row], score) for row, score in ranked[:_SHOWN]]
         distinct = (
             (row, score)
@@ -106,18 +106,18 @@ class Substitutes:
             used.translations.add(self._translations[free[0][0]])
         return [(self._words[row], score) for row, score in free[:_SHOWN]]
 
-    def for_term(self, term: Term, used: UsedSubstitutes) -> Candidates:
+    def for_fixed(self, text: str, unit: FixedWords, used: UsedSubstitutes) -> Candidates:
         """As `for_word`. But a word that the model can translate first stands for itself."""
         source, target = self._resources.source, self._resources.target
-        head = term.source.split()[-1]
-        spelt = bool(source.subwords) and target.known.issuperset(term.target)
-        readable = head == term.source and (head in source.known or spelt)
+        head = text.split()[-1]
+        spelt = bool(source.subwords) and target.known.issuperset(unit.translation)
+        readable = head == text and (head in source.known or spelt)
         if readable and head not in used.avoid and self.signs(head):
             return [(head, 1.0)]
-        kind = kind_of(head, source.style.script)
-        if kind is Kind.PUNCTUATION and not all(map(is_punctuation, term.source.split())):
+        kind = unit.like or kind_of(head, source.style.script)
+        if kind is Kind.PUNCTUATION and not all(map(is_punctuation, text.split())):
             kind = Kind.WORD
-        return self.for_word(term.source, " ".join(term.target), kind, used)
+        return self.for_word(text, " ".join(unit.translation), kind, used)
 
     def _rank(self, word: str, translation: str, kind: Kind, limit: int) -> list[tuple[int, float]]:
         if not self._words:
@@ -146,11 +146,8 @@ class Substitutes:
         return kind.value
 
     def _vector(self, phrase: str, vectors: Vectors) -> Array:
-        words = phrase.split()
-        if "ngrams" in self._without:
-            words = [word for word in words if word in vectors.words]
         total = np.zeros(vectors.matrix.shape[1], dtype=np.float32)
-        return unit(sum((vectors.infer(word) for word in words), total))
+        return unit(sum((vectors.infer(word) for word in phrase.split()), total))
 
     @staticmethod
     def _matrix(words: Sequence[str], vectors: Vectors) -> Array:

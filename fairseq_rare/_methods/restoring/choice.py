@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -51,10 +51,10 @@ class _Offer:
 
 
 class Chooser:
-    def __init__(self, resources: Resources, without: Collection[str]) -> None:
+    def __init__(self, resources: Resources, phrases: bool = True) -> None:
         self._lexicon = resources.lexicon
         self._target = resources.target
-        self._without = without
+        self._tables = [self._lexicon.forward] + [self._lexicon.phrases] * phrases
         blanks = frozenset(resources.blanks)
         self._shape = lru_cache(maxsize=1 << 16)(lambda word: blank_for(word, blanks))
         self._offer = lru_cache(maxsize=1 << 12)(self._make_offer)
@@ -67,8 +67,6 @@ class Chooser:
         found = draft.words[slot]
         shape = found if is_reserved(found) else self._shape(found)
         options = self._phrases(swap.word)
-        if "context" in self._without:
-            return next(iter(options)).split()
         context, w = draft.context(slot), RESTORING
 
         def score(phrase: str) -> float:
@@ -87,10 +85,7 @@ class Chooser:
     def _phrases(self, word: str) -> dict[str, float]:
         """Whole phrases, backed by single words in case a link was one too many."""
         options: dict[str, float] = defaultdict(float)
-        tables = [self._lexicon.forward]
-        if "phrases" not in self._without:
-            tables.append(self._lexicon.phrases)
-        for table in tables:
+        for table in self._tables:
             for phrase, probability in list(table.translations(word).items())[:_PHRASES]:
                 if is_punctuation(word) or not is_punctuation(phrase):
                     options[phrase] += probability
@@ -130,8 +125,6 @@ class Chooser:
         return best, support
 
     def _fit(self, words: Sequence[str], context: tuple[list[str], list[str], bool]) -> float:
-        if "context" in self._without:
-            return 0.0
         before, after, end = context
         return self._target.lm.score(before, [*words, *after], end)
 
@@ -164,3 +157,14 @@ class Chooser:
     @cached_property
     def _sorted(self) -> list[str]:
         return sorted(self._lexicon.backward.words, key=str.lower)
+
+
+class ContextFreeChooser(Chooser):
+    """Takes a word's likeliest translation wherever it stands."""
+
+    def translate(self, draft: Draft, position: int, slot: int) -> Sequence[str]:
+        swap = draft.replacement.swaps[position]
+        return swap.translation or next(iter(self._phrases(swap.word))).split()
+
+    def _fit(self, words: Sequence[str], context: tuple[list[str], list[str], bool]) -> float:
+        return 0.0

@@ -170,6 +170,21 @@ class Placer:
         draft.outcomes[position] = Outcome(RestoreStatus.INSERTED, slot, tuple(words))
 
 
+class AttentionPlacer(Placer):
+    """Places as the paper does, by each output word's attention alone, with no matching."""
+
+    def place(
+        self, draft: Draft, positions: Sequence[int], translate: Translate = fixed_translation
+    ) -> None:
+        swaps = draft.replacement.swaps
+        super().place(draft, [position for position in positions if swaps[position].given])
+        others = {position for position in positions if not swaps[position].given}
+        for j in draft.open_slots():
+            position = draft.attended[j]
+            if position in others and draft.lexical[j, position] > 0.1:
+                self.write(draft, position, j, translate(draft, position, j))
+
+
 def _slot_before(draft: Draft, position: int) -> int | None:
     """Of the nearest source word before `position` that has a place in the output."""
     for earlier in range(position - 1, -1, -1):

@@ -10,7 +10,22 @@ import numpy as np
 
 from ..._resources.corpus import Array, Bitext, Pair, Words, bitext_of
 from ..base import Method
+from ..baselines import PosUnk
+from ..paper import PaperMethod
 from ..swaps import ReplacedPair, ReplaceStatus
+from ..zero import Zero
+from .baselines import hide_rare_words, mark_positions
+from .paper import apply_five_cases
+from .zero import replace_every_word
+
+
+def replace_pair(method: Method, pair: Pair) -> ReplacedPair:
+    """A training pair as the method's model is to see it."""
+    if isinstance(method, Zero):
+        return replace_every_word(method, pair)
+    if isinstance(method, PaperMethod):
+        return apply_five_cases(method, pair)
+    return (mark_positions if isinstance(method, PosUnk) else hide_rare_words)(method, pair)
 
 
 def rows_with_rare_words(bitext: Bitext, method: Method) -> Array:
@@ -23,7 +38,7 @@ def rows_with_rare_words(bitext: Bitext, method: Method) -> Array:
 
 def replaced_pairs(bitext: Bitext, method: Method) -> Iterator[ReplacedPair]:
     for pair, rare in zip(bitext, rows_with_rare_words(bitext, method).tolist(), strict=True):
-        yield method.replace_pair(pair) if rare else ReplacedPair(pair, [], [])
+        yield replace_pair(method, pair) if rare else ReplacedPair(pair, [], [])
 
 
 def replace_bitext(bitext: Bitext, method: Method) -> Bitext:
@@ -75,7 +90,7 @@ def find_changes(bitext: Bitext, method: Method) -> Changes:
     source, target = Counter[ReplaceStatus](), Counter[ReplaceStatus]()
 
     def change(row: int) -> Pair:
-        replaced = method.replace_pair(bitext[row])
+        replaced = replace_pair(method, bitext[row])
         source.update(replaced.source_statuses)
         target.update(replaced.target_statuses)
         return replaced.pair
