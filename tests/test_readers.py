@@ -15,7 +15,7 @@ from fairseq_rare._folder.dictionary import read_dictionary
 from fairseq_rare._folder.manifest import read_manifest
 from fairseq_rare._formats.glossaries import read_glossary
 from fairseq_rare._formats.lexicons import read_lexicon
-from fairseq_rare._formats.lines import read_sentences
+from fairseq_rare._formats.lines import read_lines, read_sentences
 from fairseq_rare._formats.links import read_links
 from fairseq_rare._formats.outputs import read_translations
 from fairseq_rare._formats.records import read_records
@@ -68,6 +68,13 @@ def test_text_reads_the_same_however_it_was_saved(write, content, name):
 def test_bad_text_is_refused_with_its_cause(write, content, name, message):
     with pytest.raises(RareError, match=message):
         list(read_sentences(write(content, name)))
+
+
+@pytest.mark.parametrize(("start", "end"), [("", ""), ("", "\n"), ("\ufeff", "\r\n")])
+def test_a_line_of_exactly_the_limit_is_read(write, start, end):
+    assert list(read_lines(write(f"{start}12345678{end}"), limit=8)) == ["12345678"]
+    with pytest.raises(RareError, match="line 1: over 8 bytes"):
+        list(read_lines(write(f"{start}123456789{end}"), limit=8))
 
 
 def a3(*pairs):

@@ -11,6 +11,7 @@ from collections.abc import Sequence
 
 from .. import __version__
 from .._errors import RareError, UsageError
+from .._formats.atomic import exit_on_termination
 from . import corpus, evaluate, experiment, pipes, prepare
 
 
@@ -36,8 +37,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     # Importing fairseq would otherwise turn on every library's log.
     logging.getLogger().handlers = [logging.NullHandler()]
     try:
-        args.run(args)
-        sys.stdout.flush()
+        with exit_on_termination():
+            args.run(args)
+            sys.stdout.flush()
     except RareError as error:
         print(f"fairseq-rare: {error}", file=sys.stderr)
         return 2 if isinstance(error, UsageError) else 1

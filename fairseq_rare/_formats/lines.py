@@ -7,6 +7,7 @@ import gzip
 import lzma
 import sys
 import zlib
+from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -55,28 +56,37 @@ def read_blocks(path: Path) -> Iterator[bytes]:
         yield from iter(lambda: stream.read(1 << 20), b"")
 
 
-def read_lines(path: Path | None, limit: int = MAX_LINE_BYTES) -> Iterator[str]:
-    """The lines without their ends, and without a byte-order mark."""
-    name = path or STDIN
+def read_lines(
+    path: Path | None, limit: int = MAX_LINE_BYTES, errors: str = "strict"
+) -> Iterator[str]:
+    """The lines without their ends or a byte-order mark, neither of which counts for `limit`."""
     with open_bytes(path) as stream:
-        for number, raw in enumerate(iter(lambda: stream.readline(limit + 1), b""), 1):
-            if number == 1 and not raw.endswith(b"\n") and b"\r" in raw.rstrip():
-                raise error_at(name, 1, "lines end in CR alone; save the file with LF or CRLF")
-            if len(raw) > limit:
-                raise error_at(name, number, f"over {limit:,} bytes; put one sentence on each line")
-            try:
-                line = raw.decode("utf-8")
-            except UnicodeDecodeError as error:
-                raise error_at(
-                    name,
-                    number,
-                    f"byte {error.start + 1} is not UTF-8; save the file as UTF-8 text "
-                    "(a compressed file's name must end in .gz, .xz or .bz2)",
-                ) from None
-            if "\0" in line:
-                raise error_at(name, number, "holds a NUL byte, as UTF-16 does; save it as UTF-8")
-            # Files joined by `cat` have a mark at the start of each part.
-            yield line.lstrip("\ufeff").rstrip("\r\n")
+        yield from decode_lines(stream, path or STDIN, limit, errors)
+
+
+def decode_lines(
+    stream: IO[bytes], name: Path | str, limit: int = MAX_LINE_BYTES, errors: str = "strict"
+) -> Iterator[str]:
+    """As `read_lines`, from an open stream. `errors` is as for `bytes.decode`."""
+    longest = len(BOM_UTF8) + limit + len(b"\r\n")
+    for number, raw in enumerate(iter(lambda: stream.readline(longest), b""), 1):
+        if number == 1 and not raw.endswith(b"\n") and b"\r" in raw.rstrip():
+            raise error_at(name, 1, "lines end in CR alone; save the file with LF or CRLF")
+        if len(raw.removeprefix(BOM_UTF8).removesuffix(b"\n").removesuffix(b"\r")) > limit:
+            raise error_at(name, number, f"over {limit:,} bytes; put one sentence on each line")
+        try:
+            line = raw.decode("utf-8", errors)
+        except UnicodeDecodeError as error:
+            raise error_at(
+                name,
+                number,
+                f"byte {error.start + 1} is not UTF-8; save the file as UTF-8 text "
+                "(a compressed file's name must end in .gz, .xz or .bz2)",
+            ) from None
+        if "\0" in line:
+            raise error_at(name, number, "holds a NUL byte, as UTF-16 does; save it as UTF-8")
+        # Files joined by `cat` have a mark at the start of each part.
+        yield line.lstrip("\ufeff").rstrip("\r\n")
 
 
 def split_tokens(line: str, name: Path | str, number: int) -> list[str]:
