@@ -1,14 +1,16 @@
 """Our commands never write over their input, work on pipes, and notice a wrong file."""
 
 import errno
+import json
 import os
+import shutil
 import signal
 import subprocess
 import time
 from pathlib import Path
 
 import pytest
-from commands import Result, contents, toy
+from commands import ROOT, TOY, Result, contents, interactive, prepare, rare, toy
 
 from fairseq_rare import RareError
 from fairseq_rare._formats.atomic import atomic_text, check_outputs, write_lines
@@ -104,3 +106,62 @@ def test_a_terminated_command_leaves_no_partial_file(tmp_path):
         process.terminate()
         assert process.stderr.read() == b""
     assert process.returncode == 128 + signal.SIGTERM and not list(tmp_path.iterdir())
+
+
+def evaluate(data, *arguments, source=TOY / "test.xx", reference=TOY / "test.en"):
+    texts = ["--source", source, "--reference", reference]
+    return rare("evaluate", data, *texts, *arguments, check=False)
+
+
+def test_evaluate_scores_a_run_with_a_tokenizer_as_one_without(data, model, tmp_path):
+    for name, flags in (("plain", []), ("raw", ["--tokenizer", "moses", "-s", "xx", "-t", "en"])):
+        flags += ["--restore-rare", "--rare-records", tmp_path / f"{name}.jsonl"]
+        printed = interactive(data, model("zero"), toy("test.xx"), "--buffer-size", 99, *flags)
+        (tmp_path / name).write_text(printed.out)
+    assert printed.lines("D") != printed.lines("H")
+    plain, raw = json.loads(evaluate(data, tmp_path / "plain", tmp_path / "raw", "--json").out)[
+        "scores"
+    ]
+    assert raw["bleu"] == plain["bleu"] > 50
+    for lang in ("xx", "en"):
+        write_lines(tmp_path / lang, toy(f"train.{lang}")[: len(toy("test.xx"))])
+    other = evaluate(data, tmp_path / "raw", source=tmp_path / "xx", reference=tmp_path / "en")
+    assert "S- lines are not the text" in other.refusal
+    assert "holds records" in evaluate(data, tmp_path / "raw.jsonl").refusal
+
+
+def test_evaluate_reads_pipes_and_joins_the_subwords_of_any_text(data, shell):
+    texts = "--source <(cat c.xx) --reference <(sed 's/\\bthe/th@@ e/' c.en)"
+    result = shell(f"fairseq-rare evaluate '{data}' {texts} <(sed 's/^\\| / ▁/g' c.en) --json")
+    assert json.loads(result.out)["scores"][0]["bleu"] == pytest.approx(100)
+
+
+def test_evaluate_notices_a_wrong_file(data, tmp_path):
+    swapped = evaluate(data, TOY / "test.en", source=TOY / "test.en", reference=TOY / "test.xx")
+    assert "test.en: reads as en, but --source must be in xx" in swapped.refusal
+    assert "a translation must be in en" in evaluate(data, TOY / "test.xx").refusal
+    write_lines(tmp_path / "raw", [line.replace(" .", ".") for line in toy("test.en")])
+    assert "raw: looks untokenised" in evaluate(data, tmp_path / "raw").refusal
+
+
+def test_a_report_does_not_replace_what_it_is_made_from(data, tmp_path):
+    folder = shutil.copytree(data, tmp_path / "data")
+    output = shutil.copy(TOY / "test.en", tmp_path)
+    before = contents(tmp_path)
+    for report in (output, f"{output}.jsonl", folder / "dict.en.txt"):
+        assert "is also an input" in evaluate(folder, output, "--report", report).refusal
+    assert contents(tmp_path) == before
+
+
+def test_prepare_refuses_a_pipe_and_an_input_that_it_would_remove(data, tmp_path):
+    folder = shutil.copytree(data, tmp_path / "data")
+    mono = shutil.copy(TOY / "test.en", folder / "rare")
+    assert "which is replaced" in prepare(folder, "--tgt-mono", mono, check=False).refusal
+    os.mkfifo(tmp_path / "pipe")
+    assert "read twice" in prepare(folder, "--tgt-mono", tmp_path / "pipe", check=False).refusal
+
+
+def test_preprocess_does_not_tokenise_the_raw_text_in_place(shell, tmp_path):
+    shell("mkdir -p d/text; cp c.xx d/text/train.xx; cp c.en d/text/train.en; gzip d/text/*")
+    result = shell(f"'{ROOT}/scripts/preprocess.sh' xx en d/text d")
+    assert result.status == 2 and "would replace the raw text" in result.err

@@ -1,6 +1,8 @@
 """Our Kneser–Ney estimates, read back through kenlm."""
 
 import itertools
+import struct
+from math import log10
 
 import kenlm
 import pytest
@@ -102,6 +104,29 @@ def test_an_arpa_file_with_no_sentence_end_is_read_as_irstlm_writes_it(tmp_path)
     )
     copy_model(tmp_path / "given", tmp_path / "lm")
     assert KenLm(lambda: tmp_path / "lm").score([], ["a", "a"]) == -0.5 - 0.25 - 2
+
+
+@pytest.mark.parametrize("unknown", ["", "-99\t<unk>\n"])
+@pytest.mark.parametrize("copied", [True, False])
+def test_a_closed_vocabulary_model_takes_a_new_word_for_its_rarest(tmp_path, unknown, copied):
+    path = tmp_path / "given"
+    path.write_text(
+        f"\\data\\\nngram 1={4 + bool(unknown)}\nngram 2=1\n\n\\1-grams:\n{unknown}-1\t</s>\n"
+        "-99\t<s>\t-0.5\n-2\ta\t-0.25\n-3\tb\n\n\\2-grams:\n-0.5\t<s> a\n\n\\end\\\n"
+    )
+    if copied:
+        copy_model(path, tmp_path / "lm")
+    model = KenLm(lambda: tmp_path / "lm" if copied else path)
+    assert model.score(["a"], ["new"]) == pytest.approx(-0.25 - 3)
+    assert model.score(["new"], ["a", "other", "b"]) == pytest.approx(-2 - 0.25 - 3 - 3)
+
+
+def test_a_closed_vocabulary_binary_model_gives_a_new_word_a_share_by_its_size(tmp_path):
+    whole = (ROOT / "tests/kenlm/model.probing").read_bytes()
+    (tmp_path / "lm").write_bytes(whole.replace(struct.pack("f", -2), struct.pack("f", -100)))
+    assert KenLm(lambda: tmp_path / "lm").score(["new"], ["new"]) == pytest.approx(
+        log10(1 / 50), abs=1e-4
+    )
 
 
 @given(st.lists(st.text(min_size=1, max_size=20).map("w{}".format), min_size=1, unique=True))

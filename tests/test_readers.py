@@ -173,6 +173,33 @@ def test_bad_vectors_are_refused(write, content, message):
         read_vectors(write(content), Words())
 
 
+@pytest.mark.parametrize("name", ["v.txt", "v.bin"])
+def test_a_word_that_word2vec_cut_inside_a_character_is_left_out(write, name):
+    def file(word):
+        numbers = np.ones(2, "<f4").tobytes() if name == "v.bin" else b"1 1 "
+        return write(
+            b"3 2\n" + b"".join(b"%s %s\n" % (w, numbers) for w in (b"a", word, b"b")), name
+        )
+
+    words, matrix = read_vectors(file("甲乙".encode()[:-1]), Words())
+    assert (list(words), matrix.shape) == (["a", "b"], (2, 2))
+    with pytest.raises(RareError, match="(line 3|word 2): is not UTF-8"):
+        read_vectors(file("Bär".encode("latin-1")), Words())
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "S-0\tx\nH-0\t-1\tthe saddle , too .\nD-0\t-1\tthe saddle, too.\nP-0\t-1 -1\n",
+        "H-0\t-1\tthe sad@@ dle , too .\nD-0\t-1\tthe saddle, too.\n",
+        "H-0\t-1\t▁the ▁sad dle ▁ , ▁too ▁.\nD-0\t-1\tthe saddle, too.\n",
+        "the s@@ ad@@ dle , too .\n",
+    ],
+)
+def test_translations_are_read_as_whole_tokens_whatever_the_run_printed(write, content):
+    assert read_translations(write(content), 1, "source") == ["the saddle , too ."]
+
+
 def test_fairseq_output_is_put_in_order_and_must_be_whole(write):
     printed = "a log line\nD-1\t-0.1\tb\nD-1\t-0.9\tsecond best\nD-0\t-0.2\t\n"
     assert read_translations(write(printed), 2, "source") == ["", "b"]

@@ -8,7 +8,8 @@ import json
 from pathlib import Path
 
 from .._errors import UsageError
-from .._folder.folder import SOURCE, Folder
+from .._folder.folder import RARE, SOURCE, Folder, dictionary_name
+from .._formats.atomic import check_outputs
 from .._formats.lines import read_sentences
 from .arguments import Commands, add_command, format_table, integer
 
@@ -22,7 +23,7 @@ def add_commands(commands: Commands) -> None:
         "outputs",
         nargs="+",
         metavar="HYP",
-        help="tokenised translations, or what fairseq-generate printed; records are read from "
+        help="tokenised translations, or all that fairseq-generate printed; records are read from "
         "HYP.jsonl; the first is the baseline",
     )
     add("--source", type=Path, required=True, metavar="F", help="the tokenised input")
@@ -48,15 +49,20 @@ def add_commands(commands: Commands) -> None:
 def _evaluate(args: argparse.Namespace) -> None:
     from .._evaluation.analyses import showcase
     from .._evaluation.evaluation import evaluate, score_table
-    from .._evaluation.inputs import read_system, read_test_set
+    from .._evaluation.inputs import check_texts, read_system, read_test_set
 
     if len(set(args.outputs)) < len(args.outputs):
         raise UsageError("a translation is named twice; give each once")
     folder = Folder.open(args.data)
+    inputs = [args.source, args.reference, args.masked, args.rare_glossary]
+    inputs += [Path(name + end) for name in args.outputs for end in ("", ".jsonl")]
+    check_outputs([*inputs, *_files_of(folder)], [args.report])
     glossary = folder.glossary(args.rare_glossary) if args.rare_glossary else None
     test = read_test_set(args.source, args.reference)
     systems = [read_system(name, Path(name), test) for name in args.outputs]
-    evaluation = evaluate(test, systems, folder.resources(), args.masked, glossary)
+    resources = folder.resources()
+    check_texts(test, args.reference, systems, resources)
+    evaluation = evaluate(test, systems, resources, args.masked, glossary)
     if args.report:
         from .._evaluation.report import write_report
 
@@ -77,9 +83,15 @@ def _evaluate(args: argparse.Namespace) -> None:
         print("".join(f"\n{name:>{width}}:  {' '.join(words)}" for name, words in lines))
 
 
+def _files_of(folder: Folder) -> list[Path]:
+    names = [*map(dictionary_name, folder.langs), *folder.manifest.own_files]
+    return [*(folder.path / name for name in names), *(folder.path / RARE).rglob("*")]
+
+
 def _mask(args: argparse.Namespace) -> None:
     from .._evaluation.analyses import mask
 
+    check_outputs([], [])  # the shell's redirections
     known = Folder.open(args.data).known(SOURCE)
     for words in mask(list(read_sentences(None)), known):
         print(" ".join(words))

@@ -8,7 +8,8 @@ from pathlib import Path
 
 from .._errors import UsageError
 from .._experiment.systems import NAMES, PAPER, recipe
-from .._formats.atomic import write_lines
+from .._formats.atomic import check_outputs, write_lines
+from .._formats.lines import find_text
 from .arguments import Commands, add_command, add_languages, comma_list, format_table, integer
 
 
@@ -67,6 +68,9 @@ def _experiment(args: argparse.Namespace) -> None:
         (args.nwordssrc, args.nwordstgt),
         args.prepare_flags,
     )
+    summary = args.workdir / f"{args.gen_subset}.md"
+    texts = [find_text(prefix, lang) for prefix in corpus.prefixes for lang in corpus.langs]
+    check_outputs(texts, [summary, summary.with_suffix(".html")])
     plan = Plan(
         corpus,
         recipes,
@@ -79,5 +83,5 @@ def _experiment(args: argparse.Namespace) -> None:
         args.workers,
     )
     table = format_table(Experiment(plan).run())
-    write_lines(args.workdir / f"{args.gen_subset}.md", [table])
+    write_lines(summary, [table])
     print(f"{table}\n\nThe report is {args.workdir / args.gen_subset}.html")

@@ -3,10 +3,14 @@
 from __future__ import annotations
 
 import argparse
+import os
 from pathlib import Path
 
 from .._errors import UsageError
+from .._folder.folder import RARE
+from .._formats.atomic import check_outputs
 from .._formats.lexicons import LEXICON_FORMATS
+from .._formats.lines import find_text
 from .._preparation.settings import Settings, SideSettings
 from .._text.subwords import SCHEMES, SENTENCEPIECE, SUBWORD_NMT
 from .arguments import Commands, add_command, add_languages, comma_list, format_table, integer
@@ -59,6 +63,7 @@ def _user_dir(_: argparse.Namespace) -> None:
 
 def _prepare(args: argparse.Namespace) -> None:
     settings = _settings(args)
+    _check_files(args)
     from .._engines.fairseq.dictionary import binarize
     from .._preparation.prepare import prepare
 
@@ -67,6 +72,18 @@ def _prepare(args: argparse.Namespace) -> None:
         print(
             format_table([("case or cause", *(args.source_lang, args.target_lang)), *tally.rows()])
         )
+
+
+def _check_files(args: argparse.Namespace) -> None:
+    """`rare/` is replaced as a whole, with whatever a user has put there."""
+    prefixes = [args.trainpref, *args.validpref, *args.testpref]
+    inputs = [find_text(p, lang) for p in prefixes for lang in (args.source_lang, args.target_lang)]
+    inputs += [value for value in vars(args).values() if isinstance(value, Path)]
+    check_outputs(inputs, [])
+    replaced = Path(os.path.realpath(args.destdir / RARE))
+    for path in inputs:
+        if path and Path(os.path.realpath(path)).is_relative_to(replaced):
+            raise UsageError(f"{path}: is in {args.destdir / RARE}, which is replaced; move it out")
 
 
 def _settings(args: argparse.Namespace) -> Settings:

@@ -24,26 +24,17 @@ from .._formats.outputs import read_translations
 from .commands import PLUGIN, Commands, Marker
 from .folders import Corpus, Folders
 from .systems import PHRASE_BASED, Model, Recipe
+from .training import training_flags
 
 logger = logging.getLogger(__name__)
 
 COLLAPSED = 50.0
 """Attention that follows fewer of the links than this percentage is no use to restoration."""
 
-_TRAINING = (
-    "--arch rare_lstm_small --optimizer adam --adam-betas (0.9,0.98) --lr 0.003 --clip-norm 1 "
-    "--lr-scheduler polynomial_decay --batch-size 64 --criterion label_smoothed_cross_entropy "
-    "--label-smoothing 0.1 --no-epoch-checkpoints --num-workers 0 --log-format simple"
-)
 _SEARCH = (
     "--beam 5 --max-len-a 3 --max-len-b 10 --max-tokens 2000 --num-workers 0 "
     "--no-repeat-ngram-size 4"  # or the baselines' loops would flatter `zero`, which has few
 )
-
-
-def training_flags(updates: int) -> list[object]:
-    budget = ["--max-update", updates, "--total-num-update", updates]
-    return [*_TRAINING.split(), *budget, "--warmup-updates", updates // 20]
 
 
 @dataclass(frozen=True)

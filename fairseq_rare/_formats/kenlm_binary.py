@@ -7,6 +7,7 @@ each few million n-grams. The layout is format version 5, as in kenlm's `lm/bina
 from __future__ import annotations
 
 import struct
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,6 +17,8 @@ import numpy as np
 from .._resources.corpus import Array
 
 _MAGIC = b"mmap lm http://kheafield.com/code format version 5\n"
+_COUNTS_AT = 108
+"""Where the header has the count of each order."""
 _ROOM = 1.5
 """Buckets for each entry."""
 _MASK = (1 << 64) - 1
@@ -57,6 +60,15 @@ def write_kenlm(path: Path, words: Sequence[str], orders: Sequence[Ngrams]) -> N
             keys ^= (order.first + 1).astype(np.uint64) * np.uint64(17894857484156487943)
             file.write(_table(keys, values, len(keys)).data)
         file.writelines(word + b"\0" for word in spelt)
+
+
+def vocabulary_size(path: Path) -> int | None:
+    """The number of unigrams in any of kenlm's binary layouts. None for another kind of file."""
+    with open(path, "rb") as file:
+        header = file.read(_COUNTS_AT + 8)
+    if not header.startswith(_MAGIC):
+        return None
+    return int.from_bytes(header[_COUNTS_AT:], sys.byteorder)
 
 
 def _table(keys: Array, values: Sequence[Array], entries: int) -> Array:

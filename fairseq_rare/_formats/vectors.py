@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import codecs
 import itertools
 import struct
 from array import array
@@ -16,6 +17,7 @@ from .lines import open_bytes, plain_suffix, read_lines
 
 MOST_FREQUENT = 200_000
 """Further down a file, only the words of the training text are kept."""
+_KEEP_BYTES = "surrogateescape"
 _FASTTEXT_MAGIC = struct.pack("<i", 793712314)
 
 
@@ -28,7 +30,8 @@ def read_vectors(path: Path, wanted: Container[str]) -> tuple[Words, Array]:
 
 
 def _text(path: Path, wanted: Container[str]) -> tuple[Words, Array]:
-    lines = ((number, line.rstrip()) for number, line in enumerate(read_lines(path), 1))
+    numbered = enumerate(read_lines(path, errors=_KEEP_BYTES), 1)
+    lines = ((number, line.rstrip()) for number, line in numbered)
     lines = (item for item in lines if item[1])
     head = list(itertools.islice(lines, 1))
     fields = head[0][1].split() if head else []
@@ -42,7 +45,8 @@ def _text(path: Path, wanted: Container[str]) -> tuple[Words, Array]:
         try:
             if len(numbers) != size or size < 1:
                 raise ValueError
-            if word not in words and (count <= MOST_FREQUENT or word in wanted):
+            needed = word not in words and (count <= MOST_FREQUENT or word in wanted)
+            if needed and _is_whole(word, f"{path}, line {number}"):
                 values.extend([float(value) for value in numbers])
                 words[word] = None
         except (ValueError, OverflowError):
@@ -69,7 +73,9 @@ def _binary(path: Path, wanted: Container[str]) -> tuple[Words, Array]:
         if fasttext:
             loaded = load_facebook_vectors(name)
         else:
-            loaded = KeyedVectors.load_word2vec_format(name, binary=True)
+            loaded = KeyedVectors.load_word2vec_format(
+                name, binary=True, unicode_errors=_KEEP_BYTES
+            )
     except (ValueError, EOFError, AssertionError, MemoryError, NotImplementedError, struct.error):
         raise RareError(
             f"{path}: is not a whole word2vec or fastText binary file; copy it again, or give the "
@@ -77,4 +83,16 @@ def _binary(path: Path, wanted: Container[str]) -> tuple[Words, Array]:
         ) from None
     keys = loaded.index_to_key
     rows = [r for r, w in enumerate(keys) if w and (r < MOST_FREQUENT or w in wanted)]
+    rows = [row for row in rows if _is_whole(keys[row], f"{path}, word {row + 1}")]
     return Words(keys[row] for row in rows), loaded.vectors[rows]
+
+
+def _is_whole(word: str, place: str) -> bool:
+    """word2vec's C tool cuts a long word at a number of bytes, even inside a character."""
+    spelt = word.encode("utf-8", _KEEP_BYTES)
+    try:
+        return codecs.utf_8_decode(spelt, "strict", False)[1] == len(spelt)
+    except UnicodeDecodeError:
+        raise RareError(
+            f"{place}: is not UTF-8; give vectors of UTF-8 text (a binary file must be named .bin)"
+        ) from None
