@@ -27,6 +27,8 @@ class Commands:
         threads = str(max((os.cpu_count() or 1) // workers, 1))
         self._environment = {
             "OMP_NUM_THREADS": threads,
+            # A thread that spins while it waits slows training tenfold if another job has a core.
+            "OMP_WAIT_POLICY": "PASSIVE",
             **_KEEP_MEMORY,
             **os.environ,
             "PYTHONUTF8": "1",
