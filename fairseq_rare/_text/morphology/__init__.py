@@ -6,7 +6,9 @@ from functools import lru_cache
 
 from ..languages import language_of
 from .analysis import Analysis, Gender, Joined, PartOfSpeech
+from .french.french import French
 from .general import Morphology
+from .german.german import German
 
 __all__ = ["Analysis", "Gender", "Joined", "Morphology", "PartOfSpeech", "morphology_of"]
 
@@ -14,4 +16,5 @@ __all__ = ["Analysis", "Gender", "Joined", "Morphology", "PartOfSpeech", "morpho
 @lru_cache(maxsize=64)
 def morphology_of(lang: str) -> Morphology:
     """What we know of the language's word forms. Its tables load when they are first used."""
-    return Morphology(language_of(lang))
+    language = language_of(lang)
+    return {"de": German, "fr": French}.get(language, Morphology)(language)

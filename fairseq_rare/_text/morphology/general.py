@@ -114,9 +114,9 @@ class Morphology:
         wanted, words = words_of(term), words_of(text)
         for first in range(len(words) - len(wanted) + 1):
             run = words[first : first + len(wanted)]
-            if all(self._is_form(term, *pair) for pair in zip(wanted, run, strict=True)):
-                if are_adjacent(run, text):
-                    yield range(run[0].start, run[-1].stop)
+            pairs = zip(wanted, run, strict=True)
+            if all(self._is_form(term, *pair) for pair in pairs) and are_adjacent(run, text):
+                yield range(run[0].start, run[-1].stop)
 
     def _is_form(self, term: str, entry: Word, word: Word) -> bool:
         """Whether the text's `word` is an inflection of `entry`, which is a word of `term`."""

@@ -1,0 +1,92 @@
+"""Write a German form into a sentence: as part of a compound, or around a verb's particle."""
+
+from __future__ import annotations
+
+import regex
+
+from ...lemmas import listed_lemma
+from ..words import cased_like, has_fixed_case, starts_sentence, words_of
+from .adjectives import is_adjective
+from .compounds import LINKS, can_follow, head_of
+from .nouns import noun_of
+from .phrases import phrase_of
+from .verbs import is_verb, verb_of
+
+_LAST_LETTERS = regex.compile(r"(?r)[\p{L}\p{N}]*\Z")
+_FIRST_LETTERS = regex.compile(r"\p{L}*")
+_CLAUSE_END = regex.compile(
+    r"\s*(?:[,.;:!?](?!\S)|\n|\Z)|\s(?:und|oder)\s+(?:\p{Ll}+\sSie\b|\p{Ll}+t\s)"
+)
+_ENDS_CLAUSE = regex.compile(r"\s*(?:[^\w\s\"„»<{%]|\Z|(?:und|oder|als|wie)\b)")
+
+
+def compounded(before: str, form: str, after: str) -> tuple[str, str, str]:
+    """The three pieces, mended where letters or a hyphen touch the form."""
+    left, right = _LAST_LETTERS.search(before)[0], _FIRST_LETTERS.match(after)[0]
+    if not (left or right or regex.match(r"-\p{L}|-\s+(?:und|oder)\b", after)):
+        return before, form, after
+    if right and right in (*LINKS, "ern"):
+        # Only the stand-in's ending was left over, and the form has its own.
+        after = after[len(right) :]
+        return compounded(before, form, after)
+    if not form[0].isupper() and " " not in form:
+        return before, form if left else cased_like(right or "X", form), after
+
+    needs_hyphen = _needs_hyphen(form)
+    if right or after.startswith("-"):
+        last = words_of(form)[-1]
+        if not needs_hyphen and (right or after[1:2].isspace() or _takes_link(last.text)):
+            form = form[: last.start] + noun_of(last.text).as_modifier()
+    if right:
+        # The stand-in's own link goes with it. What is a word as it stands has none.
+        links = (link for link in LINKS if right.startswith(link))
+        link = next((link for link in links if can_follow(right[len(link) :].lower())), "")
+        after = after[len(link) :]
+        if not needs_hyphen:
+            after = after[0].lower() + after[1:]
+        elif _is_noun(right[len(link) :]):
+            after = "-" + after[0].upper() + after[1:]
+        else:
+            after = "-" + after
+    if left and (needs_hyphen or has_fixed_case(left) or not left.isalpha()):
+        before += "-"
+    elif left:
+        form = form[0].lower() + form[1:]
+    if needs_hyphen and not phrase_of(form).adjectives:
+        form = form.replace(" ", "-")
+    return before, form, after
+
+
+def with_particle_placed(before: str, form: str, after: str) -> tuple[str, str, str]:
+    """The three pieces, with a separable verb taken apart where its place calls for that."""
+    infinitive = form if is_verb(form) else listed_lemma(form, "de")
+    if not infinitive or not is_verb(infinitive) or not (verb := verb_of(infinitive)).particle:
+        return before, form, after
+    if form == infinitive and (zu := regex.search(r"(?r)\bzu \Z", before)):
+        return before[: zu.start()], verb.forms()["zu-infinitive"], after
+    rest = form.removeprefix(verb.particle)
+    if form == infinitive:
+        is_finite = regex.match(r"\s+(?:Sie|wir)\b", after) is not None
+    else:
+        is_finite = rest in (verb.first_person, verb.third_person, verb.past)
+        is_finite &= form != verb.participle and not _ENDS_CLAUSE.match(after)
+    if not is_finite:
+        return before, form, after
+    end = _CLAUSE_END.search(after).start()
+    particle = regex.sub(r"^wieder\B", "wieder ", verb.particle)
+    if starts_sentence(before, len(before)):
+        rest = rest.capitalize()
+    return before, rest, f"{after[:end]} {particle}{after[end:]}"
+
+
+def _needs_hyphen(form: str) -> bool:
+    """Names, acronyms and phrases are not run together with another word."""
+    return has_fixed_case(form) or not form.isalpha() or not listed_lemma(head_of(form), "de")
+
+
+def _takes_link(noun: str) -> bool:
+    return noun_of(noun).as_modifier().endswith("s")
+
+
+def _is_noun(letters: str) -> bool:
+    return bool(listed_lemma(head_of(letters.capitalize()), "de")) and not is_adjective(letters)
