@@ -1,0 +1,282 @@
+import codecs
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import polib
+import pytest
+from documents import Translator, translated
+from hypothesis import given
+from hypothesis import strategies as st
+
+from fairseq_rare._documents import is_document
+from fairseq_rare._errors import RareError
+
+HEADER = r"""msgid ""
+msgstr ""
+"Content-Type: text/plain; charset=UTF-8\n"
+"Language: de\n"
+"Plural-Forms: nplurals=2; plural=(n != 1);\n"
+
+"""
+TEMPLATE = r"""# SOME DESCRIPTIVE TITLE.
+#, fuzzy
+msgid ""
+msgstr ""
+"Project-Id-Version: a name so long that "
+"it is wrapped\n"
+"Language: \n"
+"Content-Type: text/plain; charset=CHARSET\n"
+"Plural-Forms: nplurals=INTEGER; plural=EXPRESSION;\n"
+
+"""
+PLURAL = '#, c-format\nmsgid "{}"\nmsgid_plural "%d files"\nmsgstr[0] ""\nmsgstr[1] ""\n'
+
+
+@pytest.fixture
+def po(tmp_path):
+    return tmp_path / "messages.po"
+
+
+def catalogue(*messages):
+    return HEADER + "".join(f'msgid "{polib.escape(m)}"\nmsgstr ""\n\n' for m in messages)
+
+
+def test_a_document_is_known_by_its_suffix_in_any_case():
+    assert all(is_document(Path(f"a.{s}")) for s in "po POT Xlf xliff html HTM".split())
+    assert not any(is_document(Path(name)) for name in ("a.txt", "po", "a.po.bak"))
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_only_empty_translations_change_and_a_repeated_string_is_sent_once(po, newline):
+    body = """#comment
+#: a.c:1   b.c:2
+msgctxt "verb"
+msgid   "Op" "en"
+msgstr "{0}"
+
+
+#, fuzzy
+#~ msgid "Old"
+#~ msgstr ""
+
+msgid "Open"
+msgstr "{0}"
+#, fuzzy
+#| msgid "Shut"
+msgid "Close"
+msgstr ""
+"Zu"
+"machen"
+
+msgid "Save"
+msgstr "Sichern\""""
+    translate = Translator()
+    before, after = ((HEADER + body.format(t)).replace("\n", newline) for t in ("", "OPEN"))
+    assert translated(po, before, translate) == after
+    assert translate.segments == ["Open"]
+
+
+def test_a_template_gets_the_language_the_charset_and_the_plural_rule(po):
+    assert translated(po, TEMPLATE, target="de-CH") == (
+        TEMPLATE.replace("#, fuzzy\n", "")
+        .replace("Language: ", "Language: de_CH")
+        .replace("CHARSET", "UTF-8")
+        .replace("INTEGER; plural=EXPRESSION", "2; plural=(n != 1)")
+    )
+
+
+def test_a_file_with_no_header_gets_one(po):
+    output = polib.pofile(translated(po, 'msgid "Size"\nmsgstr ""\n', target="deu_Latn"))
+    assert output.metadata["Language"] == "de" and output[0].msgstr == "SIZE"
+    assert output.metadata["Content-Type"] == "text/plain; charset=UTF-8"
+
+
+def test_the_source_languages_empty_catalogue_is_a_template(po):
+    output = polib.pofile(translated(po, HEADER.replace(": de", ": en"), target="ja"))
+    assert output.metadata["Language"] == "ja"
+    assert output.metadata["Plural-Forms"] == "nplurals=1; plural=0;"
+
+
+@pytest.mark.parametrize(
+    ("target", "singular", "forms", "fuzzy"),
+    [
+        ("de", "One file", ["ONE FILE", "%d FILES"], False),
+        ("ja", "%d file", ["%d FILES"], False),
+        ("ru", "%d file", ["%d FILE", "%d FILES", "%d FILES"], True),
+        ("ru", "One file", ["%d FILES"] * 3, True),  # the first form also serves 21
+        ("ar", "One file", ["%d FILES", "ONE FILE", *["%d FILES"] * 4], True),
+    ],
+)
+def test_plural_forms_follow_the_targets_rule(po, target, singular, forms, fuzzy):
+    translate = Translator()
+    (entry,) = polib.pofile(
+        translated(po, TEMPLATE + PLURAL.format(singular), translate, "en", target)
+    )
+    assert list(entry.msgstr_plural.values()) == forms
+    assert entry.fuzzy == ("plural" in entry.tcomment) == fuzzy
+    assert any(t.review for t in translate.translations) == fuzzy
+
+
+def test_a_catalogues_own_plural_rule_is_kept(po):
+    header = HEADER.replace("nplurals=2; plural=(n != 1)", "nplurals=2; plural=(n == 1)")
+    (entry,) = polib.pofile(translated(po, header + PLURAL.format("One file")))
+    assert entry.msgstr_plural == {0: "%d FILES", 1: "ONE FILE"}
+
+
+def test_an_entry_to_review_is_fuzzy_and_has_its_reasons(po):
+    body = '# mine\n#. note\n#, c-format\nmsgid "a %s"\nmsgstr ""\n\n'
+    body += '#| msgid "c"\nmsgid "b"\nmsgstr ""\n'
+    translate = Translator(review={"a %s": ['one\nmsgid "x"', "two"], "b": ["three"]})
+    assert translated(po, HEADER + body, translate) == HEADER + (
+        '# mine\n# Review: one msgid "x"\n# Review: two\n#. note\n#, fuzzy, c-format\n'
+        'msgid "a %s"\nmsgstr "A %s"\n\n'
+        '# Review: three\n#, fuzzy\n#| msgid "c"\nmsgid "b"\nmsgstr "B"\n'
+    )
+
+
+def test_a_translation_that_would_break_a_format_string_is_not_used(po):
+    body = '#, c-format\nmsgid "%d per cent"\nmsgstr ""\n\n'
+    body += 'msgctxt "text"\nmsgid "%d per cent"\nmsgstr ""\n'
+    checked, free = polib.pofile(translated(po, HEADER + body, Translator({"%d per cent": "%d %"})))
+    assert (checked.msgstr, checked.fuzzy) == ("%d per cent", True)
+    assert (free.msgstr, free.fuzzy) == ("%d %", False)
+
+
+def test_escapes_and_unusual_line_separators_are_read_as_gettext_reads_them(po):
+    translate = Translator()
+    output = translated(
+        po, HEADER + 'msgid "\\033a\\303\\244\\\\\u2028\\"\\n"\nmsgstr ""\n', translate
+    )
+    assert translate.segments == ['\x1baä\\\u2028"\n']
+    assert output.endswith('msgstr "\\033AÄ\\\\\u2028\\"\\n"\n')
+
+
+def test_the_charset_is_kept_until_a_translation_does_not_fit_it(po):
+    latin = catalogue("café").replace("UTF-8", "ISO-8859-1").encode("latin-1")
+    assert translated(po, latin) == latin.replace(b'msgstr ""\n\n', b'msgstr "CAF\xc9"\n\n')
+    output = translated(po, latin, Translator({"café": "Łódź"})).decode()
+    assert output == catalogue("café").replace('msgstr ""\n\n', 'msgstr "Łódź"\n\n')
+
+
+def test_a_file_with_a_byte_order_mark_gives_what_a_clean_one_does(po):
+    text = catalogue("café")
+    for data in (codecs.BOM_UTF8 + text.encode(), text.encode("utf-16")):
+        assert translated(po, data) == translated(po, text.encode())
+
+
+@pytest.mark.parametrize(
+    ("message", "segment", "translation", "expected"),
+    [
+        ("&Save", "Save", "Speichern", "&Speichern"),
+        ("Save &As...", "Save As...", "Datei ablegen...", "Datei &ablegen..."),
+        ("_Open", "Open", "Öffnen", "Ö_ffnen"),
+        ("~Open", "Open", "Открыть", "~Открыть"),
+        ("E&xit", "Exit", "Beenden", "&Beenden"),
+        ("Pre_ferences", "Preferences", "Optionen", "_Optionen"),
+        ("&Open…", "Open…", "打开…", "打开(&O)…"),
+        ("Open (&O)", "Open", "Los", "L&os"),
+        ("&Show %s in {s}", "Show %s in {s}", "%s in {s} zeigen", "%s &in {s} zeigen"),
+        ("&Find and edit", "Find and edit", "Finden & ändern", "&Finden && ändern"),
+        ("&Cut && paste", "Cut && paste", "Cut && Paste", "&Cut && Paste"),
+    ],
+)
+def test_an_accelerator_is_taken_off_and_put_on_a_letter(
+    po, message, segment, translation, expected
+):
+    (entry,) = polib.pofile(translated(po, catalogue(message), Translator({segment: translation})))
+    assert entry.msgstr == expected
+
+
+def test_other_signs_are_not_taken_for_accelerators_even_beside_real_ones(po):
+    others = (
+        "A & B|a &amp; b|&copy; Us|a && b|R&D|AT&T|Q&A|file_name|Enter the user_id|MAX_SIZE|"
+        "_POSIX_SOURCE|Open ~/docs|About ~5 MB|http://a.org/?x=1&y=2|%(_count)s|_Really_ now|"
+        '_Two words_|Drag&drop|<a href="?a &b">x</a>|__init__|Call _exit()|my_file.txt'
+    ).split("|")
+    translate = Translator()
+    translated(
+        po, catalogue("&Save", "_Open", "~Close", "Select _all", "For_mat", *others), translate
+    )
+    assert translate.segments == ["Save", "Open", "Close", "Select all", "Format", *others]
+
+
+def test_a_leading_underscore_is_a_name_where_no_label_has_one(po):
+    translate = Translator()
+    translated(po, catalogue("Set _private", "Home of ~user"), translate)
+    assert translate.segments == ["Set _private", "Home of ~user"]
+
+
+def test_plural_forms_between_bars_are_translated_apart(po):
+    messages = [
+        "One {{ a|b }} file.|{{ n }} files.",
+        "{0} None|{1} One|]1,Inf[ %n% apples",
+        "one: an apple|more: some apples",
+        "Use | to part the names",
+        "Answer [yes|no]",
+    ]
+    translate = Translator()
+    output = polib.pofile(translated(po, catalogue(*messages), translate))
+    assert translate.segments == [
+        *("One {{ a|b }} file.", "{{ n }} files.", "None", "One", "%n% apples"),
+        *("an apple", "some apples", *messages[3:]),
+    ]
+    assert output[1].msgstr == "{0} NONE|{1} ONE|]1,Inf[ %n% APPLES"
+    assert output[2].msgstr == "one: AN APPLE|more: SOME APPLES" and not output.fuzzy_entries()
+    russian = catalogue(*messages).replace(": de", ": ru")
+    assert [
+        e.msgid for e in polib.pofile(translated(po, russian, target="ru")) if e.fuzzy
+    ] == messages[:1]
+
+
+@pytest.mark.parametrize(
+    ("content", "line", "cause"),
+    [
+        (HEADER + 'msgid "a\nmsgstr ""\n', 7, "quotes"),
+        (HEADER + 'msgid ""\n"a" b"\nmsgstr ""\n', 8, "quotes"),
+        (HEADER + 'msgid "a"\n\nmsgid "b"\nmsgstr ""\n', 7, "no msgstr"),
+        (HEADER + 'msgid "a"\nmsgid_plural "b"\nmsgstr ""\n', 8, r"no msgstr\[0\]"),
+        (HEADER + 'msgid "a"', 7, "no msgstr"),
+        (HEADER + 'msgstr "a"\n', 7, "out of place"),
+        (HEADER + 'msgid "C:\\dir"\nmsgstr ""\n', 7, "backslash"),
+        (HEADER.encode() + b'msgid "\xe4"\nmsgstr ""\n', 7, "not UTF-8"),
+        (HEADER.replace("UTF-8", "klingon"), 3, "unknown"),
+        (HEADER.replace(": de", ": fr"), 4, "for fr, not de"),
+        (HEADER.replace("(n != 1)", "n") + PLURAL.format("a"), 5, "plural rule"),
+        (catalogue("a" * 100_001), 7, "100,000 characters"),
+    ],
+    ids=range(12),
+)
+def test_a_broken_file_gets_one_error_with_its_line_before_any_translation(
+    po, content, line, cause
+):
+    translate = Translator()
+    with pytest.raises(RareError, match=f"messages.po, line {line}: .*{cause}"):
+        translated(po, content, translate)
+    assert not translate.calls
+
+
+def test_a_file_past_the_size_limit_is_refused(po):
+    with pytest.raises(RareError, match="over 20 MB"):
+        translated(po, b"\n" * 20_000_001)
+
+
+@given(st.text(' \t\n\\"#äab-', min_size=1, max_size=300).filter(str.strip))
+def test_another_reader_gets_back_any_translation(tmp_path_factory, text):
+    path = tmp_path_factory.getbasetemp() / "any.po"
+    output = translated(path, catalogue("a"), Translator({"a": text}))
+    assert polib.pofile(output)[0].msgstr == text
+
+
+@pytest.mark.parametrize("target", ["de", "fr", "ru", "ar", "zh"])
+def test_msgfmt_accepts_the_output(po, target):
+    if not shutil.which("msgfmt") and not os.environ.get("CI"):
+        pytest.skip("needs gettext")
+    long = 'msgid "\\n' + "many words " * 20 + '\\n"\nmsgstr ""\n'
+    template = TEMPLATE + PLURAL.format("One file") + long
+    output = translated(po, template.encode(), target=target)
+    command = ["msgfmt", "-c", "--use-fuzzy", "-o", po.with_suffix(".mo"), "-"]
+    done = subprocess.run(command, input=output, capture_output=True)
+    assert done.returncode == 0, done.stderr
+    assert len(polib.mofile(str(po.with_suffix(".mo")))) == 2
