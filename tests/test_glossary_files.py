@@ -1,9 +1,18 @@
 """Glossaries as people save them."""
 
+import csv
+import gzip
+import io
+import os
+from pathlib import Path
+
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from termbases import archive, ods, tbx, xlsx
 
 from fairseq_rare import RareError
-from fairseq_rare._formats.glossaries import read_glossary
+from fairseq_rare._formats.glossaries import read_entries, read_glossary
 
 
 def marked(glossary, text, **options):
@@ -50,3 +59,275 @@ def test_an_ambiguous_glossary_is_refused(tmp_path, content, message):
     (tmp_path / "g.csv").write_text(content)
     with pytest.raises(RareError, match=message):
         read_glossary(tmp_path / "g.csv", "de", "en")
+
+
+@pytest.fixture
+def read(tmp_path):
+    """A file's entries, each as its translations and then its forbidden ones after a `!`."""
+
+    def entries(content, langs="en de", name="g.csv"):
+        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return {
+            entry.source: [*entry.targets, *(f"!{text}" for text in entry.forbidden)]
+            for entry in read_entries(tmp_path / name, *langs.split())
+        }
+
+    return entries
+
+
+OTTER = {"水獭": ["otter"]}
+FOLDER = {"folder": ["Ordner"]}
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        '"水獭","otter","ZH","EN"\n',
+        '"水獭","otter","ZH","EN-US"\n"水獭","Otter","ZH","DE"\n"otter","獭","EN","ZH"\n',
+        "otter,水獭,EN,ZH\n",
+        *(
+            f"{header}\n水獭,otter\n"
+            for header in (
+                *("Chinese,English", "中文,英文", "汉语,英语", "zh-CN,en-US", "zho_Hans,eng_Latn"),
+                *("CN,EN", "原文,译文", "中文术语,英文术语", "Chinese (Simplified),English (UK)"),
+                *("Term [zh],Term [en]", "Source language,Target language", "Term,English"),
+                *("Glossary,version 2\nzh,en", "source,target\nChinese,English", "zh,en\nzh,en"),
+                *("Chinese,English\nTerm,Translation", "Source language:,Chinese\n\nzh,en"),
+            )
+        ),
+        "source,zh,en\nWikipedia,水獭,otter\n",
+        "Term,Translation,Source\n水獭,otter,Wikipedia\n",
+        "English,Chinese,Comment\notter,水獭,an animal\n",
+        "Category,Comment,zh,en\nanimals,wet,水獭,otter\n",
+        "No.,zh-TW,zh-CN,en\n1,水獺,水獭,otter\n",
+        "en,fr,zh,pos,description\notter,loutre,水獭,noun,\n,castor,河狸,noun,\nelk,élan,,noun,\n",
+        "id,sourceLang,targetLang,sourceString,targetString\n1,zh,en_XX,水獭,otter\n2,zh,fr,水獭,x\n",
+        "Chinese_descr,Chinese_word,English (definition),English_word\n动物,水獭,an animal,otter\n",
+        "# animals\n水獭\totter\n",
+    ],
+)
+def test_a_header_or_a_layout_is_read_as_its_maker_meant(read, content):
+    assert read(content, "zh en") == OTTER
+
+
+@pytest.mark.parametrize(
+    "first",
+    ["German,Deutsch", "English,Englisch", "source,Quelle", "target,Ziel", "no,nein", "IT,IT"],
+)
+def test_a_first_entry_is_not_taken_for_a_header(read, first):
+    term, translation = first.split(",")
+    assert read(f"{first}\nfolder,Ordner\n") == {term: [translation], **FOLDER}
+    assert read(f"{first},EN,DE\nfolder,Ordner,EN,DE\n") == {term: [translation], **FOLDER}
+
+
+@pytest.mark.parametrize(
+    ("content", "entries"),
+    [
+        ('table,"pivot table; data pilot"\n', {"table": ["pivot table; data pilot"]}),
+        ("table,pivot table; data pilot\n", {"table": ["pivot table; data pilot"]}),
+        ("beet, red;rote Bete\n", {"beet, red": ["rote Bete"]}),
+        ('"Save As" dialog\tDialog\n', {'"Save As" dialog': ["Dialog"]}),
+        ('"""Save As"" dialog"\tDialog\n', {'"Save As" dialog': ["Dialog"]}),
+        ('inch\t"\nfolder\tOrdner\nditto\t"\n', {"inch": ['"'], **FOLDER, "ditto": ['"']}),
+        ('en\tde\tnote\nfolder\tOrdner\t"two\nlines"\n', FOLDER),
+        ("Acme, Inc.\nFoo, Ltd.\nfolder\tOrdner\n", {"Acme, Inc.": [], "Foo, Ltd.": [], **FOLDER}),
+        ('"Acme, Inc."\nLibreOffice\n', {"Acme, Inc.": [], "LibreOffice": []}),
+        ("English\nLibreOffice\n", {"LibreOffice": []}),
+        ("folder, Ordner\nfile, Datei\n", {**FOLDER, "file": ["Datei"]}),
+        ("source,target\nit,es\n", {"it": ["es"]}),
+        ("folder,Ordner\nit,es\n", {**FOLDER, "it": ["es"]}),
+    ],
+)
+def test_a_cell_is_one_term_whatever_marks_it_holds(read, content, entries):
+    assert read(content) == entries
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("source,target\n北京,Beijing, China\n", "line 2: has more cells than the header"),
+        ("source,target,note\n北京,Beijing, China\n", "line 2: 'China' may be the rest of"),
+        ("数据透视表，pivot table\n", "line 1: .* is one cell"),
+        ("数据透视表 pivot table\n", "line 1: .* is one cell"),
+        ("表,table\n行;row\n列,column\n", "line 2: .* is one cell"),
+        ("Acme, Inc.\n", "line 1: may be one term"),
+        ("LibreOffice\nSmith, John\n", "line 2: may be one term"),
+        ("表,table\nAcme, Inc.\n", "line 2: may be one term"),
+        ('寸,"\n表,table\n同上,"\n', "line 1: a term holds a line break"),
+        ("English,German\nfolder,Ordner\n", "line 1: names en, de, but .* from zh to en"),
+        ("Français,Español\ndossier,carpeta\n", "names fr, es"),
+        ("source,de\n表,Tabelle\n", "names de"),
+        ("表,Tabelle,ZH,DE\n", "names zh to de"),
+        (
+            "表,table,ZH,EN\n行,row,or,line\n列,column,ZH,EN\n",
+            "line 2: 'or' and 'line' are not two languages",
+        ),
+        ("Chinese,Englsh\n表,table\n", "line 1: looks like a header"),
+        ("word,term,translation\n表,格,table\n", "both 'word' and 'term'"),
+        ("zh,en\n表,#N/A\n", "line 2: has a formula's error"),
+        ("zh,en,note\n表,table,\n表,watch,\n", "lines 2 and 3"),
+        ("zh,en,fr\n表,,tableau\n", "has no entries"),
+        ("".join(f"{k}号,no. {k}\n" for k in range(9)) + "zh,en\n", "line 10: is a header below"),
+        ('{"表": "table", "行": "row"}', "is JSON"),
+        ('<?xml version="1.0"?><tmx/>', "is XML but not TBX"),
+        (b"\xd0\xcf\x11\xe0" + bytes(20), "save it as a plain .xlsx"),
+        (archive({"word/document.xml": "<a/>"}), "not a whole .xlsx or .ods"),
+        (xlsx({"a": [["表", "table"]]})[:-30], "not a whole .xlsx or .ods"),
+        (tbx({"zh": ["表"], "en": ["table"]})[:-9], "line 2: is not well-formed"),
+        (tbx({"zh": ["表"], "de": ["Tabelle"]}), "names zh, de"),
+        (tbx({"zh": ["表"], "en": [""]}), "has no entries"),
+    ],
+    ids=lambda value: value[:30] if isinstance(value, str) else "",
+)
+def test_a_file_that_could_be_misread_is_refused_with_its_cause(read, content, message):
+    with pytest.raises(RareError, match=message):
+        read(content, "zh en")
+
+
+def test_terms_parted_only_by_a_space_are_noticed_by_the_models_words(tmp_path):
+    (tmp_path / "g").write_text("folder Ordner\nuser account Benutzerkonto\n")
+    with pytest.raises(RareError, match="line 1: 'folder Ordner' reads as a term and its"):
+        read_glossary(tmp_path / "g", "en", "de", ({"folder"}, {"ordner"}))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "source,target,target,forbidden\nfolder,Ordner,Ablage,Mappe\n",
+        "forbidden,en,de 1,de 2,English forbidden\nMappe,folder,Ordner,Ablage,dir\n",
+        "id,en,de,forbidden\n1,folder,Ordner,no\n2,folder,Mappe,yes\n3,folder,Ablage,\n",
+        "en,de,status\nfolder,Ablage,admitted\nfolder,Mappe,deprecated\nfolder,Ordner,preferred\n",
+        "en,status,de,status,de,status,de,status\n"
+        "folder,obsolete,Mappe,obsolete,Ordner,approved,Ablage,new\n",
+    ],
+)
+def test_a_table_lists_several_translations_and_forbidden_ones(read, content):
+    assert read(content) == {"folder": ["Ordner", "Ablage", "!Mappe"]}
+
+
+def test_a_table_for_two_varieties_of_one_language_is_read(read):
+    assert read("en-GB,en-US\ncolour,color\n", "en_US en_GB") == {"color": ["colour"]}
+
+
+@pytest.mark.parametrize("style", ["2", "ntig", "dca", "dct"])
+def test_a_termbase_gives_its_translations_by_their_status(read, style):
+    german = ["Ablage:admitted", "Mappe:deprecated", "Ordner:preferred", "Akte:superseded"]
+    content = tbx(
+        {"en-US": ["folder", "directory:deprecated"], "de-DE": german, "fr": ["dossier"]},
+        {"en-US": ["bank"], "de-DE": ["Bank", "Ufer:deprecated"], "de-CH": ["Kasse"]},
+        {"en": ["bank"], "de": ["<hi>Ufer</hi>"]},
+        {"en-US": ["glyph"], "de-DE": [""]},
+        {"en-US": ["voxel"]},
+        style=style,
+    )
+    wanted = ["Ordner", "Ablage", "!Mappe", "!Akte"]
+    assert read(content) == {"folder": wanted, "directory": wanted, "bank": ["Bank", "Ufer"]}
+    assert read(content, "fr en") == {"dossier": ["folder", "!directory"]}
+
+
+def test_weblates_flags_forbid_a_translation_or_keep_a_term_as_it_is(read):
+    content = tbx(
+        {"en": ["folder"], "de": ["Mappe"], "flags": "terminology, forbidden"},
+        {"en": ["folder"], "de": ["Ordner"]},
+        {"en": ["file"], "de": ["Akte"], "flags": "forbidden"},
+        {"en": ["Slicer"], "de": [""], "flags": "read-only"},
+    )
+    assert read(content) == {"folder": ["Ordner", "!Mappe"], "Slicer": []}
+
+
+def test_a_termbase_cannot_bring_in_another_file(read, tmp_path):
+    (tmp_path / "private").write_text("secret")
+    prologue = f'<!DOCTYPE martif [<!ENTITY e SYSTEM "{(tmp_path / "private").as_uri()}">]>'
+    with pytest.raises(RareError, match="line 2: entities such as &e; are not read"):
+        read(tbx({"en": ["folder"], "de": ["&e;"]}, prologue=prologue))
+
+
+@pytest.mark.parametrize("write", [xlsx, ods])
+def test_a_workbook_gives_the_terms_of_each_sheet_for_the_pair(read, write):
+    sheets = {
+        "About": [["Owner", "Anna"]],
+        "Files": [[], [None, "Terms"], [None, "Deutsch", "English"], [None, "Ordner", "folder"]],
+        "Numbers": [["source", "target"], [404, "nicht gefunden"], ["pi", 3.14], ["GmbH"]],
+        "Other": [["en", "fr"], ["folder", "dossier"]],
+        "Spanish": [["source", "target"], ["folder", "carpeta"]],
+        "Empty": [],
+    }
+    numbers = {"404": ["nicht gefunden"], "pi": ["3.14"], "GmbH": []}
+    assert read(write(sheets)) == FOLDER | numbers
+    assert read(write({"Sheet1": [["folder", "Ordner"]], "Sheet2": []})) == FOLDER
+    with pytest.raises(RareError, match="sheet 'Files', line 4 and .*sheet 'More', line 2"):
+        read(write({**sheets, "More": [["en", "de"], ["folder", "Mappe"]]}))
+    with pytest.raises(RareError, match="several sheets with no header"):
+        read(write({"Terms": [["folder", "Ordner"]], "About": sheets["About"]}))
+
+
+def test_a_hidden_sheet_is_left_out(read):
+    sheets = {"Old": [["folder", "Mappe"]], "New": [["folder", "Ordner"]]}
+    assert read(xlsx(sheets, hidden=["Old"])) == FOLDER
+
+
+@pytest.mark.parametrize(
+    ("write", "cell", "message"),
+    [
+        (xlsx, b'<c r="B1" t="e"><v>#N/A</v></c>', "formula's error"),
+        (xlsx, b'<c r="B1" t="d"><v>2024-03-01</v></c>', "stored as a date"),
+        (xlsx, b'<c r="XFD1048576"><v>1</v></c>', "spans over 10,000,000 cells"),
+        (
+            ods,
+            b'<table:table-cell office:value-type="string" office:string-value="">'
+            b"<text:p>#N/A</text:p></table:table-cell>",
+            "formula's error",
+        ),
+        (
+            ods,
+            b'<table:table-cell table:number-columns-repeated="99999999" '
+            b'office:value-type="float" office:value="1"/>',
+            "spans over",
+        ),
+    ],
+    ids=range(5),
+)
+def test_a_cell_that_is_no_term_is_refused(read, write, cell, message):
+    with pytest.raises(RareError, match=message):
+        read(write({"Terms": [["folder", cell]]}))
+
+
+def test_a_file_that_unpacks_past_the_limit_is_refused(read):
+    with pytest.raises(RareError, match="holds over 200,000,000 bytes"):
+        read(gzip.compress(bytes(10_000_000)) * 21, name="g.csv.gz")
+    declared = bytearray(archive({"content.xml": "<a/>"}))
+    size = declared.index(b"PK\x01\x02") + 24
+    declared[size : size + 4] = (200_000_001).to_bytes(4, "little")
+    with pytest.raises(RareError, match="unpacks to over 200,000,000 bytes"):
+        read(bytes(declared))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        b"folder\tOrdner\n",
+        xlsx({"a": [["folder", "Ordner"]]}),
+        tbx({"en": ["folder"], "de": ["Ordner"]}).encode(),
+    ],
+    ids=["tsv", "xlsx", "tbx"],
+)
+def test_any_kind_of_glossary_is_read_from_a_pipe(content):
+    reading, writing = os.pipe()
+    os.write(writing, content)
+    os.close(writing)
+    (entry,) = read_entries(Path(f"/dev/fd/{reading}"), "en", "de")
+    os.close(reading)
+    assert (entry.source, entry.targets) == ("folder", ("Ordner",))
+
+
+_TERM = st.text("ab\"',;|/ 甲", min_size=1, max_size=8).map(lambda text: " ".join(text.split()))
+
+
+@given(
+    st.lists(st.tuples(_TERM, _TERM.filter(bool)), min_size=1, max_size=5), st.sampled_from("\t;,")
+)
+def test_what_a_csv_writer_wrote_under_a_header_is_read_back(read, pairs, delimiter):
+    entries = {f"{source}{k}": target for k, (source, target) in enumerate(pairs)}
+    text = io.StringIO()
+    csv.writer(text, delimiter=delimiter).writerows([("en", "de"), *entries.items()])
+    assert read(text.getvalue()) == {source: [target] for source, target in entries.items()}

@@ -1,0 +1,160 @@
+"""The concepts in a table's rows. A cell is one term, and is never split."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cache
+
+from ..._errors import RareError, error_at
+from .concepts import Concept, Status, clean, status_of
+from .headings import read_heading
+from .language_names import LanguagePair, base_language, words_of
+from .layouts import Layout, OtherLanguagesError, find_layout
+from .row_checks import check_row, may_be_one_term
+from .rows import Row, Table
+
+logger = logging.getLogger(__name__)
+
+_YES, _NO = {"true", "yes", "y", "x", "1"}, {"false", "no", "n", "0", ""}
+
+
+def table_concepts(tables: Sequence[Table], pair: LanguagePair) -> Iterator[Concept]:
+    """Of several sheets, those that are for this pair."""
+    filled = [table for table in tables if table.rows]
+    headed, bare, refusals = [], [], []
+    for table in filled:
+        try:
+            layout = find_layout(table, pair)
+        except OtherLanguagesError as refusal:
+            refusals.append(refusal)
+            continue
+        foreign = not all(map(pair.has, _sheet_languages(table, pair)))
+        if foreign and len(filled) > 1 and not (layout and layout.named):
+            refusals.append(OtherLanguagesError(*pair.missing(table.place, [table.sheet]).args))
+        elif layout:
+            headed.append((table, layout))
+        else:
+            bare.append(table)
+    if not headed:
+        wide = [table for table in bare if any(row.filled > 1 for row in table.rows)]
+        if refusals and not (wide and all(_sheet_languages(t, pair) for t in wide)):
+            raise refusals[0]
+        if len(wide or bare) > 1:
+            raise RareError(
+                f"{(wide or bare)[1].place}: is one of several sheets with no header; put the row "
+                "source, target above the terms on each sheet that has them"
+            )
+        headed = [(table, _plain_layout(table, pair)) for table in wide or bare]
+    for table in bare:
+        if not any(table is used for used, _ in headed):
+            logger.warning("%s: has no header that names its columns, so is left out", table.place)
+    for table, layout in headed:
+        yield from _concepts(table, layout, pair)
+
+
+def _sheet_languages(table: Table, pair: LanguagePair) -> list[str]:
+    """Those of a sheet that has a name such as `French` or `en-fr`."""
+    words = words_of(table.sheet)
+    tags = [tag for word in words if (tag := pair.language_in([word]))]
+    return tags if len(tags) == len(words) else []
+
+
+def _plain_layout(table: Table, pair: LanguagePair) -> Layout:
+    """With no header: the source, the target, and perhaps their languages as DeepL adds them."""
+    rows = table.rows
+    first = next((row for row in rows if row.filled > 1), rows[0])
+    left, right = (read_heading(k, first.cell(k), pair) for k in (0, 1))
+    source, target = base_language(pair.source), base_language(pair.target)
+    if first.filled == 1:
+        is_heading = left.language or {"source", "term", "terms"} & {*left.stem}
+        if is_heading and left.side(pair) == source:
+            return Layout(header=replace(first, cells=[first.cell(0)]))
+    elif bool(left.language) != bool(right.language):
+        known, lang = (left, source) if left.language else (right, target)
+        if known.side(pair) == lang and first.filled == 2:
+            raise error_at(
+                table.place,
+                first.line,
+                f"looks like a header, but does not name both languages; make it {pair.source},"
+                f"{pair.target}, or put that above it",
+            )
+    parted = [row for row in rows if len(row.cells) > 1]
+    if parted and len(parted) < len(rows) and all(1 in row.spaced for row in parted):
+        raise may_be_one_term(table, parted[0])
+    longer = next((row for row in rows if any(map(str.strip, row.cells[2:]))), None)
+    if longer and all(pair.code_in(words_of(longer.cell(k))) for k in (2, 3)):
+        return Layout(languages=(2, 3))
+    return Layout()
+
+
+def _concepts(table: Table, layout: Layout, pair: LanguagePair) -> Iterator[Concept]:
+    rows, width = table.rows, 4 if layout.languages else 2
+    if header := layout.header:
+        width = len(header.cells)
+        if titles := [row for row in rows if row.line < header.line and row.filled > 1]:
+            logger.warning("%s, line %d: is taken for a title", table.place, titles[0].line)
+        rows = [row for row in rows if row.line > header.line and row.cells != header.cells]
+    if layout.languages:
+        rows, layout = _rows_of_pair(table, rows, layout, pair)
+    # Some tools' `forbidden` column says yes or no of the row's own translation.
+    ticked = {c for c in layout.forbidden if all(r.cell(c).lower() in _YES | _NO for r in rows)}
+    listed = [column for column in layout.forbidden if column not in ticked]
+    columns = [*layout.sources, *layout.targets, *listed]
+    for row in rows:
+        if row.cell(0).startswith("# ") and row.filled == 1:  # a comment
+            continue
+        check_row(table, row, layout, columns, width)
+        sources = tuple(filter(None, (clean(row.cell(c)) for c in layout.sources)))
+        targets = [
+            (text, _status(row, layout.marks.get(column, ()), ticked, listed))
+            for column in layout.targets
+            if (text := clean(row.cell(column)))
+        ]
+        targets += [(text, Status.FORBIDDEN) for c in listed if (text := clean(row.cell(c)))]
+        if not sources and targets and not layout.termbase:
+            raise error_at(table.place, row.line, "has no source term; add it or remove the row")
+        copied = not targets and not layout.termbase
+        yield Concept(sources, tuple(targets), copied, layout.termbase, table.place, row.line)
+
+
+def _rows_of_pair(
+    table: Table, rows: list[Row], layout: Layout, pair: LanguagePair
+) -> tuple[list[Row], Layout]:
+    """Where each row names its languages: those from -s to -t, or else those from -t to -s."""
+    assert layout.languages
+    tag_of = cache(lambda cell: pair.language_in(words_of(cell[:80])) if cell else "")
+    first, second = layout.languages
+    named = [(tag_of(row.cell(first)), tag_of(row.cell(second))) for row in rows]
+    for row, tags in zip(rows, named, strict=True):
+        if any(tags) != all(tags) or None in tags:
+            raise error_at(
+                table.place,
+                row.line,
+                f"{row.cell(first)!r} and {row.cell(second)!r} are not two languages; mend them, "
+                "or quote a term that holds the separator",
+            )
+    sources, targets = pair.choose(tag for tags in named for tag in tags if tag)
+    directions = [(a in sources and b in targets, a in targets and b in sources) for a, b in named]
+    if any(forward for forward, _ in directions) or not rows or not any(map(any, named)):
+        kept = zip(rows, directions, named, strict=True)
+        return [row for row, (forward, _), tags in kept if forward or not any(tags)], layout
+    if not any(backward for _, backward in directions):
+        raise pair.missing(table.place, (f"{a} to {b}" for a, b in named if a))
+    backwards = [row for row, (_, backward) in zip(rows, directions, strict=True) if backward]
+    # Two terms may well share a translation, which now makes them homonyms.
+    turned = replace(layout, sources=layout.targets, targets=layout.sources, forbidden=())
+    marks = tuple(c for cs in layout.marks.values() for c in cs if c not in layout.forbidden)
+    return backwards, replace(turned, termbase=True, marks=dict.fromkeys(layout.sources, marks))
+
+
+def _status(row: Row, marks: Sequence[int], ticked: set[int], listed: Sequence[int]) -> Status:
+    found = Status.UNMARKED
+    for column in marks:
+        if column in ticked:
+            if row.cell(column).lower() in _YES:
+                return Status.FORBIDDEN
+        elif column not in listed and found is Status.UNMARKED:
+            found = status_of(row.cell(column))
+    return found
