@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache
 
 UNK = "<unk>"
@@ -11,9 +11,12 @@ UNKNOWN_CHARACTER = "\U0010fffd"
 
 
 class Alphabet:
-    def __init__(self, encode: Callable[[str], list[str]]) -> None:
-        """`encode` gives a text's tokens, with `<unk>` for those that the model lacks."""
-        self._encode = encode
+    def __init__(self, encode: Callable[[str], list[str]], known: Iterable[str] = ()) -> None:
+        """`encode` gives a text's tokens, with `<unk>` for those that the model lacks.
+
+        `known` are characters that it has within longer tokens, though perhaps not alone.
+        """
+        self._encode, self._known = encode, frozenset(known)
         self._lacks = cache(self._ask)
 
     def missing(self, characters: str) -> str:
@@ -21,7 +24,7 @@ class Alphabet:
         return "".join(filter(self._lacks, characters))
 
     def _ask(self, character: str) -> bool:
-        if character.isspace():
+        if character.isspace() or character in self._known:
             return False
         tokens = self._encode(character)
         return UNK in tokens or not "".join(tokens).strip("▁ ")

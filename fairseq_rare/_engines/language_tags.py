@@ -23,7 +23,11 @@ def find_language(code: str, offered: Collection[str]) -> str | None:
     ]
     if wanted.script:
         found = [other for other in found if _parsed(other).script in (None, wanted.script)]
-    return min(sorted(found), key=lambda other: wanted.distance(_parsed(other)), default=None)
+
+    def distance(other: str) -> tuple[int, bool, str]:
+        return wanted.distance(_parsed(other)), _parsed(other) != wanted, other
+
+    return min(found, key=distance, default=None)
 
 
 def choose_language(model: str, side: str, code: str, offered: Collection[str]) -> str:

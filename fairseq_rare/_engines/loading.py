@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+import logging
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -42,7 +44,7 @@ def load_engine(
         raise UsageError("the model's name is empty")
 
     if checkpoints := _checkpoints(model):
-        with needs("fairseq"):
+        with needs("fairseq"), _logging_left_alone():
             from .fairseq.public_loading import load_checkpoints
         return load_checkpoints(checkpoints, source_lang, target_lang, beam, data, options)
 
@@ -65,6 +67,17 @@ def load_engine(
         from .transformers import TransformersEngine
 
         return TransformersEngine(model, folder, source_lang, target_lang, beam)
+
+
+@contextmanager
+def _logging_left_alone() -> Iterator[None]:
+    """Importing fairseq calls `logging.basicConfig`, which does nothing if there is a handler."""
+    handler = logging.NullHandler()
+    logging.root.addHandler(handler)
+    try:
+        yield
+    finally:
+        logging.root.removeHandler(handler)
 
 
 def _checkpoints(model: str) -> list[Path]:
@@ -99,7 +112,7 @@ def _checkpoints_in(folder: Path) -> list[Path]:
 
 
 def _from_hub(name: str) -> Path:
-    if name.startswith((".", "/", "~")) or name.count("/") > 1 or Path(name).parent.is_file():
+    if name.startswith((".", "/", "~")) or name.count("/") > 1:
         raise RareError(f"{name}: no such file or folder")
     with needs("transformers"):
         from . import hub

@@ -1,4 +1,4 @@
-"""What transformers and CTranslate2 have in common: prompts, batches and the length cap."""
+"""What the engines for downloaded models have in common: prompts, batches and the length cap."""
 
 from __future__ import annotations
 
@@ -41,6 +41,7 @@ class SubwordEngine(Engine):
     """Differs between two engines if their translations may."""
     batch_tokens = 4096
     """The most tokens in a batch, with padding, and counting a source once for each beam."""
+    batch_size: int | None = None
 
     def __init__(self, tokenizer: SubwordTokenizer, prompt: Prompt, beam: int, limit: int) -> None:
         """`limit` is the most tokens that the model takes on either side."""
@@ -62,7 +63,7 @@ class SubwordEngine(Engine):
         encoded = {source: self._encode(source) for source in sources}
         by_length = sorted(encoded, key=lambda source: len(encoded[source]))
         found: dict[str, list[Hypothesis]] = {}
-        # Both libraries take one cap for a batch, so a batch holds only sources with the same.
+        # The libraries take one cap for a batch, so a batch holds only sources with the same.
         for cap, group in itertools.groupby(by_length, lambda s: self._cap(len(encoded[s]))):
             texts = list(group)
             tokens = [self._truncate(encoded[text]) for text in texts]
@@ -119,19 +120,23 @@ class SubwordEngine(Engine):
     def _batches(self, sizes: list[int]) -> Iterator[list[int]]:
         batch: list[int] = []
         for row in sorted(range(len(sizes)), key=sizes.__getitem__):
-            if batch and (len(batch) + 1) * sizes[row] > self.batch_tokens:
+            is_full = (len(batch) + 1) * sizes[row] > self.batch_tokens
+            if batch and (is_full or len(batch) == self.batch_size):
                 yield batch
                 batch = []
             batch.append(row)
         if batch:
             yield batch
 
+    def _is_control(self, token: str) -> bool:
+        return CONTROL_TOKEN.fullmatch(token) is not None
+
     def _hypothesis(self, result: SearchResult, cap: int, truncated: bool) -> Hypothesis:
         # Decoders drop <unk>, or put spaces around it, but leave a token that they do not know.
         tokens = [
             UNKNOWN_CHARACTER if token == UNK else token
             for token in result.tokens
-            if not CONTROL_TOKEN.fullmatch(token)
+            if not self._is_control(token)
         ]
         return Hypothesis(
             self.tokenizer.decode(tokens).replace(UNKNOWN_CHARACTER, UNK),

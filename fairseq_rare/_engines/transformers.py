@@ -29,7 +29,7 @@ class TransformersEngine(SubwordEngine):
     def __init__(
         self, name: str, folder: Path, source_lang: str, target_lang: str, beam: int
     ) -> None:
-        safely = {"trust_remote_code": False, "local_files_only": True}
+        safely: dict[str, Any] = {"trust_remote_code": False, "local_files_only": True}
         with _quiet(), reading(name):
             config = transformers.AutoConfig.from_pretrained(folder, **safely)
             tokenizer = _Tokenizer(transformers.AutoTokenizer.from_pretrained(folder, **safely))
