@@ -74,7 +74,9 @@ def test_the_search_and_the_scorer_agree(once, family, library):
     best = [beam[0] for beam in beams]
     assert not any(hypothesis.cut for hypothesis in best)
     scores = engine.score(SOURCES, [hypothesis.text for hypothesis in best])
-    assert scores == pytest.approx([hypothesis.score for hypothesis in best], abs=1e-3)
+    # CTranslate2's search shares out the probability of ending at once, which it forbids.
+    margin = 1e-4 if library == "transformers" else 0.02
+    assert scores == pytest.approx([hypothesis.score for hypothesis in best], abs=margin)
 
 
 @each_family

@@ -5,6 +5,7 @@ enough to end their sentences, and too little to be right.
 """
 
 import json
+from collections import Counter
 from pathlib import Path
 
 import sentencepiece
@@ -25,7 +26,12 @@ def toy_lines(name):
     return (TOY / name).read_text().splitlines()
 
 
+COMMON = [word for word, _ in Counter(" ".join(toy_lines("train.en")).split()).most_common(30)]
+"""The English words that are made tokens of their own."""
+
+
 def train_sentencepiece(path, names=("train.xx", "train.en"), model_type="unigram"):
+    whole_words = [f"▁{word}" for word in COMMON if "train.en" in names]
     with path.open("wb") as file:
         sentencepiece.SentencePieceTrainer.train(
             sentence_iterator=iter([line for name in names for line in toy_lines(name)[:300]]),
@@ -33,6 +39,7 @@ def train_sentencepiece(path, names=("train.xx", "train.en"), model_type="unigra
             model_type=model_type,
             vocab_size=300,
             hard_vocab_limit=False,
+            user_defined_symbols=whole_words if model_type == "unigram" else [],
             num_threads=1,
             minloglevel=2,
         )
@@ -127,8 +134,8 @@ def build(family, folder):
     model = transformers.AutoModelForSeq2SeqLM.from_config(config)
     optimizer = torch.optim.Adam(model.parameters(), lr=0.005)
     # Only words that are one token: the model would spell others in ways of its own.
+    whole = [word for word in COMMON if f"▁{word}" in tokenizer.get_vocab()]
     sources, targets = toy_lines("train.xx"), toy_lines("train.en")
-    whole = {w for w in set(" ".join(targets).split()) if f"▁{w}" in tokenizer.get_vocab()}
     targets = [" ".join(word for word in line.split() if word in whole) for line in targets]
     for start in range(0, 960, 16):
         rows = slice(start, start + 16)
