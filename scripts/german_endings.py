@@ -40,21 +40,31 @@ def plural_rule(noun: str, plural: str) -> str:
     return "<" * (len(noun) - shared) + "+" + plural[shared:]
 
 
-def declension(row: dict[str, str]) -> Declension | None:
+def declensions(row: dict[str, str]) -> Iterator[Declension]:
+    """One for each gender that the row gives."""
     noun, genders = row["lemma"], cells(row, "genus")
     plurals, genitives = cells(row, "nominativ plural"), cells(row, "genitiv singular")
     if "adjektivische Deklination" in row["pos"]:
-        return ("a", "", "")
-    if row["pos"] != "Substantiv":
-        return None
-    if not genitives or not genders:
-        return ("p", "", "") if noun in plurals else None
-    endings = [each[len(noun) :] for each in genitives if each.startswith(noun)] or [""]
-    genitive = (
-        "s" if {"s", "es"} & set(endings[:2]) and endings[0] in ("", "s", "es") else endings[0]
+        yield ("a", "", "")
+    elif row["pos"] == "Substantiv" and genitives and genders:
+        endings = [each[len(noun) :] for each in genitives if each.startswith(noun)]
+        genitive = next((ending for ending in endings if ending), "")
+        rules = ",".join(plural_rule(noun, plural) for plural in dict.fromkeys(plurals[:2]))
+        for gender in genders:
+            yield (gender, "" if gender == "f" else {"es": "s"}.get(genitive, genitive), rules)
+    elif row["pos"] == "Substantiv" and noun in plurals:
+        yield ("p", "", "")
+
+
+def commonest(noun: str, readings: list[Declension], nouns: list[tuple[str, str]]) -> Declension:
+    """Of die Steuer and das Steuer, the one whose gender most compounds have."""
+    if len({reading[0] for reading in readings}) == 1:
+        return readings[0]
+    ending = noun[1:]
+    votes = Counter(
+        gender for other, gender in nouns if other.endswith(ending) and len(other) > len(noun) + 2
     )
-    rules = [plural_rule(noun, plural) for plural in dict.fromkeys(plurals[:2])]
-    return (genders[0], "" if genders[0] == "f" else genitive, ",".join(rules))
+    return max(readings, key=lambda reading: votes[reading[0]])
 
 
 def exceptions(
@@ -77,12 +87,14 @@ def exceptions(
 
 
 def main(path: str) -> None:
-    nouns: dict[str, Declension] = {}
+    readings = defaultdict(list)
     with open(path, encoding="utf-8", newline="") as file:
         for row in csv.DictReader(file):
-            noun = row["lemma"]
-            if noun.isalpha() and noun.istitle() and (found := declension(row)):
-                nouns.setdefault("^" + noun.lower(), found)
+            if row["lemma"].isalpha() and row["lemma"].istitle():
+                for found in declensions(row):
+                    readings["^" + row["lemma"].lower()].append(found)
+    genders = [(noun, each[0][0]) for noun, each in readings.items()]
+    nouns = {noun: commonest(noun, each, genders) for noun, each in readings.items()}
     table = defaultdict(list)
     for ending, found in exceptions(nouns):
         table[found].append(ending)

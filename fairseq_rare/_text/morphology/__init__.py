@@ -6,9 +6,9 @@ from functools import lru_cache
 
 from ..languages import language_of
 from .analysis import Analysis, Gender, Joined, PartOfSpeech
-from .french.french import French
+from .french import French
 from .general import Morphology
-from .german.german import German
+from .german import German
 
 __all__ = ["Analysis", "Gender", "Joined", "Morphology", "PartOfSpeech", "morphology_of"]
 

@@ -113,6 +113,8 @@ class Morphology:
     def _occurrences(self, term: str, text: str) -> Iterable[range]:
         wanted, words = words_of(term), words_of(text)
         for first in range(len(words) - len(wanted) + 1):
+            if not self._is_form(term, wanted[0], words[first]):
+                continue
             run = words[first : first + len(wanted)]
             pairs = zip(wanted, run, strict=True)
             if all(self._is_form(term, *pair) for pair in pairs) and are_adjacent(run, text):
@@ -126,9 +128,12 @@ class Morphology:
             return False
         if word.text.isupper() and 1 < len(word.text) <= 3 and len(words_of(term)) == 1:
             return False  # IT and WHO are not "it" and "who".
-        return self._inflects(entry.text.lower(), word.text)
+        return self._inflects(term, entry.text.lower(), word.text)
 
-    def _inflects(self, entry: str, word: str) -> bool:
+    def _inflects(self, term: str, entry: str, word: str) -> bool:
+        if self.lang != "en" and len(words_of(term)) > 1:
+            # A phrase's adjective is listed in agreement, and not as a lemma: cuenta bancaria.
+            return not lemmas(entry, self.lang).isdisjoint(lemmas(word, self.lang))
         return entry in lemmas(word, self.lang)
 
 

@@ -14,7 +14,9 @@ from ..languages import UNSPACED
 HYPHENS = "-\u2010\u2011"
 _WORD = regex.compile(rf"(?V1)[[\p{{L}}\p{{M}}\p{{N}}]--[{UNSPACED}]]+|[^\s{HYPHENS[1:]}\-]")
 _SENTENCE_START = regex.compile(
-    r"(?r)(?:\A|[.!?…][\"'»«“”)]*\s|\n)(?:[\s\"«»„“‚‘¿¡(\[•*#–—]|-\s|<[^<>]*>)*\Z"
+    # An initial, an ordinal and an abbreviation with no vowel end in a dot too: z. B., 3., bzw.
+    r"(?r)(?:\A|(?:[!?…]|(?<!\b(?:\p{L}|\d\d?|[b-df-hj-np-tv-xz]{2,4}))\.)"
+    r"[\"'»«“”)]*\s|\n)(?:[\s\"«»„“‚‘¿¡(\[•*#–—]|-\s|<[^<>]*>)*\Z"
 )
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import regex
 
 from ..words import cased_like, words_of
-from .lexicon import Slot, adjective_of, precedes_noun, starts_with_vowel
+from .lexicon import Slot, adjective_of, is_verb, precedes_noun, starts_with_vowel
 
 # Masculine, feminine, masculine before a vowel, feminine before a vowel, plural.
 _DETERMINERS = (
@@ -40,7 +40,8 @@ def elided(before: str, form: str, slot: Slot | None) -> str:
     """`before`, with its last word as it is written before `form`, whose slot may be unknown."""
     if not (last := _LAST.search(before)):
         return before
-    word, vowel = _plain(last[0]), starts_with_vowel(words_of(form)[0].text)
+    first = words_of(form)[0].text
+    word, vowel = _plain(last[0]), starts_with_vowel(first)
     if stem := _ELIDED.fullmatch(word):
         word = stem[1] + ("'" if vowel else "e")
     elif word in _BEFORE_VOWEL and vowel and not (slot and slot.plural):
@@ -52,7 +53,10 @@ def elided(before: str, form: str, slot: Slot | None) -> str:
         # A word that shows its gender keeps it: it may be a pronoun, or the writer's choice.
         shows_gender = len({column % 2 for column in columns}) == 1
         feminine = columns[0] % 2 if shows_gender else int(bool(slot and slot.feminine))
-        word = row[feminine + 2 * vowel]
+        word = row[4] if slot and slot.plural else row[feminine + 2 * vowel]
+        if is_verb(first.lower()) and slot is None:
+            # Before a verb "le" is a pronoun, which is not contracted.
+            word = {"du": "de le", "au": "à le"}.get(word, word)
     return _replaced(before, last.start(), word)
 
 

@@ -40,7 +40,10 @@ class Nominal:
 def noun_of(word: str) -> Nominal:
     """The lower-case `word` as a noun."""
     if listed := _listed(word, "N"):
-        return listed
+        # The lexicon gives "politique" both genders, and the field is commoner than the person.
+        field = Slot(True, listed.slot.plural)
+        is_field = word.endswith(("ique", "iques")) and field in listed.forms
+        return Nominal(field, listed.forms) if is_field else listed
     is_plural = regex.search(r"[^aiosu]s$|aux$", word) is not None
     lemma = listed_lemma(word, "fr")
     singular = (lemma or word[:-1]) if is_plural else word
@@ -78,6 +81,7 @@ def adjective_of(word: str) -> Nominal | None:
     return None
 
 
+@lru_cache(maxsize=4096)
 def is_noun(word: str) -> bool:
     """Whether the lexicon has `word` as a noun."""
     return _listed(word, "N") is not None
@@ -129,6 +133,10 @@ def starts_with_vowel(word: str) -> bool:
 
 
 def _listed(word: str, category: str) -> Nominal | None:
+    if "œ" in word and (typed := _listed(word.replace("œ", "oe"), category)):
+        return Nominal(
+            typed.slot, {at: form.replace("oe", "œ") for at, form in typed.forms.items()}
+        )
     for lemma in _possible_lemmas(word):
         entry = _entry(lemma).get(category)
         if not entry or not (table := _tables("declension").get(entry["tab"])):

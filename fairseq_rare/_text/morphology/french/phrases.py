@@ -120,9 +120,9 @@ def _following_adjectives(words: Sequence[Word]) -> Iterator[Word]:
 
 def _agreed(slot: Slot, noun: str, adjectives: Sequence[Word]) -> Slot:
     """Where the noun does not show its gender or number, as in *cas confirmés*, they may."""
-    readings = [each for each, form in noun_of(noun).forms.items() if form == noun]
+    readings = [slot, *(each for each, form in noun_of(noun).forms.items() if form == noun)]
     for word in adjectives:
         if adjective := adjective_of(word.text.lower()):
             fitting = [each for each in readings if adjective.forms.get(each) == word.text.lower()]
             readings = fitting or readings
-    return readings[0] if readings else slot
+    return readings[0]

@@ -1,1 +1,122 @@
-"""German word forms."""
+"""The morphology of German."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from ..analysis import Analysis, Gender, Joined
+from ..general import Morphology, distinct
+from ..words import starts_sentence, words_of
+from .adjectives import CASES, ENDINGS, SLOTS, Slot, declined_stem, stem_of
+from .context import Context, context_of
+from .joining import compounded, with_particle_placed
+from .phrases import Phrase, phrase_of
+from .search import occurrences
+from .verbs import verb_of
+
+_GENDERS: tuple[Gender, ...] = ("masculine", "feminine", "neuter")
+_TAKE_PARTICIPLE = frozenset(
+    "wird werden wurde wurden ist sind war waren hat haben hatte hatten habe".split()
+)
+
+
+class German(Morphology):
+    def analyse(self, term: str) -> Analysis:
+        phrase = phrase_of(term)
+        if phrase.part_of_speech != "noun":
+            return Analysis(phrase.part_of_speech)
+        return Analysis("noun", phrase.noun.gender, phrase.noun.is_plural)
+
+    def inflect_like(
+        self, term: str, model_lemma: str, model_form: str, before: str = ""
+    ) -> list[str]:
+        phrase, model = phrase_of(term), phrase_of(model_lemma)
+        found: list[str] = []
+        if phrase.part_of_speech == model.part_of_speech == "noun":
+            context = context_of(before)
+            for slot in _slots(model, model_form, context):
+                found += phrase.declined(slot, context.declension)
+        elif phrase.part_of_speech == model.part_of_speech == "verb":
+            forms = verb_of(phrase.head.text).forms()
+            names = _verb_form_names(model, model_form, before)
+            found = [phrase.with_head(forms[name]) for name in names]
+            if model_form.istitle() and not starts_sentence(before, len(before)):
+                found = [phrase.with_head(phrase.head.text.capitalize()), *found]
+        elif phrase.part_of_speech == "adjective":
+            declined = model_form.lower() != model_lemma.lower()
+            endings = [ending for ending in ENDINGS if declined and model_form.endswith(ending)]
+            found = [_with_ending(phrase, ending) for ending in endings] or [term]
+        return distinct(found) or self.forms(term)
+
+    def join(self, before: str, form: str, after: str) -> Joined:
+        if words_of(form):
+            before, form, after = with_particle_placed(*compounded(before, form, after))
+        return super().join(before, form, after)
+
+    def agree(self, before: str, term: str, model_lemma: str) -> list[str]:
+        wanted, model = self.analyse(term), phrase_of(model_lemma)
+        if model.part_of_speech != "noun" or not (wanted.gender or wanted.plural):
+            return [before]
+        context = context_of(before)
+        slots = [Slot(case, model.noun.is_plural) for case in context.cases]
+        return distinct(
+            context.turned(wanted.gender or "neuter", Slot(slot.case, wanted.plural or slot.plural))
+            for slot in slots
+            if _fits(model, slot, context)
+        ) or [before]
+
+    def _occurrences(self, term: str, text: str) -> Iterable[range]:
+        return occurrences(term, text)
+
+    def _forms(self, term: str) -> Iterable[str]:
+        phrase = phrase_of(term)
+        if phrase.part_of_speech == "noun":
+            for slot in SLOTS:
+                yield from phrase.declined(slot, "weak")[:1]
+                yield from phrase.declined(slot, "strong")[:1]
+            for slot in SLOTS:
+                yield from phrase.declined(slot, "weak")
+        elif phrase.part_of_speech == "verb":
+            is_phrase = phrase.head.text != term
+            for name, form in verb_of(phrase.head.text).forms().items():
+                if " " not in form and not (is_phrase and "participle in" in name):
+                    yield phrase.with_head(form)
+        elif phrase.part_of_speech == "adjective":
+            yield from (_with_ending(phrase, ending) for ending in ENDINGS)
+
+
+def _with_ending(adjective: Phrase, ending: str) -> str:
+    word = adjective.head.text
+    return adjective.with_head((declined_stem(word) or stem_of(word)) + ending)
+
+
+def _fits(model: Phrase, slot: Slot, context: Context) -> bool:
+    genders = (model.noun.gender,) if model.noun.gender else _GENDERS
+    return any(context.fits(gender, slot) for gender in genders)
+
+
+def _slots(model: Phrase, model_form: str, context: Context) -> list[Slot]:
+    """The slots that the stand-in may be in, by its own ending and by the words before it."""
+    cases = dict.fromkeys([*context.cases, *CASES])
+    slots = [Slot(case, plural) for plural in (False, True) for case in cases]
+
+    def has_form(slot: Slot) -> bool:
+        forms = model.declined(slot, context.declension)
+        is_number = slot.plural or not model.noun.is_plural
+        return is_number and model_form.lower() in map(str.lower, forms)
+
+    # Each test narrows the choice only if something passes, since models make slips too.
+    slots = [slot for slot in slots if has_form(slot)] or slots
+    slots = [slot for slot in slots if _fits(model, slot, context)] or slots
+    return [slot for slot in slots if slot.case in context.cases] or slots
+
+
+def _verb_form_names(model: Phrase, model_form: str, before: str) -> list[str]:
+    verb, written = verb_of(model.head.text), model_form.lower()
+    forms = verb.forms()
+    names = [name for name, form in forms.items() if written in (form, form[len(verb.particle) :])]
+    # "Erstellt" is a participle only where an auxiliary calls for one.
+    clause = before.rpartition(",")[2].lower().split()
+    if "third person" in names and clause and not _TAKE_PARTICIPLE.intersection(clause):
+        names.sort(key=lambda name: name != "third person")
+    return names

@@ -38,6 +38,15 @@ def can_follow(letters: str) -> bool:
     )
 
 
+def ends_compound(part: str, word: str) -> bool:
+    """Whether `part` is the last part of `word`. Both are in lower case."""
+    if not word.endswith(part) or not can_precede(word[: -len(part)], part):
+        return False
+    # Wochenende has Ende, but in "Folgende" and "Verfügbar" the same letters are a suffix.
+    is_suffix = not _SUFFIXES.isdisjoint([part, without_ending(part)])
+    return not (is_suffix and (is_adjective(word) or is_adjective(without_ending(word))))
+
+
 def head_of(noun: str) -> str:
     """The longest listed noun that ends the compound, with a capital, or else `noun` itself."""
     if len(noun) <= LONGEST_WORD and not listed_lemma(noun, "de"):

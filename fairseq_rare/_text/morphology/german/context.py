@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import regex
 
+from ...lemmas import listed_lemma
 from ..analysis import Gender
 from ..words import Word, cased_like, rewritten, starts_sentence, words_of
 from .adjectives import (
@@ -96,11 +97,15 @@ def context_of(before: str) -> Context:
     if determiner and determiner.text.lower() in _CONTRACTIONS:
         preposition = _CONTRACTIONS[determiner.text.lower()].split()[0]
     cases = _GOVERNED.get(preposition, CASES)
-    if cases == CASES and words and not starts_sentence(before, words[-1].start):
+    if cases == CASES and words:
         # After a noun, "der" is a genitive. After the subject "Sie" comes an object.
-        if words[-1].text == "Sie":
+        previous = words[-1].text
+        is_noun = previous[0].isupper() and (
+            listed_lemma(previous, "de") or not starts_sentence(before, words[-1].start)
+        )
+        if previous == "Sie":
             cases = ("accusative", "dative", "nominative", "genitive")
-        elif words[-1].text[0].isupper() and determiner and determiner.text.endswith(("r", "s")):
+        elif is_noun and determiner and determiner.text.endswith(("er", "es")):
             cases = ("genitive", "nominative", "accusative", "dative")
     return Context(before, determiner, tuple(adjectives), cases)
 

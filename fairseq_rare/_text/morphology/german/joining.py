@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import regex
 
+from ...grammar import capitalised
 from ...lemmas import listed_lemma
-from ..words import cased_like, has_fixed_case, starts_sentence, words_of
-from .adjectives import is_adjective
+from ..words import has_fixed_case, starts_sentence
+from .adjectives import SLOTS, is_adjective
 from .compounds import LINKS, can_follow, head_of
 from .nouns import noun_of
 from .phrases import phrase_of
@@ -27,16 +28,15 @@ def compounded(before: str, form: str, after: str) -> tuple[str, str, str]:
         return before, form, after
     if right and right in (*LINKS, "ern"):
         # Only the stand-in's ending was left over, and the form has its own.
-        after = after[len(right) :]
-        return compounded(before, form, after)
+        return compounded(before, form, after[len(right) :])
     if not form[0].isupper() and " " not in form:
-        return before, form if left else cased_like(right or "X", form), after
+        return before, form, after
 
     needs_hyphen = _needs_hyphen(form)
-    if right or after.startswith("-"):
-        last = words_of(form)[-1]
-        if not needs_hyphen and (right or after[1:2].isspace() or _takes_link(last.text)):
-            form = form[: last.start] + noun_of(last.text).as_modifier()
+    if (phrase := phrase_of(form)).adjectives:
+        form = capitalised(phrase.declined(SLOTS[0], "weak")[0])
+    elif not needs_hyphen and (right or after.startswith("-")):
+        form = noun_of(form).as_modifier()
     if right:
         # The stand-in's own link goes with it. What is a word as it stands has none.
         links = (link for link in LINKS if right.startswith(link))
@@ -52,9 +52,7 @@ def compounded(before: str, form: str, after: str) -> tuple[str, str, str]:
         before += "-"
     elif left:
         form = form[0].lower() + form[1:]
-    if needs_hyphen and not phrase_of(form).adjectives:
-        form = form.replace(" ", "-")
-    return before, form, after
+    return before, form.replace(" ", "-"), after
 
 
 def with_particle_placed(before: str, form: str, after: str) -> tuple[str, str, str]:
@@ -80,12 +78,10 @@ def with_particle_placed(before: str, form: str, after: str) -> tuple[str, str, 
 
 
 def _needs_hyphen(form: str) -> bool:
-    """Names, acronyms and phrases are not run together with another word."""
-    return has_fixed_case(form) or not form.isalpha() or not listed_lemma(head_of(form), "de")
-
-
-def _takes_link(noun: str) -> bool:
-    return noun_of(noun).as_modifier().endswith("s")
+    """Names, acronyms, phrases and English words are not run together with another word."""
+    if has_fixed_case(form) or not form.isalpha() or not listed_lemma(head_of(form), "de"):
+        return True
+    return noun_of(form).plurals[:1] == (form + "s",)
 
 
 def _is_noun(letters: str) -> bool:

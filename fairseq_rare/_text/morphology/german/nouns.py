@@ -114,7 +114,10 @@ def _simple_noun(word: str) -> Noun:
             return Noun(word, singular.gender, is_plural=True)
     if lemma != word and is_verb(word.lower()) and listed_lemma(word.lower(), "de"):
         return Noun(word, "neuter", (word + "s",))
-    if lemma is None and regex.search(r"(?:ung|heit|keit|schaft|ion|tät)en$|[^aiosu]s$", word):
+    is_s_plural = regex.search("[^aiosu]s$", word) and listed_lemma(word[:-1], "de")
+    if lemma is None and (
+        is_s_plural or regex.search(r"(?:ung|heit|keit|schaft|ion|tät)en$", word)
+    ):
         return Noun(word, _by_ending(regex.sub("(?:en|s)$", "", word)).gender, is_plural=True)
     # The ending misleads for loanwords that Wiktionary lacks. The word list shows their plural.
     is_confirmed = any(listed_lemma(plural, "de") for plural in noun.plurals)
@@ -122,6 +125,8 @@ def _simple_noun(word: str) -> Noun:
     if is_loanword and not is_confirmed and not word.endswith(("s", "x", "z")):
         gender = "masculine" if noun.gender == "feminine" else noun.gender
         return Noun(word, gender, (word + "s", word), (word + "s", *noun.plurals))
+    if lemma is None and not noun.is_plural and not word.endswith(("s", "x", "z")):
+        return replace(noun, plurals=tuple(dict.fromkeys([*noun.plurals, word + "s"])))
     return noun
 
 
@@ -149,11 +154,10 @@ def _genitives(word: str, ending: str) -> tuple[str, ...]:
         return (word + ending,)
     if word.endswith(("s", "ß", "x", "z")):
         return (word + "es",)
-    if regex.search(r"(?:[aeiouy]|e[lmnr]|or|ing|um|ent)$", word):
+    if listed_lemma(word + "es", "de") != word or word.endswith(tuple("aeiouy")):
         return (word + "s",)
     is_one_syllable = len(regex.findall("[aeiouyäöü]+", word.lower())) == 1
-    long_first = is_one_syllable and listed_lemma(word + "es", "de")
-    return (word + "es", word + "s") if long_first else (word + "s", word + "es")
+    return (word + "es", word + "s") if is_one_syllable else (word + "s", word + "es")
 
 
 @cache

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from bisect import bisect
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 
@@ -11,7 +13,7 @@ from ...lemmas import LONGEST_WORD, listed_lemma
 from ..general import are_adjacent
 from ..words import Word, has_fixed_case, starts_sentence, words_of
 from .adjectives import ENDINGS, SLOTS, declined_stem, stem_of, without_ending
-from .compounds import LINKS, can_follow, can_precede
+from .compounds import LINKS, can_follow, can_precede, ends_compound
 from .nouns import noun_of
 from .phrases import Phrase, phrase_of
 from .verbs import is_verb, verb_of
@@ -27,7 +29,6 @@ def occurrences(term: str, text: str) -> Iterator[range]:
     phrase = phrase_of(term)
     if phrase.part_of_speech == "verb":
         yield from _verb_phrases(phrase, text)
-        return
     yield from _runs(phrase, text)
     entries = words_of(term)
     if len(entries) == 1 and _is_capitalised_verb(term):
@@ -113,7 +114,7 @@ def _noun_parts(noun: str, word: str, is_joined: bool) -> Iterator[range]:
     if len(noun) < 3:
         return
     for form in forms:
-        if word[0].isupper() and lower.endswith(form) and can_precede(lower[: -len(form)], form):
+        if word[0].isupper() and ends_compound(form, lower):
             yield range(len(word) - len(form), len(word))
     for form in modifiers:
         if (start := lower.find(form)) < 0:
@@ -155,15 +156,18 @@ def _verb_phrases(phrase: Phrase, text: str) -> Iterator[range]:
     if not words_of(others):
         yield from verbs
         return
-    unused = list(_runs(phrase_of(others), text))
+    ends = [match.start() for match in _SENTENCE_END.finditer(text)]
+    by_sentence = defaultdict(list)
+    for other in _runs(phrase_of(others), text):
+        by_sentence[bisect(ends, other.start)].append(other)
     for verb in verbs:
-        for at, other in enumerate(unused):
-            between = text[min(verb.stop, other.stop) : max(verb.start, other.start)]
-            if not regex.search(r"[.!?;]\s|\n", between):
-                is_adjacent = other.stop <= verb.start and between.strip() in ("", "zu")
-                yield range(other.start, verb.stop) if is_adjacent else verb
-                del unused[at]
-                break
+        if unused := by_sentence[bisect(ends, verb.start)]:
+            other = unused.pop(0)
+            is_adjacent = other.stop <= verb.start and text[other.stop : verb.start] in (
+                " ",
+                " zu ",
+            )
+            yield range(other.start, verb.stop) if is_adjacent else verb
 
 
 def _verbs(infinitive: str, text: str) -> Iterator[range]:

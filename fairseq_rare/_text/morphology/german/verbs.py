@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import regex
 
 from ...lemmas import LONGEST_WORD, listed_lemma
-from .adjectives import ENDINGS
+from .adjectives import ENDINGS, is_adjective
 
 _PARTICLE = regex.compile(
     r"(?:zurück|zusammen|bereit|weiter|(?:her|hin)(?:aus|ein|auf|unter|zu)?|fest|frei|fort|hoch"
@@ -18,10 +18,12 @@ _PARTICLE = regex.compile(
 # Both kinds of verb exist with these, and the inseparable one is the commoner.
 _MOSTLY_INSEPARABLE = ("über", "unter", "hinter", "wieder", "miss", "voll")
 _STEM = regex.compile(r"(.*?)(ie|ei|au|[aeiouäöü])([^aeiouäöü]*)")
-_VOWELS = ("a", "o", "ie", "i", "u", "ä", "äu", "ö", "e")
+_INSEPARABLE = regex.compile(
+    r"(?:be|emp|ent|er|ver|zer|ge|über|unter|hinter|wieder|miss)(?=.*[aeiouäöü].*e[lr]?n$)"
+)
 _CONSONANT_CHANGES = {
     "h": ("g", "ng", "nd"), "hm": ("mm",), "ng": ("ch",), "nk": ("ch",), "d": ("tt",),
-    "tz": ("ss", "ß"), "ß": ("ss",), "ss": ("ß",), "f": ("ff",), "ff": ("f",), "t": ("tt",),
+    "tz": ("ß", "ss"), "f": ("ff",), "ff": ("f",), "t": ("tt",),
     "tt": ("t",), "ll": ("l",), "mm": ("m",),
 }  # fmt: skip
 
@@ -56,63 +58,97 @@ class Verb:
         }
 
 
+_AUXILIARIES = {
+    "sein": Verb("", "sein", "bin", "ist", "war", "gewesen"),
+    "haben": Verb("", "haben", "habe", "hat", "hatte", "gehabt"),
+    "werden": Verb("", "werden", "werde", "wird", "wurde", "geworden"),
+}
+
+
 @lru_cache(maxsize=4096)
 def is_verb(word: str) -> bool:
     """Whether the lower-case `word` is an infinitive. An unlisted word is judged by its ending."""
-    if not regex.fullmatch(r"\p{Ll}{2,}(?:e|el|er)n|tun|sein", word) or len(word) > LONGEST_WORD:
+    if len(word) > LONGEST_WORD or not regex.fullmatch(r"\p{Ll}{2,}(?:e|el|er)n|tun|sein", word):
         return False
-    stem = _stem(word)
-    if any(listed_lemma(stem + ending, "de") == word for ending in ("t", "et", "st", "te")):
+    if word in _AUXILIARIES or _has_listed_forms(word):
         return True
     if listed_lemma(word, "de"):
-        return False
+        # The table has some separable verbs only in the infinitive.
+        particle = _PARTICLE.match(word)
+        is_separable = particle is not None and _has_listed_forms(word[particle.end() :])
+        return is_separable and not is_adjective(word)
     return not regex.search(r"(?:ig|lich|isch|bar|iv|ell|al|iert|end)en$", word)
 
 
 @lru_cache(maxsize=4096)
 def verb_of(infinitive: str) -> Verb:
-    particle = _particle(infinitive)
-    base = infinitive[len(particle) :]
-    stem = _stem(base)
-    e = "e" if regex.search(r"(?:[dt]|(?:[^aeiouäöülrhmn]|ch)[mn])$", stem) else ""
-    first_person = regex.sub(r"(?<![ie])el$", "l", stem) + "e"
-
-    def first_real(proposals: list[str]) -> str | None:
-        real = (
-            form
-            for form in proposals
-            if infinitive == listed_lemma(particle + form, "de") or base == listed_lemma(form, "de")
+    if particle := _particle(infinitive):
+        verb = verb_of(infinitive[len(particle) :])
+        return replace(
+            verb, particle=particle + verb.particle, participle=particle + verb.participle
         )
-        return next(real, None)
+    return _AUXILIARIES.get(infinitive) or _strong(infinitive) or _weak(infinitive)
 
-    weak = stem + e + "t"
-    changed = list(_changed_stems(stem))
-    strong = [f"{ge}{each}en" for ge in ("ge", "") for each in (*changed, stem)]
-    mixed = [f"{ge}{each}t" for ge in ("ge", "") for each in changed if "a" in each]
-    has_no_ge = regex.match(r"(?:be|ent|er|ver|zer|ge|über|unter|miss).{5}|.{3,}ieren", base)
-    regular = weak if has_no_ge else "ge" + weak
-    past = first_real([weak + "e"])
-    if past or not listed_lemma(base, "de"):
-        participle = first_real(["ge" + weak]) or first_real([weak]) or regular
-        if participle == weak and not has_no_ge and not base.startswith(_MOSTLY_INSEPARABLE):
-            participle = first_real(strong[: len(strong) // 2]) or participle
-        return Verb(particle, base, first_person, weak, weak + "e", particle + participle)
 
-    pasts = [each for each in changed if not regex.search("[äöü][^aeio]*$", each)]
-    past = first_real([each + "te" for each in pasts if "a" in each] + pasts) or weak + "e"
+def _weak(infinitive: str) -> Verb:
+    stem = _stem(infinitive)
+    e = "e" if regex.search(r"(?:[dt]|(?:[^aeiouäöülrhmn]|ch)[mn])$", stem) else ""
+    third_person = stem + e + "t"
+    has_no_ge = _INSEPARABLE.match(infinitive) or regex.search(".{3}ieren$", infinitive)
+    participle = third_person
+    if not has_no_ge or listed_lemma("ge" + third_person, "de") == infinitive:
+        participle = "ge" + third_person
+    first_person = regex.sub(r"(?<![ie])el$", "l", stem) + "e"
+    return Verb("", infinitive, first_person, third_person, third_person + "e", participle)
+
+
+def _strong(infinitive: str) -> Verb | None:
+    """The verb, if its stem changes: *nahm*, *dachte*."""
+
+    def first_real(proposals: Iterable[str]) -> str | None:
+        return next((form for form in proposals if listed_lemma(form, "de") == infinitive), None)
+
+    weak, stem = _weak(infinitive), _stem(infinitive)
+    # Kennen has "kennte" too, as its subjunctive.
+    if first_real([weak.past]) and not stem.endswith("enn"):
+        return None
+    prefix = _INSEPARABLE.match(infinitive)
+    if prefix and _has_listed_forms(rest := infinitive[prefix.end() :]):
+        if not (verb := _strong(rest)):
+            return None
+        parts = (
+            verb.first_person,
+            verb.third_person,
+            verb.past,
+            verb.participle.removeprefix("ge"),
+        )
+        return Verb("", infinitive, *(prefix[0] + part for part in parts))
+
+    pasts = _changed_stems(stem, "a", "o", "ie", "i", "u")
+    pasts = [each + "te" for each in _changed_stems(stem, "a")] + pasts
+    # Where the table gives "stand" to another word, its second person still shows it.
+    past = next((each for each in pasts if first_real([each, each + "st", each + "est"])), None)
+    if not past:
+        return None
+    ge = "" if prefix else "ge"
+    stems = [*_changed_stems(stem, "o", "u", "a", "ie", "i", "e"), stem]
+    participles = [ge + past[:-1]] if past.endswith("te") else [f"{ge}{each}en" for each in stems]
     # With no ge-, the past plural looks like a participle too, so it is tried last.
-    candidates = mixed if past.endswith("te") else sorted(strong, key=lambda p: p == past + "en")
-    candidates = [each for each in candidates if not regex.search("[äöü][^aeiou]*en$", each)]
-    participle = first_real(candidates) or regular
-    raised = [each for each in changed if regex.search("(?:ä|äu|i|ie)[^aeiou]*$", each)]
-    if regex.search("(?<!i)e[^aeiou]*$", stem):
-        raised = [each for each in raised if "ä" not in each]
-    elif not regex.search("au?[^aeiou]*$", stem):
-        raised = []
-    thirds = [each.removesuffix("t") + "t" for each in raised if each != past]
-    thirds += [each + "t" for each in raised if each.endswith("t")]
-    third_person = first_real(thirds) or weak
-    return Verb(particle, base, first_person, third_person, past, particle + participle)
+    participles.sort(key=lambda form: form == past + "en")
+    # The table has some participles only as adjectives, each its own lemma.
+    adjectives = (form for form in participles if listed_lemma(form + "em", "de") == form)
+    participle = first_real(participles) or next(adjectives, participles[-1])
+    raised = {"a": ("ä",), "au": ("äu",), "o": ("ö",), "e": ("i", "ie")}
+    parts_of_stem = _STEM.fullmatch(stem)
+    stems = _changed_stems(stem, *raised.get(parts_of_stem[2] if parts_of_stem else "", ()))
+    thirds = [each if each.endswith("t") else each + "t" for each in stems if each != past]
+    third_person = first_real(thirds) or regex.sub("esst$", "isst", weak.third_person)
+    return replace(weak, third_person=third_person, past=past, participle=participle)
+
+
+def _has_listed_forms(infinitive: str) -> bool:
+    stem = _stem(infinitive)
+    return any(listed_lemma(stem + end, "de") == infinitive for end in ("t", "et", "st", "te"))
 
 
 def _stem(infinitive: str) -> str:
@@ -133,11 +169,16 @@ def _particle(infinitive: str) -> str:
     return ""
 
 
-def _changed_stems(stem: str) -> Iterator[str]:
-    """What a strong verb's stem could become."""
-    if parts := _STEM.fullmatch(stem):
-        onset, _, coda = parts.groups()
-        for vowel in _VOWELS:
-            for consonants in (*_CONSONANT_CHANGES.get(coda, ()), coda):
-                if (changed := onset + vowel + consonants) != stem:
-                    yield changed
+def _changed_stems(stem: str, *vowels: str) -> list[str]:
+    """What a strong verb's stem could become with these vowels."""
+    if not (parts := _STEM.fullmatch(stem)):
+        return []
+    onset, own_vowel, coda = parts.groups()
+    stems = []
+    for vowel in vowels:
+        if vowel != own_vowel:
+            codas = (*_CONSONANT_CHANGES.get(coda, ()), coda)
+            if coda in ("ss", "ß"):
+                codas = ("ß",) if vowel in ("a", "ie", "ö") else ("ss",)
+            stems += [onset + vowel + each for each in codas]
+    return stems
