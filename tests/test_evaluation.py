@@ -20,9 +20,20 @@ def write(folder, **files):
     return ["--source", folder / "source", "--reference", folder / "reference"]
 
 
-def test_a_number_is_kept_whatever_its_decimal_mark_but_a_url_only_as_it_is():
-    source, output = "1,5 2,5 3,5 http://a.example/1,5", "1.5 2,5 35 http://a.example/1.5"
-    assert numbers_kept([source.split()], [output.split()]) == Share(2, 4)
+@pytest.mark.parametrize(
+    ("langs", "source", "output", "share"),
+    [
+        ("de en", "1,5 und 3,5", "1.5 and 35", (1, 2)),
+        ("de en", "http://a.example/1,5", "http://a.example/1.5", (0, 1)),
+        ("de en", "um 15 uhr", "at 3 pm", (1, 1)),
+        ("de en", "um 15 uhr", "at 15 pm", (0, 1)),
+        ("zh en", "5 万 人", "50,000 people", (1, 1)),
+        ("zh en", "5 万 人", "5 people", (0, 1)),
+        ("en de", "1,000 rows in Python 3.11", "1,000 Zeilen in Python 3,11", (0, 2)),
+    ],
+)
+def test_a_number_is_kept_by_its_value_and_a_url_only_as_it_is(langs, source, output, share):
+    assert numbers_kept([source.split()], [output.split()], *langs.split()) == Share(*share)
 
 
 def test_the_figures_of_a_case_counted_on_paper(data, tmp_path):

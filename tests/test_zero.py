@@ -119,26 +119,21 @@ def test_a_name_or_number_is_never_left_as_another(zero):
     assert translate(zero, "2 hund", "3 dog", [0, 1]).words == ["2", "dog"]
 
 
-DECIMALS = ["1,5|1.5", "2,25|2.25", "0,7|0.7"]
-MILLIONS = [f"{k}.000.000|{k},000,000" for k in range(3, 6)]
-
-
 @pytest.mark.parametrize(
-    ("seen", "number", "expected"),
+    ("number", "expected"),
     [
-        (DECIMALS, "-10,08%", "-10.08%"),
-        (DECIMALS, "7.4", "7.4"),
-        (DECIMALS[:2], "1,08", "1,08"),
-        ([*DECIMALS, "1,2|1,2", "3,4|3,4"], "1,08", "1,08"),
-        (["1,5|1.6", "2,5|2.6", "3,5|3.6"], "1,08", "1,08"),
-        ([f"{k},125|{k}.125" for k in range(4)], "80,000", "80,000"),
-        (MILLIONS, "12.500.000", "12,500,000"),
-        (MILLIONS, "1.2.2000", "1.2.2000"),
+        ("-10,08%", "-10.08%"),
+        ("7.4", "7.4"),
+        ("80,000", "80.000"),
+        ("80.000", "80,000"),
+        ("12.500.000", "12,500,000"),
+        ("1.2.2000", "1.2.2000"),
+        ("1,5-2,5", "1.5-2.5"),
     ],
 )
 @pytest.mark.parametrize("known", [False, True])
-def test_a_number_takes_the_marks_that_the_training_text_gives_it(seen, number, expected, known):
-    entries = {**ENTRIES, **dict.fromkeys(seen, 1), f"{number}|thing": known}
+def test_a_number_takes_the_marks_of_the_target_language(number, expected, known):
+    entries = {**ENTRIES, f"{number}|thing": known}
     method = Zero(make_resources(entries, f"{KNOWN} {number * known}", ANGLES))
     assert translate(method, f"haus {number} .", "house .", [0, 2]).words[1] == expected
 
@@ -263,7 +258,7 @@ def test_replaced_text_holds_only_known_words_and_loses_none(resources, drawn):
     words = drawn.draw(sentences(resources))
     replacement = Zero(resources).replace(words)
     assert set(replacement.words) <= resources.source.known
-    assert {span.start for span in replacement.spans} == set(range(len(words)))
+    assert {k for span in replacement.spans for k in span} == set(range(len(words)))
     for swap in replacement.swaps.values():
         assert is_punctuation(swap.word) or not is_punctuation(swap.substitute)
 
@@ -297,7 +292,7 @@ def test_whatever_the_model_writes_no_blank_is_left_and_every_number_arrives(res
     ).words
     assert not any(map(is_reserved, restored))
     for word in words:
-        if kind_of(word, "LATIN") in (Kind.NUMBER, Kind.URL):
+        if word.isascii() and kind_of(word, "LATIN") in (Kind.NUMBER, Kind.URL):
             assert restored.count(word) >= words.count(word)
 
 

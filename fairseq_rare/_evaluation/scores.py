@@ -13,6 +13,7 @@ from sacrebleu.significance import PairedTest, Result
 from .._resources.resources import Resources
 from .._text.glossary import Glossary
 from .._text.kinds import UNK, Kind, kind_of
+from .._text.numbers import find_numbers, locate_numbers
 from .._text.style import Style
 from .._text.tokenizer import Tokenizer
 from .inputs import Sentences, System, TestSet
@@ -41,9 +42,9 @@ class Scores:
     rare_f1: float
     unk: int
     false_words: int | None
-    """Substitutes' translations left in the output. It takes records to know."""
+    """Output words that come from a substitute alone. It takes records to know."""
     numbers: Share
-    """The source's numbers and URLs that are in the output."""
+    """The source's numbers that the output says with the right value, and its URLs."""
     terms: Share | None
     """The glossary terms that are in the output exactly as often as in the source."""
 
@@ -92,7 +93,7 @@ def score(
                 200 * precision.found / total if total else 0.0,
                 sum(words.count(UNK) for words in system.outputs),
                 sum(bool(e["false_word"]) for r in records for e in r["rare"]) if records else None,
-                numbers_kept(test.sources, system.outputs),
+                numbers_kept(test.sources, system.outputs, styles[0].lang, styles[1].lang),
                 terms_kept(test.sources, system.outputs, glossary, styles) if glossary else None,
             )
         )
@@ -120,19 +121,22 @@ def rare_word_matches(
     return Share(matched, written), Share(matched, wanted)
 
 
-def numbers_kept(sources: Sentences, outputs: Sentences) -> Share:
+def numbers_kept(
+    sources: Sentences, outputs: Sentences, source_lang: str, target_lang: str
+) -> Share:
+    """Numbers count by their value in each language, and URLs letter for letter."""
     kept = total = 0
     for source, output in zip(sources, outputs, strict=True):
-        wanted = _numbers(source)
-        kept += (wanted & _numbers(output)).total()
-        total += wanted.total()
+        (text, urls), (written, written_urls) = _without_urls(source), _without_urls(output)
+        places = locate_numbers(find_numbers(text, source_lang), written, target_lang)
+        kept += sum(place is not None for place in places) + (urls & written_urls).total()
+        total += len(places) + urls.total()
     return Share(kept, total)
 
 
-def _numbers(words: Sequence[str]) -> Counter[str]:
-    """With the URLs. 1,5 and 1.5 are one number."""
-    numbers = [word.replace(",", ".") for word in words if kind_of(word, "") is Kind.NUMBER]
-    return Counter(numbers + [word for word in words if kind_of(word, "") is Kind.URL])
+def _without_urls(words: Sequence[str]) -> tuple[str, Counter[str]]:
+    urls = Counter(word for word in words if kind_of(word, "") is Kind.URL)
+    return " ".join("_" if word in urls else word for word in words), urls
 
 
 def terms_kept(

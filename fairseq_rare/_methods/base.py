@@ -10,8 +10,10 @@ from typing import ClassVar
 
 from .._resources.resources import Resources
 from .._text.kinds import UNK
+from .replacing.numerals import NumberRun
 from .replacing.substitutes import Substitutes, UsedSubstitutes
 from .restoring.draft import Draft
+from .restoring.false_words import false_words
 from .restoring.placement import Placer
 from .swaps import (
     FixedWords,
@@ -75,26 +77,36 @@ class Method(ABC):
     ) -> Replacement:
         """A sentence as the model is to read it. `avoid` names substitutes that have failed."""
         starting = {unit.words.start: unit for unit in fixed}
-        used = UsedSubstitutes(words, avoid, self.resources)
+        read = self._read_as(words)
+        runs = {run.words.start: run for run in self._number_runs(words, fixed)}
+        # In the output, a substitute 3 could not be told from the 3 that translates 三.
+        numbers = [word for run in runs.values() for word in run.translation]
+        used = UsedSubstitutes([*read, *numbers], avoid, self.resources)
         replaced: list[str] = []
         spans: list[range] = []
         swaps: dict[int, Swap] = {}
         span = range(0)
         while span.stop < len(words):
-            word, span = words[span.stop], range(span.stop, span.stop + 1)
+            found: Sequence[Swap | str]
+            word, span = read[span.stop], range(span.stop, span.stop + 1)
             if unit := starting.get(span.start):
                 span = unit.words
                 found = [self._swap_fixed(" ".join(words[span.start : span.stop]), unit, used)]
+            elif run := runs.get(span.start):
+                span = run.words
+                found = self._swap_number(words[span.start : span.stop], run, used)
             elif word in self.source.known:
-                found = self._guard(word)
+                changed = word != words[span.start]
+                found = [Swap(word, word, ReplaceStatus.SPLIT)] if changed else self._guard(word)
             elif self.options.keep_source:
                 found = [self._leave(word)]
             else:
                 found = self._swap(word, words, span.start, used)
-            swaps.update(enumerate(found, len(replaced)))
-            written = [swap.substitute for swap in found] or [word]
-            replaced += written
-            spans += [span] * len(written)
+            for each in found or [word]:
+                if isinstance(each, Swap):
+                    swaps[len(replaced)] = each
+                replaced.append(each.substitute if isinstance(each, Swap) else each)
+                spans.append(span)
         return Replacement(list(words), replaced, spans, swaps)
 
     def restore(
@@ -111,7 +123,7 @@ class Method(ABC):
         else:
             unrestored = RestoreStatus.OFF
             self._spell_out(draft)
-        return draft.finish(unrestored)
+        return draft.finish(unrestored, false_words(draft, self.lexicon, self.placer.compounds))
 
     def hints(self, replacement: Replacement, insist: bool) -> Hints:
         """What to ask of the search. With `insist`, a bonus for each swap that must arrive."""
@@ -128,6 +140,20 @@ class Method(ABC):
     ) -> list[Swap]:
         """What stands for the rare `word`, found at `position` of `sentence`."""
         return [self._leave(word)]
+
+    def _read_as(self, words: Sequence[str]) -> Sequence[str]:
+        """The words in the spelling in which they are looked up."""
+        return words
+
+    def _number_runs(self, words: Sequence[str], fixed: Sequence[FixedWords]) -> list[NumberRun]:
+        """The numbers that the method follows into the output by their value."""
+        return []
+
+    def _swap_number(
+        self, words: Sequence[str], run: NumberRun, used: UsedSubstitutes
+    ) -> Sequence[Swap | str]:
+        """What stands for the `words` of a number. A plain string is a word with no swap."""
+        return words
 
     def _guard(self, word: str) -> list[Swap]:
         """A swap that follows a known word into the output, if the method wants one."""

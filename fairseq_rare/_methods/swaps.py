@@ -13,7 +13,7 @@ from .._text.kinds import Kind
 Candidates = Sequence[tuple[str, float]]
 """Possible substitutes with their scores, the best first."""
 
-_MAY_BE_LOST = (Kind.WORD, Kind.NAME, Kind.PUNCTUATION)
+_MAY_BE_LOST = (Kind.WORD, Kind.PUNCTUATION)
 
 
 class ReplaceStatus(str, Enum):
@@ -76,7 +76,7 @@ class Swap:
 
     @property
     def must_arrive(self) -> bool:
-        """Terms do, and so does what is copied, such as numbers, placeholders and foreign words."""
+        """Terms do, and so does what is copied, such as numbers, names and placeholders."""
         return self.translation is not None and self.kind not in _MAY_BE_LOST
 
 
@@ -140,6 +140,10 @@ class Restoration:
     """The slots of the blanks and unknown words that were filled."""
     score: float
     """How well it went, in the units of a log probability. It reorders an n-best list."""
+    omitted: Sequence[int] = ()
+    """The replaced words, other than substitutes, that have no translation in the output."""
+    invented: Sequence[str] = ()
+    """The numbers in the output that the source does not say."""
 
     @property
     def words(self) -> list[str]:

@@ -10,13 +10,19 @@ from .._text.grammar import capitalised
 from .._text.kinds import UNK, Kind, is_reserved, kind_of
 from .base import Method, Options
 from .blanks import ANY
+from .capitals import lower_capitals, restore_capitals
 from .coverage import coverage_target
 from .parts import assemble
+from .replacing.numerals import NumberRun, number_runs
 from .replacing.reading import Reading
 from .replacing.substitutes import UsedSubstitutes
-from .restoring.draft import Draft
+from .restoring.draft import TRANSLATES, Draft
+from .restoring.numerals import NumberChecker
+from .restoring.omissions import omitted
 from .swaps import (
+    FixedWords,
     Hints,
+    Outcome,
     Replacement,
     ReplaceStatus,
     RestoreStatus,
@@ -39,6 +45,7 @@ class Zero(Method):
         self._coverage_target = lru_cache(1 << 15)(
             lambda word: coverage_target(word, resources, self.blanks)
         )
+        self._numbers = NumberChecker(resources)
         self.guided = self.parts.guided
         self.forbids_unk = bool(self.blanks or self.target.subwords)
 
@@ -52,7 +59,7 @@ class Zero(Method):
         if not self.source.subwords:
             return readings
         first = readings[0]
-        if first.kind is not Kind.WORD:
+        if first.kind is not Kind.WORD or (first.like and first.translation == (word,)):
             return readings
         # Where the translation is a common word, the model finds it from the pieces as often.
         best = self.lexicon.forward.best(word) if first == Reading(word) else None
@@ -75,7 +82,8 @@ class Zero(Method):
         return swaps or [self._leave(word)]
 
     def substitute(self, reading: Reading, translation: str, used: UsedSubstitutes) -> Swap:
-        candidates = self.substitutes.for_word(reading.word, translation, reading.kind, used)
+        kind = reading.like or reading.kind
+        candidates = self.substitutes.for_word(reading.word, translation, kind, used)
         if not candidates:
             return self._leave(reading.word)
         return Swap(
@@ -91,15 +99,36 @@ class Zero(Method):
         kind = kind_of(word, self.source.style.script)
         if kind not in (Kind.NUMBER, Kind.URL) or not self.parts.reader.copies:
             return []
-        return [
-            Swap(
-                word,
-                word,
-                ReplaceStatus.GUARDED,
-                kind,
-                translation=self.parts.reader.read(word)[0].translation,
-            )
-        ]
+        return [Swap(word, word, ReplaceStatus.GUARDED, kind, translation=(word,))]
+
+    def _read_as(self, words: Sequence[str]) -> Sequence[str]:
+        return words if self.options.keep_source else lower_capitals(words, self.resources)
+
+    def _number_runs(self, words: Sequence[str], fixed: Sequence[FixedWords]) -> list[NumberRun]:
+        if not self.parts.reader.copies:
+            return []
+        runs = number_runs(words, {k for unit in fixed for k in unit.words}, self.resources)
+        if not self.options.keep_source:
+            return runs
+        known = self.source.known
+        return [r for r in runs if not r.is_list and known.issuperset(words[k] for k in r.words)]
+
+    def _swap_number(
+        self, words: Sequence[str], run: NumberRun, used: UsedSubstitutes
+    ) -> Sequence[Swap | str]:
+        """The model reads a number whose words it knows. Any other gets one substitute."""
+        text = " ".join(words).removeprefix(run.before).removesuffix(run.after)
+        if self.source.known.issuperset(words) and not run.is_list:
+            status = ReplaceStatus.GUARDED
+            return [Swap(text, words[0], status, Kind.NUMBER, (), run.translation), *words[1:]]
+        reading = Reading(text, Kind.NUMBER, run.translation)
+        number = self.substitute(reading, " ".join(run.translation), used)
+        return [*self._swap_rest(run.before, used), number, *self._swap_rest(run.after, used)]
+
+    def _swap_rest(self, word: str, used: UsedSubstitutes) -> list[Swap]:
+        if word in self.source.known:
+            return [Swap(word, word, ReplaceStatus.SPLIT)]
+        return self.swaps_for(word, used) if word else []
 
     def _placed(self, replacement: Replacement) -> list[int]:
         followed = (ReplaceStatus.SUBSTITUTED, ReplaceStatus.GUARDED)
@@ -115,9 +144,27 @@ class Zero(Method):
         return Hints(once, always, [self._coverage_target(word) for word in words])
 
     def _restore(self, draft: Draft) -> RestoreStatus:
-        self.placer.place(draft, self._placed(draft.replacement), self.parts.chooser.translate)
+        self._numbers.settle_known(draft)
+        unsettled = [p for p in self._placed(draft.replacement) if p not in draft.outcomes]
+        self.placer.place(draft, unsettled, self.parts.chooser.translate)
+        self._numbers.clear_remains(draft)
         self._restore_rare(draft)
+        draft.invented = self._numbers.invented(draft)
+        self._note_unplaced(draft)
+        draft.omitted += omitted(draft, self.lexicon)
+        restore_capitals(draft)
         return RestoreStatus.NOT_TRANSLATED
+
+    def _note_unplaced(self, draft: Draft) -> None:
+        """Tell a word that the model dropped from one that is in the output all the same."""
+        written = {form for words in draft.slots for w in words for form in (w, w.lower())}
+        for position, swap in draft.replacement.swaps.items():
+            if position in draft.outcomes or position in draft.missing:
+                continue
+            if swap.status is ReplaceStatus.SUBSTITUTED and not swap.translation:
+                entries = self.lexicon.forward.translations(swap.word).items()
+                if any(word in written and p >= TRANSLATES for word, p in entries):
+                    draft.outcomes[position] = Outcome(RestoreStatus.TRANSLATED)
 
     def _restore_rare(self, draft: Draft) -> None:
         """Fill the blanks. The `<unk>` of a model that has none is a blank with no ending."""
@@ -131,7 +178,10 @@ class Zero(Method):
             starts = j == 0 and blank in (UNK, ANY) and not self.target.style.lowercased
             if word and (starts or blank.startswith("<rare:A")):
                 words = [capitalised(word)]
-            draft.fill(j, words, draft.attended[j])
+            position = draft.attended[j]
+            if not (words or position in draft.followed or draft.is_fixed(position)):
+                draft.omitted.append(position)
+            draft.fill(j, words, position)
             self.placer.mend_article(draft, j)
 
     def _spell_out(self, draft: Draft) -> None:

@@ -1,26 +1,32 @@
-"""Tell names from words, and write a name in the target script."""
+"""Tell names from words, and write a word that has no translation."""
 
 from __future__ import annotations
 
-from collections import Counter
-from functools import cache, lru_cache
-from importlib.util import find_spec
-from pathlib import Path
-
-import regex
-
 from ..._resources.resources import Resources
 from ..._text.kinds import HAN
+from ..._text.languages import language_of
+from ..._text.lemmas import listed_lemma
+from .chinese_names import SURNAMES, person_in_pinyin, pinyin, sounds_foreign, surname_of, tag_of
 
-_SURNAMES = 120
+_NAME_TAGS = ("nr", "nrfg", "nrt", "ns")
+_GERMAN_PLURALS = ("e", "en", "n", "er")
 
 
 def is_name(word: str, translation: str | None, resources: Resources) -> bool:
-    """Whether a word of the source script is a name. `translation` is its best, if it has one."""
+    """Whether a word of the source script takes a name as its substitute.
+
+    `translation` is its best, if it has one.
+    """
     if HAN.fullmatch(word):
-        if translation is None:
-            return _is_chinese_name(word)
-        return len(word) > 1 and word in _chinese_names() and _is_proper(translation, resources)
+        if len(word) == 1:
+            return False
+        if translation is not None:
+            return _is_proper(translation, resources) and tag_of(word) in _NAME_TAGS
+        if not _is_chinese(resources):
+            return False
+        tag = tag_of(word)
+        foreign = tag in (None, *_NAME_TAGS) and sounds_foreign(word)
+        return tag == "ns" or foreign or surname_of(word) is not None
     if translation is not None and translation == word:
         return word[0].isupper() or resources.source.style.lowercased
     capitalised = word[0].isupper() and resources.lexicon.forward.count(word.lower()) == 0
@@ -32,46 +38,39 @@ def _is_proper(translation: str, resources: Resources) -> bool:
     return translation[0].isupper() and resources.lexicon.backward.count(translation.lower()) == 0
 
 
-def transliterate(word: str, resources: Resources) -> tuple[str, ...]:
+def _is_chinese(resources: Resources) -> bool:
+    return language_of(resources.source.style.lang) == "zh"
+
+
+def needs_no_translation(name: str, resources: Resources) -> bool:
+    """Whether `transliterate` is sure to be right for a name with no entry.
+
+    Pinyin is not for 纽约 (New York), nor a copy for an ordinary word that has a capital.
+    """
+    source = resources.source.style
+    if HAN.fullmatch(name):
+        return surname_of(name) is not None
+    if source.script != resources.target.style.script:
+        return False
+    if language_of(source.lang) != "de":
+        return listed_lemma(name.lower(), source.lang) is None
+    lemma = listed_lemma(name, "de")  # every noun has a capital, but a name has no plural
+    plural = any(listed_lemma(name + ending, "de") == name for ending in _GERMAN_PLURALS)
+    return not plural and lemma in (None, name, name.removesuffix("s"))
+
+
+def may_be_name(word: str, resources: Resources) -> bool:
+    """Whether a word with no entry is too like a name for its characters to be translated."""
+    if not (HAN.fullmatch(word) and _is_chinese(resources)):
+        return False
+    return word[0] in SURNAMES and tag_of(word) in _NAME_TAGS
+
+
+def transliterate(word: str, resources: Resources, name: bool = False) -> tuple[str, ...]:
     """Pinyin for Chinese going into the Latin script. Anything else is copied."""
     style = resources.target.style
-    if not HAN.fullmatch(word) or style.script != "LATIN":
+    if not (HAN.fullmatch(word) and _is_chinese(resources) and style.script == "LATIN"):
         return (word.lower() if style.lowercased else word,)
-    syllables = _pinyin(word)
-    parts = ["".join(syllables)]
-    if 2 <= len(word) <= 3 and word[0] in _surnames() and _chinese_names().get(word) != "ns":
-        parts = [syllables[0], "".join(syllables[1:])]
-    return tuple(part if style.lowercased else part.capitalize() for part in parts)
-
-
-@lru_cache(maxsize=1 << 12)
-def _pinyin(word: str) -> list[str]:
-    from pypinyin import lazy_pinyin
-
-    return [syllable.replace("v", "u") for syllable in lazy_pinyin(word)]
-
-
-def _is_chinese_name(word: str) -> bool:
-    if word in _chinese_names():
-        return len(word) > 1
-    return 2 <= len(word) <= 3 and word[0] in _surnames() and f"\n{word} " not in _jieba_words()
-
-
-@cache
-def _jieba_words() -> str:
-    """jieba's dictionary: lines of word, count and tag. Importing jieba would take a second."""
-    spec = find_spec("jieba")
-    assert spec and spec.origin
-    return Path(spec.origin).with_name("dict.txt").read_text(encoding="utf-8")
-
-
-@cache
-def _chinese_names() -> dict[str, str]:
-    """People (nr, nrfg, nrt) and places (ns), with their tags."""
-    return dict(regex.findall(r"\n(\S+) \d+ (nr\w*|ns)(?=\r?\n)", _jieba_words()))
-
-
-@cache
-def _surnames() -> frozenset[str]:
-    people = (word for word, tag in _chinese_names().items() if tag != "ns" and len(word) == 3)
-    return frozenset(s for s, _ in Counter(word[0] for word in people).most_common(_SURNAMES))
+    surname = surname_of(word) if name else None
+    parts = person_in_pinyin(word, surname) if surname else (pinyin(word),)
+    return tuple(part.capitalize() if name and not style.lowercased else part for part in parts)

@@ -8,8 +8,8 @@ from functools import lru_cache
 
 from ..._resources.resources import Resources
 from ..._text.kinds import HAN, Kind, is_reserved, kind_of
-from .names import is_name, transliterate
-from .numerals import Numerals
+from ..._text.lemmas import lemmas
+from .names import is_name, may_be_name, needs_no_translation, transliterate
 
 _TRUSTED = 2
 """A word seen this often is translated by its own entry, not by its parts."""
@@ -23,6 +23,8 @@ class Reading:
     kind: Kind = Kind.WORD
     translation: tuple[str, ...] | None = None
     """The fixed translation of a number, URL or name; None to look the word up."""
+    like: Kind | None = None
+    """The kind of its substitute, if that is not its own."""
 
 
 class Reader:
@@ -33,7 +35,6 @@ class Reader:
         self._forward = resources.lexicon.forward
         self.copies = copies
         self._splits = splits
-        self._numerals = Numerals(self._forward)
         self.read = lru_cache(maxsize=1 << 14)(self._read)
 
     def _read(self, word: str) -> tuple[Reading, ...]:
@@ -45,9 +46,9 @@ class Reader:
         if kind is not Kind.WORD and self.copies:
             return (self._read_symbol(word, kind, best),)
         if self.copies and is_name(word, best, self._resources):
-            written = None if best else transliterate(word, self._resources)
-            return (Reading(word, Kind.NAME, written),)
-        if self._forward.count(word) < _TRUSTED and self._splits:
+            return (Reading(word, Kind.NAME) if best else self._read_new_name(word),)
+        doubtful = best is None and self.copies and may_be_name(word, self._resources)
+        if self._forward.count(word) < _TRUSTED and self._splits and not doubtful:
             parts = self._split(word, known_only=best is not None)
             if parts:
                 return tuple(Reading(part) for part in parts)
@@ -58,7 +59,7 @@ class Reader:
     def _read_symbol(self, word: str, kind: Kind, best: str | None) -> Reading:
         """Copy it, unless the training text has shown that it is written another way."""
         if kind is Kind.NUMBER:
-            return Reading(word, kind, (self._numerals.write(word),))
+            return Reading(word, kind, (word,))
         translated = (
             kind is not Kind.URL
             and best not in (None, word)
@@ -67,6 +68,11 @@ class Reader:
         )
         return Reading(word, kind, None if translated else (word,))
 
+    def _read_new_name(self, word: str) -> Reading:
+        """One that may need a translation counts as a word, so that it is marked for review."""
+        kind = Kind.NAME if needs_no_translation(word, self._resources) else Kind.WORD
+        return Reading(word, kind, transliterate(word, self._resources, name=True), like=Kind.NAME)
+
     def _read_unseen(self, word: str) -> Reading:
         relative = self._relative(word) if self._splits else None
         if relative:
@@ -74,10 +80,16 @@ class Reader:
         return Reading(word, translation=transliterate(word, self._resources))
 
     def _relative(self, word: str) -> str | None:
-        """A word with an entry that differs only in its case or in an ending of two letters."""
-        lower = word.lower()
-        shorter = [lower[:-n] for n in (1, 2) if len(word) - n >= _SHORTEST_PART]
-        return next((w for w in (lower, *shorter) if self._forward.best(w)), None)
+        """Another form of the same word that has an entry. *Planet* is no form of *plan*."""
+        lower, lang = word.lower(), self._resources.source.style.lang
+        if self._forward.best(lower):
+            return lower
+        own = lemmas(word, lang)
+        near = (lower[:-1], lower[:-2], lower + "s")
+        seen = (form for form in near if self._forward.count(form) >= _TRUSTED)
+        forms = [*sorted(own), *(form for form in seen if own & lemmas(form, lang))]
+        spellings = (w for form in forms for w in (form, form.capitalize()))
+        return next((w for w in spellings if self._forward.best(w)), None)
 
     def _split(self, word: str, known_only: bool) -> list[str]:
         """The likeliest parts that spell `word`, or none."""

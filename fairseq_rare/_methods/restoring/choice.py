@@ -13,7 +13,7 @@ import numpy as np
 
 from ..._resources.resources import Resources
 from ..._text.grammar import stem_of
-from ..._text.kinds import is_punctuation, is_reserved
+from ..._text.kinds import Kind, is_punctuation, is_reserved, kind_of
 from ..blanks import blank_for
 from .draft import Draft
 
@@ -99,6 +99,10 @@ class Chooser:
         for source, weight in zip(sources, attention.tolist(), strict=True):
             weights[source] += weight
         attended = np.argsort(-attention, kind="stable")[:_ATTENDED].tolist()
+        # A term or a number is written once, as given. Its entries would repeat it or be false.
+        if draft.words[slot].endswith("0>") and draft.is_fixed(attended[0]):
+            return None, math.log(_SMALL)
+        attended = [i for i in attended if not draft.is_fixed(i)]
         offers = {sources[i]: self._offer(sources[i]) for i in attended}
         spent = {i: draft.spent(i) for i in attended}
         words = (w for i in attended for w in offers[sources[i]].words if w not in spent[i])
@@ -140,7 +144,9 @@ class Chooser:
             mark = is_punctuation(word) and (
                 word in self._target.known or not is_punctuation(source)
             )
-            if not (is_reserved(word) or mark):
+            # A number that only stood beside the word in training would be invented.
+            guess = kind_of(word, "") is Kind.NUMBER and word != self._lexicon.forward.best(source)
+            if not (is_reserved(word) or mark or guess):
                 by_shape["known" if word in self._target.known else self._shape(word)].append(word)
         return _Offer([word for words in by_shape.values() for word in words[:_PER_SHAPE]], kin)
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import repeat
@@ -15,6 +15,8 @@ from ..._text.kinds import is_reserved
 from ..swaps import Outcome, Output, Replacement, ReplaceStatus, Restoration, RestoreStatus
 
 CONTEXT = 4
+TRANSLATES = 0.1
+"""The least probability at which an output word counts as a source word's translation."""
 
 
 class Draft:
@@ -28,6 +30,8 @@ class Draft:
         """The slots that have been rewritten."""
         self.missing: list[int] = []
         """The swaps that must arrive and found no slot."""
+        self.omitted: list[int] = []
+        self.invented: list[str] = []
         self.score = 0.0
         self._attention = output.attention
         self._lexicon = lexicon
@@ -63,6 +67,23 @@ class Draft:
         """For each output word, the replaced word that it attends to most."""
         return list(self.attention.argmax(axis=1).tolist())
 
+    @cached_property
+    def followed(self) -> set[int]:
+        """The replaced words whose translation is ours to write, and not the model's."""
+        statuses = (ReplaceStatus.SUBSTITUTED, ReplaceStatus.GUARDED)
+        return {p for p, swap in self.replacement.swaps.items() if swap.status in statuses}
+
+    def parts(self, position: int) -> list[int]:
+        """The replaced words that come from the same source words as the one at `position`."""
+        return self._by_span[self.replacement.spans[position]]
+
+    @cached_property
+    def _by_span(self) -> dict[range, list[int]]:
+        positions: dict[range, list[int]] = {}
+        for position, span in enumerate(self.replacement.spans):
+            positions.setdefault(span, []).append(position)
+        return positions
+
     def open_slots(self) -> list[int]:
         return [j for j in range(len(self.words)) if j not in self.done]
 
@@ -80,6 +101,12 @@ class Draft:
         self.filled.append(slot)
         if position in self.replacement.swaps and words:
             self.outcomes.setdefault(position, Outcome(RestoreStatus.LOOKED_UP, slot, tuple(words)))
+
+    def is_fixed(self, position: int) -> bool:
+        """Whether the replaced word is part of a term or a number, or of what else must arrive."""
+        swap = self.replacement.swaps.get(position)
+        swap = swap or self.replacement.swaps.get(self.parts(position)[0])
+        return swap is not None and swap.must_arrive
 
     def spent(self, position: int) -> Sequence[str]:
         """The words that the swap at `position` has put in the output, or is about to."""
@@ -107,11 +134,11 @@ class Draft:
         evidence = self.lexical * (self.attention + 0.05)
         return [
             j
-            for j in np.flatnonzero(column >= 0.1).tolist()
+            for j in np.flatnonzero(column >= TRANSLATES).tolist()
             if j not in self.done and evidence[j].argmax() == position
         ]
 
-    def finish(self, unrestored: RestoreStatus) -> Restoration:
+    def finish(self, unrestored: RestoreStatus, false_words: Mapping[int, str]) -> Restoration:
         """`unrestored` is the status on the substitutes that nothing else was said of."""
         outcomes = {}
         for position, swap in self.replacement.swaps.items():
@@ -122,9 +149,6 @@ class Draft:
                     RestoreStatus.TRANSLATED if swap.status.handled else RestoreStatus.NOT_REPLACED
                 )
             outcome = self.outcomes.get(position, Outcome(status))
-            true = swap.translation or self._lexicon.forward.translations(swap.word)
-            for j in self.leftovers(position):
-                if self.words[j] not in true and self.words[j].lower() not in true:
-                    outcome = replace(outcome, false_word=self.words[j])
-            outcomes[position] = outcome
-        return Restoration(self.slots, outcomes, sorted(self.filled), self.score)
+            outcomes[position] = replace(outcome, false_word=false_words.get(position))
+        filled = sorted(self.filled)
+        return Restoration(self.slots, outcomes, filled, self.score, self.omitted, self.invented)

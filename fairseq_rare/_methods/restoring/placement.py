@@ -12,6 +12,7 @@ from ..._resources.resources import Resources
 from ..._text.grammar import article_for, capitalised
 from ..._text.kinds import Kind, is_punctuation, is_reserved, kind_of
 from ..swaps import Outcome, ReplaceStatus, RestoreStatus
+from .compounds import Compounds
 from .draft import Draft
 
 Translate = Callable[[Draft, int, int], Sequence[str]]
@@ -31,6 +32,9 @@ _MISSING = 2.0
 _MUST_MISSING = 10.0
 _REPEATED = 3.0
 """What these faults cost a hypothesis, in the units of a log probability."""
+_IN_COMPOUND = 0.3
+"""The probability given to a compound that holds a substitute's translation."""
+_IN_COMPOUNDS = (Kind.WORD, Kind.NAME, Kind.TERM)
 
 
 def fixed_translation(draft: Draft, position: int, slot: int) -> Sequence[str]:
@@ -45,6 +49,7 @@ class Placer:
     def __init__(self, resources: Resources) -> None:
         self._target = resources.target
         self._lexicon = resources.lexicon
+        self.compounds = Compounds(resources)
 
     def place(
         self, draft: Draft, positions: Sequence[int], translate: Translate = fixed_translation
@@ -68,12 +73,14 @@ class Placer:
 
     def write(self, draft: Draft, position: int, slot: int, words: Sequence[str]) -> None:
         swap = draft.replacement.swaps[position]
-        if swap.status is ReplaceStatus.GUARDED and self._says(draft.words[slot], swap.word):
+        if swap.status is ReplaceStatus.GUARDED and (draft.words[slot],) == swap.translation:
             draft.done.add(slot)
             draft.outcomes[position] = Outcome(RestoreStatus.TRANSLATED, slot, (draft.words[slot],))
             return
         if swap.kind in (Kind.WORD, Kind.NAME) or (swap.kind is Kind.TERM and slot == 0):
             words = self._cased(draft, slot, words, self._lexicon.forward.best(swap.substitute))
+        if swap.kind in _IN_COMPOUNDS:
+            words = self.compounds.complete(draft, position, slot, words)
         draft.restore(position, slot, words)
         self._absorb(draft, slot, words)
         self.mend_article(draft, slot)
@@ -126,6 +133,10 @@ class Placer:
     def _scores(self, draft: Draft, positions: Sequence[int]) -> Array:
         """(output words, positions). A word that nothing else explains may be the one, too."""
         lexical = draft.lexical[:, positions]
+        if self.compounds.joins:
+            sources = [draft.replacement.words[position] for position in positions]
+            held = [[self.compounds.holds(word, s) for s in sources] for word in draft.words]
+            lexical = np.maximum(lexical, _IN_COMPOUND * np.reshape(held, lexical.shape))
         others = np.delete(draft.lexical, positions, axis=1).max(axis=1, initial=0.0)
         floor = (
             _UNEXPLAINED * (others < _UNEXPLAINED) * [not is_punctuation(w) for w in draft.words]
@@ -190,7 +201,9 @@ def _slot_before(draft: Draft, position: int) -> int | None:
     for earlier in range(position - 1, -1, -1):
         outcome = draft.outcomes.get(earlier)
         if outcome and outcome.slot is not None:
-            return outcome.slot
+            # What the model wrote itself, such as *5 million*, has a slot for each word.
+            own = outcome.status is RestoreStatus.TRANSLATED
+            return outcome.slot + own * (len(outcome.translation) - 1)
         if earlier in draft.attended:
             return int(draft.attention[:, earlier].argmax())
     return None

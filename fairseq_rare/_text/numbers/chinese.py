@@ -16,7 +16,8 @@ _DIGIT = "[零〇一二两兩三四五六七八九]"
 _UNIT = "(?:[十万萬亿億]|百(?!分)|千(?![米克瓦卡赫兆伏焦]|字节))"
 _ARABIC = r"[0-9]{1,12}(?:,[0-9]{3}){0,4}(?:\.[0-9]{1,9})?"
 _NUMERAL = regex.compile(
-    rf"(?<![0-9A-Za-z.])(?:{_ARABIC} ?{_UNIT}{{1,2}}(?: ?[万萬亿億])? ?){{1,4}}"
+    rf"(?:(?<![^\s(\p{{Han}}]|[0-9万亿] ?)-)?(?<![0-9A-Za-z.])"
+    rf"(?:{_ARABIC} ?{_UNIT}{{1,2}}(?: ?[万萬亿億])? ?){{1,4}}"
     rf"(?:(?<! )[0-9]{{1,4}}(?![0-9年月]))?(?<! )"
     rf"|(?:{_DIGIT}|{_UNIT}|(?<={_UNIT}) (?={_DIGIT}+{_UNIT})"
     rf"|(?<={_DIGIT}|{_UNIT}) (?=[万萬亿億])"
@@ -26,7 +27,7 @@ _MONTH = regex.compile(
     rf"(?<![0-9.第]|{_DIGIT}|{_UNIT})(1[0-2]|0?[1-9]|十[一二]?|[一二三四五六七八九]) ?月份?"
 )
 _MEASURE_WORD = regex.compile(
-    r" ?(?:[个個次天年岁歲名位人条條张張种種页頁件项項倍元行列层層本台]|小时|小時|分钟|分鐘|秒)"
+    r" ?(?:[个個次天年岁歲名位人条條张張种種页頁件项項倍行列层層本台]|小时|小時|分钟|分鐘|秒)"
 )
 _NOT_A_COUNT = regex.compile(r"(?:星期|礼拜|[周週第初]|(?<!百)分之) ?$")
 _VAGUE_BEFORE = regex.compile(r"[几幾数數上成] ?$")
@@ -69,7 +70,7 @@ def value_of(numeral: str) -> Decimal | None:
     import cn2an
 
     numeral = numeral.translate(_SIMPLIFIED)
-    if simple := regex.fullmatch(r"([0-9.]+)([十百千万亿]*)", numeral):  # cn2an counts in floats
+    if simple := regex.fullmatch(r"(-?[0-9.]+)([十百千万亿]*)", numeral):  # cn2an counts in floats
         power = sum({"十": 1, "百": 2, "千": 3, "万": 4, "亿": 8}[unit] for unit in simple[2])
         return Decimal(simple[1]).scaleb(power)
     try:

@@ -67,5 +67,11 @@ def _read(match: regex.Match[str], either_half: bool) -> Number:
     return Number(match.start(), match.end(), match[0], form, Decimal(minutes), frozenset(meanings))
 
 
+def dotted_time(digits: str) -> list[Meaning]:
+    """The time that 17.30 may be, with no word beside it."""
+    match = regex.fullmatch(r"([01]?[0-9]|2[0-3])\.([0-5][0-9])", digits)
+    return [time(int(match[1]) * 60 + int(match[2]))] if match else []
+
+
 def time(minutes: Decimal | int) -> Meaning:
     return Form.TIME, Decimal(minutes % (2 * NOON))

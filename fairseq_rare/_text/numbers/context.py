@@ -29,6 +29,10 @@ _NO_NAME = frozenset(
     plus roughly select set some subtract that the then these this to total try type under up use
     with""".split()  # noqa: SIM905
 )
+_AMOUNT_BEFORE = regex.compile(
+    r"(?ri)\b(?:returns?|equals?|yields?|gives?|results? in|value(?: of| is)?|about|around|nearly"
+    r"|approximately|roughly|average(?: of| is)?|(?:more|less|greater) than) $"
+)
 _PLURAL = regex.compile(r"[ -](?!(?:does|this|thus|plus|unless|as)\b)\p{Ll}{2,}[^\Ws]s\b")
 
 
@@ -45,4 +49,5 @@ def is_identifier(before: str, after: str) -> bool:
 
 def is_amount(before: str, after: str) -> bool:
     """Whether the number surely measures something: *$3.11*, *3.5 cm*, *2.5 years*."""
-    return bool(_CURRENCY.search(before) or UNIT.match(after) or _PLURAL.match(after))
+    introduced = _CURRENCY.search(before) or _AMOUNT_BEFORE.search(before)
+    return bool(introduced or UNIT.match(after) or _PLURAL.match(after))

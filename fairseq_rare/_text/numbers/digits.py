@@ -9,6 +9,7 @@ from functools import lru_cache
 
 import regex
 
+from .clock import dotted_time
 from .context import UNIT, is_amount, is_identifier
 from .locales import Conventions, conventions_of
 from .number import Form, Meaning, Number, quantity
@@ -26,20 +27,24 @@ _PHONE = regex.compile(r"(?<![\w+])\+[1-9][0-9]{0,2}(?:[ -]\(?[0-9]{1,8}\)?){2,6
 _DATE = regex.compile(r"[0-9]{4}([-./])[01]?[0-9]\1[0-3]?[0-9]|(?:[0-3]?[0-9][-./]){2}[0-9]{4}")
 
 
+def _groups_by_spaces(rules: Conventions) -> bool:
+    return rules.group.isspace() or rules.language in _SPACES_GROUP
+
+
 @lru_cache(maxsize=64)
 def _pattern(lang: str, is_output: bool) -> regex.Pattern[str]:
     rules = conventions_of(lang)
-    spaced = is_output or rules.group.isspace() or rules.language in _SPACES_GROUP
-    # Elsewhere a plain space joins only what cannot be a number of its own, as in 10 000.
-    gap = rf"(?:[{_GAP}]| {'' if spaced else '(?=0)'})"
+    # Elsewhere a plain space joins 10 000 and a lone 1 231, but not the list 100 200 300.
+    joins = r"(?:(?=0)|(?<=(?<![0-9] ?)[0-9]{1,2} )(?![0-9]{3} [0-9]))"
+    gap = rf"(?:[{_GAP}]| {'' if is_output or _groups_by_spaces(rules) else joins})"
     words = "|".join(map(regex.escape, sorted(rules.scales, key=len, reverse=True))) or "(?!)"
     return regex.compile(
-        r"(?<![\p{Latin}\p{Cyrillic}\p{Greek}0-9_]|[0-9][.,]|&#)"
+        r"(?<![\p{Latin}\p{Cyrillic}\p{Greek}0-9_]|[0-9][.,]|&#|\p{Lu}-)"
         r"(?:(?<![^\s(\[=:\p{Han}，]|[0-9%] )(?<sign>[-−–]))?"
         r"(?<digits>[0-9]++(?:-[0-9]++){2,}+|[0-9]++(?:/[0-9]++){2,}+"
         rf"|(?:(?<!(?<![0-9])0[0-9]{{1,5}} )[1-9][0-9]{{0,2}}(?:{gap}[0-9]{{3}}(?![0-9]))++|[0-9]++"
         r"|(?<![^\s($])\.[0-9]++)(?:[.,][0-9]++)*+)"
-        rf"(?:(?:[\s-]| @-@ )?(?<scale>(?i:{words}))(?!\p{{L}}))?"
+        rf"(?:(?:[\s-]| @-@ )?(?<scale>(?i:{words}))(?![^\P{{L}}\p{{Hangul}}]))?"
     )
 
 
@@ -74,23 +79,21 @@ def _read(
         if foreign := regex.fullmatch(r"([0-9]{1,12})[.,]([0-9]{1,12})", digits):
             value = Decimal(f"{foreign[1]}.{foreign[2]}")
         if value is None or not (is_output or match["scale"] or UNIT.match(after)):
-            return copy
-    if (
-        match["sign"]
-        or regex.search(r"(?i)\b(?:minus|moins|negative) $|负 ?$", before)
-        and is_output
-    ):
+            return copy.also(*dotted_time(digits))
+    if match["sign"]:
         value = -value
     if match["scale"]:
         value = value.scaleb(rules.scales.get(match["scale"].lower(), 0))
-        return replace(copy, form=Form.SCALED, value=value, meanings=frozenset({quantity(value)}))
     number = replace(copy, form=Form.QUANTITY, value=value, meanings=frozenset({quantity(value)}))
-    number = number.also(*_other_meanings(value, digits, before, after))
-    if value < 0 and not match["sign"]:
+    if regex.search(r"(?i)\b(?:minus|moins|negative) $|(?:负|零下) ?$", before):
         number = number.also(quantity(-value))
+    if match["scale"]:
+        return replace(number, form=Form.SCALED)
+    number = number.also(*_other_meanings(value, digits, before, after))
     if is_output:
         return number.also(*copy.meanings)
-    if rules.locale is None:
+    maybe_two = regex.search(" [1-9]", digits) and not _groups_by_spaces(rules)
+    if rules.locale is None or maybe_two:
         return replace(number, form=Form.COPIED).also(*copy.meanings)
     if regex.fullmatch("0[0-9]{2,}", digits):
         return copy

@@ -19,6 +19,7 @@ _ABBREVIATIONS = {
     "en": {"bn": 9, "bln": 9, "mn": 6, "mln": 6, "tn": 12, "millions": 6, "billions": 9},
     "de": {"mill": 6, "tsd": 3},
     "fr": {"mio": 6, "mrd": 9, "mds": 9},
+    "ko": {"만": 4, "억": 8},
 }
 """Scale words that newspapers use and CLDR lacks."""
 

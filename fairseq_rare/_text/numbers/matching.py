@@ -9,7 +9,7 @@ from decimal import Decimal
 import regex
 
 from ..languages import language_of
-from .clock import time
+from .clock import dotted_time, time
 from .locales import conventions_of
 from .number import Form, Meaning, Number, quantity
 from .reading import ascii_digits, read_numbers
@@ -20,6 +20,8 @@ _COMPOSITE = regex.compile(
     r"|[0-9]+(?: [1-9][0-9]{2})+(?:[.,][0-9]+)?|[0-9]{1,2}\s?[ap]\.? ?m\.?"
 )
 """What may also be several numbers, or one and a word: a date, a score, a list."""
+_HOURS = regex.compile(r"\s?(?:h|heures?)\b| ?[点时]")
+"""After these, a number is a time of day as often as a count."""
 
 
 def locate_numbers(numbers: Sequence[Number], output: str, target_lang: str) -> list[range | None]:
@@ -91,11 +93,8 @@ def _read_output(output: str, lang: str) -> list[Number]:
     numbers = read_numbers(output, lang, is_output=True)
     for k, number in enumerate(numbers):
         text = ascii_digits(number.text)
-        if clock := regex.fullmatch(r"([012]?[0-9])[-.]([0-5][0-9])", text):  # at 17.30
-            numbers[k] = number.also(time(int(clock[1]) * 60 + int(clock[2])))
-        elif regex.fullmatch(r"[012]?[0-9]", text) and regex.match(
-            r"\s?(?:h|heures?)\b| ?[点时]", output[number.end : number.end + 8]
-        ):
+        numbers[k] = number.also(*dotted_time(text))
+        if regex.fullmatch("[012]?[0-9]", text) and _HOURS.match(output, number.end):
             numbers[k] = number.also(time(int(text) * 60))
     return numbers
 

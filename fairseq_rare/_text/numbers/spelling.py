@@ -14,7 +14,7 @@ from .locales import conventions_of, month_names, spellings
 from .number import Form, Meaning
 
 _OTHER_WORDS = {
-    "en": {1: "once|single", 2: "twice|both|double", 3: "triple", 12: "dozen"},
+    "en": {1: "once|single", 2: "twice|both|double", 3: "triple", 10: "decade", 12: "dozen"},
     "de": {2: "beiden?|doppelt", 3: "drittens", 12: "dutzend"},
     "fr": {2: "seconde?|double", 12: "douzaine"},
     "zh": {2: "两"},
@@ -30,14 +30,35 @@ _HOURS = {
     "de": {0: "mitternacht", NOON: "mittags?"},
     "fr": {0: "minuit", NOON: "midi"},
 }
+_ROMAN_CENTURIES = ("fr", "es", "it", "pt", "ro", "pl", "ru")
 _GAP = r"(?:[ -]| @-@ )"
+_ROMAN_UNITS = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
 _LETTER = rf"[\p{{L}}--[{UNSPACED}]]"
 
 
 def find_spelt(meaning: Meaning, output: str, lang: str) -> Iterator[range]:
-    if pattern := _pattern(meaning, lang):
-        for match in pattern.finditer(output):
-            yield range(*match.span())
+    pattern = _pattern(meaning, lang)
+    for match in pattern.finditer(output) if pattern else ():
+        before, after = _continuations(lang)
+        start, end = match.span()
+        in_larger = before.match(output, max(start - 40, 0), start) or after.match(output, end)
+        if not (in_larger and meaning[0] is Form.QUANTITY):
+            yield range(start, end)
+
+
+@lru_cache(maxsize=64)
+def _continuations(lang: str) -> tuple[regex.Pattern[str], regex.Pattern[str]]:
+    """What makes *two* part of another number: *twenty-* before it, or *hundred* after it."""
+    rules = conventions_of(lang)
+    tens, units = (
+        "|".join(_names(n, rules.language) or "(?!)" for n in numbers)
+        for numbers in (range(20, 100, 10), range(1, 10))
+    )
+    scales = "|".join([*rules.scales, "hundred", "cents?"])
+    return (
+        regex.compile(rf"(?ri)\b(?:{tens}|hundred(?: and)?){_GAP}|[零一二三四五六七八九十百千万]"),
+        regex.compile(rf"(?i){_GAP}(?:{scales})\b|(?:-| @-@ )(?:{units})\b|[十百千万亿]"),
+    )
 
 
 @lru_cache(maxsize=1 << 10)
@@ -54,17 +75,7 @@ def _pattern(meaning: Meaning, lang: str) -> regex.Pattern[str] | None:
         named = _HOURS.get(language, {}).get(int(value), "(?!)")
         words = "" if value % 60 else f"{on_the_hour}|{named}"
     elif names := _names(int(value), language):
-        # The *two* of *twenty-two* and of *two hundred* says another number.
-        larger = "|".join(filter(None, (_names(n, language) for n in range(20, 100, 10))))
-        scales = [*conventions_of(lang).scales, "hundred", "cents?"]
-        words = (
-            rf"(?<!\b(?:{larger}|hundred(?: and)?){_GAP}|[零一二三四五六七八九十百千万])"
-            rf"(?:{names})(?:{_ENDINGS.get(language, '')})?"
-            rf"(?!{_GAP}(?:{'|'.join(scales)})\b|[十百千万亿])"
-        )
-        if value % 10 == 0:
-            units = "|".join(_names(n, language) for n in range(1, 10))
-            words += rf"(?!(?:-| @-@ )(?:{units})\b)"
+        words = rf"(?:{names})(?:{_ENDINGS.get(language, '')})?"
     else:
         return None
     whole = rf"(?<!{_LETTER})(?:{words})(?!{_LETTER})"
@@ -82,6 +93,9 @@ def _names(value: int, language: str) -> str:
             pattern = regex.sub(r"^one(?=\()", "(?:one|a)", pattern)
             pattern = regex.sub(r"^ein(?=hundert|tausend)", "(?:ein)?", pattern)
         names.append(regex.sub("ty$", "t(?:y|ies)", pattern))
+    if 2 <= value < 40 and language in _ROMAN_CENTURIES:
+        roman = "X" * (value // 10) + _ROMAN_UNITS[value % 10]
+        names.append(rf"(?-i:{roman})(?:e|ème)?")
     if other := _OTHER_WORDS.get(language, {}).get(value):
         names.append(other)
     return "|".join(names)

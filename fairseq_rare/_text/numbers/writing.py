@@ -39,12 +39,14 @@ def write_number(number: Number, target_lang: str) -> str:
 
 
 def _write_decimal(value: Decimal, locale: Locale, grouped: bool) -> str:
-    """With as many decimals as the source has: 3.50 is a price."""
-    from babel.numbers import format_decimal
+    """With as many decimals as the source has: 3.50 is a price.
 
-    decimals = len(f"{value:f}".partition(".")[2])
-    pattern = ("#,##0" if grouped else "0") + ("." + "0" * decimals if decimals else "")
-    return format_decimal(value, pattern, locale=locale)
+    Babel's `format_decimal` takes the Swiss apostrophes of 1'000'000 for quotes, and drops them.
+    """
+    from babel.numbers import get_decimal_symbol, get_group_symbol
+
+    marks = {ord(","): get_group_symbol(locale), ord("."): get_decimal_symbol(locale)}
+    return format(value, ",f" if grouped else "f").translate(marks)
 
 
 def _write_scaled(value: Decimal, locale: Locale) -> str:
