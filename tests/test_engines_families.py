@@ -108,6 +108,15 @@ def test_a_sentencepiece_model_alone_serves_ctranslate2(once, tmp_path, family):
     assert scores[1] == pytest.approx(scores[0], abs=1e-5)
 
 
+def test_a_sentencepiece_model_serves_transformers_if_the_family_is_named(once, tmp_path):
+    whole = toy_model(once, "mbart50")
+    named = linked_copy(whole, tmp_path / "named", without=["tokenizer.json"])
+    scores = [load_engine(str(m), "de", "en").score(SOURCES, TARGETS) for m in (whole, named)]
+    assert scores[1] == pytest.approx(scores[0], abs=1e-5)
+    with pytest.raises(RareError, match="copy its own tokenizer_config.json"):
+        load_engine(str(linked_copy(whole, tmp_path / "bare", ["tokenizer*"])), "de", "en")
+
+
 def test_an_mbart_tuned_for_one_language_refuses_the_others(once, tmp_path):
     folder = toy_model(once, "mbart")
     config = json.loads((folder / "config.json").read_text())

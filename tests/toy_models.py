@@ -86,6 +86,7 @@ def _tokenizer(family, folder):
         return transformers.NllbTokenizer(ids, merges, **languages)
     kind = transformers.MBartTokenizer if family == "mbart" else transformers.MBart50Tokenizer
     tags = [(tag, 0.0) for tag in kind().lang_code_to_id]
+    tags.append(("<mask>", 0.0))
     return kind([(token, 0.0) for token in specials] + pieces + tags, bos_token="<s>", **languages)
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import json
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 import regex
@@ -40,14 +41,9 @@ class FolderTokenizer(SubwordTokenizer):
             source, target = folder / "source.spm", folder / "target.spm"
         elif holds_any(folder, TOKENIZERS):
             source = target = next(folder / f for f in TOKENIZERS if (folder / f).is_file())
-        elif self.is_original_t5 and all(map(CONTROL_TOKEN.fullmatch, source_tokens[_T5_TOKENS:])):
-            source = target = hub.cached_or_downloaded(_T5, "tokenizer.json")
         else:
-            raise RareError(
-                f"{name}: has no tokenizer; copy the original model's tokenizer_config.json into "
-                "it, with its tokenizer.json, spiece.model, sentencepiece.bpe.model, or "
-                "source.spm and target.spm (the converter's --copy_files does so)"
-            )
+            has_no_more = all(map(CONTROL_TOKEN.fullmatch, source_tokens[_T5_TOKENS:]))
+            source = target = _borrowed(name, is_t5=self.is_original_t5 and has_no_more)
         self._source = _Splitter(source)
         self._target = self._source if target == source else _Splitter(target)
         self._cleans_up = not self._target.is_bpe and self.settings.get(
@@ -95,6 +91,18 @@ class _Splitter:
         self.split = lambda text: library.encode(text, out_type=str)
         # Marian's vocabulary has tokens that only its source model knows, which keep their mark.
         self.join = lambda tokens: library.decode_pieces(tokens).replace("▁", " ").strip()
+
+
+def _borrowed(name: str, is_t5: bool) -> Path:
+    """The converter copies no tokenizer unless asked, but T5's is public."""
+    if is_t5:
+        with suppress(RareError):
+            return hub.cached_or_downloaded(_T5, "tokenizer.json")
+    raise RareError(
+        f"{name}: has no tokenizer; copy the original model's tokenizer_config.json into it, "
+        "with its tokenizer.json, spiece.model, sentencepiece.bpe.model, or source.spm and "
+        "target.spm (the converter's --copy_files does so)"
+    )
 
 
 def _read_vocabulary(name: str, folder: Path, side: str) -> list[str]:

@@ -11,17 +11,18 @@ from typing import Any
 
 import torch
 import transformers
-from transformers.utils import logging
+from transformers.utils import is_protobuf_available, logging
 
 from .._errors import RareError
 from .alphabet import UNK
 from .families import Prompt, marian_prompt, multilingual_prompt, t5_prompt
 from .language_tags import choose_language
-from .model_files import fingerprint_of, read_settings, reading
+from .model_files import fingerprint_of, holds_any, read_settings, reading
 from .subword_engine import SearchResult, SubwordEngine, SubwordTokenizer, Tokens
 
 _T5_LIMIT = 512
 """T5 has no table of positions, but was trained on no more."""
+_TAGS_ADDED_BY_MBART_50 = 27
 _LOGITS_AT_ONCE = 2**26
 
 
@@ -29,6 +30,9 @@ class TransformersEngine(SubwordEngine):
     def __init__(
         self, name: str, folder: Path, source_lang: str, target_lang: str, beam: int
     ) -> None:
+        # transformers reads a sentencepiece model with it, and else blames the lack of tiktoken.
+        if not holds_any(folder, ["tokenizer.json", "vocab.json"]) and not is_protobuf_available():
+            raise ImportError(name="protobuf")
         safely: dict[str, Any] = {"trust_remote_code": False, "local_files_only": True}
         with _quiet(), reading(name):
             config = transformers.AutoConfig.from_pretrained(folder, **safely)
@@ -195,6 +199,11 @@ def _prompt(
         return marian_prompt(name, source_lang, target_lang, vocabulary, settings)
     settings["tokenizer_class"] = type(tokenizer).__name__
     prompt = multilingual_prompt(name, source_lang, target_lang, vocabulary, settings)
+    if prompt.tag_starts_decoder and config.vocab_size == len(tokenizer) + _TAGS_ADDED_BY_MBART_50:
+        raise RareError(
+            f"{name}: is an mBART-50 whose tokenizer loads as mBART's; "
+            "copy its own tokenizer_config.json into the folder"
+        )
     if prompt.tag_starts_decoder and config.decoder_start_token_id is not None:
         # An mBART that is fine-tuned for one language keeps the tags of all the others.
         start = tokenizer.convert_ids_to_tokens(config.decoder_start_token_id)
