@@ -215,6 +215,7 @@ def test_plural_forms_between_bars_are_translated_apart(po):
         "one: an apple|more: some apples",
         "Use | to part the names",
         "Answer [yes|no]",
+        "run [--file <file> | --no-file]",
     ]
     translate = Translator()
     output = polib.pofile(translated(po, catalogue(*messages), translate))
@@ -237,6 +238,7 @@ def test_plural_forms_between_bars_are_translated_apart(po):
         (HEADER + 'msgid ""\n"a" b"\nmsgstr ""\n', 8, "quotes"),
         (HEADER + 'msgid "a"\n\nmsgid "b"\nmsgstr ""\n', 7, "no msgstr"),
         (HEADER + 'msgid "a"\nmsgid_plural "b"\nmsgstr ""\n', 8, r"no msgstr\[0\]"),
+        ("", 1, "no entries"),
         (HEADER + 'msgid "a"', 7, "no msgstr"),
         (HEADER + 'msgstr "a"\n', 7, "out of place"),
         (HEADER + 'msgid "C:\\dir"\nmsgstr ""\n', 7, "backslash"),
@@ -246,7 +248,7 @@ def test_plural_forms_between_bars_are_translated_apart(po):
         (HEADER.replace("(n != 1)", "n") + PLURAL.format("a"), 5, "plural rule"),
         (catalogue("a" * 100_001), 7, "100,000 characters"),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_a_broken_file_gets_one_error_with_its_line_before_any_translation(
     po, content, line, cause

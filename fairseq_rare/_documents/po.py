@@ -25,6 +25,8 @@ class Catalogue:
     def __init__(self, source: Source, charset: str | None, languages: LanguagePair) -> None:
         self._source, self._charset, self._target = source, charset, languages.target_tag
         entries = list(read_entries(source))
+        if not entries:
+            raise source.error(0, "the file has no entries; extract the messages again")
         self._header = Header(source, entries, languages)
         self._entries = [e for e in entries if e.sources[0] and not e.is_translated]
         reader = MessageReader((text for entry in entries for text in entry.sources), languages)

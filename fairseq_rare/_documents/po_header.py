@@ -84,8 +84,8 @@ class Header:
         """The header's msgstr, in which each field that stays the same keeps its wrapping."""
         msgstr = entry.msgstrs[0]
         written = self._source.text[msgstr.start : msgstr.end]
-        wrapped = re.findall(r'(?s)"(?!").*?\\n"', written.partition('""')[2])
-        as_written = {re.sub(r'"\s*[\r\n]\s*"', "", field): field for field in wrapped}
+        wrapped = re.split(r'(?<=\\n")\s+', written.partition('""')[2].strip())
+        as_written = {re.sub(r'"\s+"', "", field): field for field in wrapped}
         lines = [quote(f"{line}\n") for line in _with_fields(self._text, changes).split("\n")[:-1]]
         return self._source.newline.join(['msgstr ""', *(as_written.get(x, x) for x in lines)])
 

@@ -11,6 +11,7 @@ from .source import Source, decode, read_bytes
 from .tree import Element, Markup, Text, open_element
 
 _ENCODING = re.compile(rb"""<\?xml\s[^>]{0,200}?encoding\s*=\s*["']([\w.:-]+)""")
+_STRAY = "a character is out of place, such as a bare & or <"
 _START_TAG = re.compile(r"""<[^"'>]*(?:(?:"[^"]*"|'[^']*')[^"'>]*)*>""")
 
 
@@ -48,7 +49,7 @@ class _Builder:
         try:
             parser.Parse(self._data, True)
         except expat.ExpatError as error:
-            cause = expat.ErrorString(error.code)
+            cause = expat.ErrorString(error.code).replace("not well-formed (invalid token)", _STRAY)
             message = f"not well-formed XML at column {error.offset + 1}: {cause}; correct it"
             raise error_at(self._source.path, error.lineno, message) from None
         return next(self._stack[0].elements())
