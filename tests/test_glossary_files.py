@@ -103,6 +103,8 @@ FOLDER = {"folder": ["Ordner"]}
         "en,fr,zh,pos,description\notter,loutre,水獭,noun,\n,castor,河狸,noun,\nelk,élan,,noun,\n",
         "id,sourceLang,targetLang,sourceString,targetString\n1,zh,en_XX,水獭,otter\n2,zh,fr,水獭,x\n",
         "Chinese_descr,Chinese_word,English (definition),English_word\n动物,水獭,an animal,otter\n",
+        "```csv\nzh,en\n水獭,otter\n```\n",
+        "zh,en\r水獭,otter\r",
         "# animals\n水獭\totter\n",
     ],
 )
@@ -162,6 +164,7 @@ def test_a_cell_is_one_term_whatever_marks_it_holds(read, content, entries):
             "表,table,ZH,EN\n行,row,or,line\n列,column,ZH,EN\n",
             "line 2: 'or' and 'line' are not two languages",
         ),
+        ("Terms,\n,\n表,table\n行,row\n", "line 1: may be a title"),
         ("Chinese,Englsh\n表,table\n", "line 1: looks like a header"),
         ("word,term,translation\n表,格,table\n", "both 'word' and 'term'"),
         ("zh,en\n表,#N/A\n", "line 2: has a formula's error"),

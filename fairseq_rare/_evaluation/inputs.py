@@ -64,12 +64,18 @@ def read_system(name: str, path: Path, test: TestSet) -> System:
 
 
 def _is_other_text(printed: Mapping[int, str], sources: Sentences) -> bool:
-    """By runs of letters, since fairseq prints the input with other spaces, and with `<unk>`."""
-    shares = []
-    for number, words in enumerate(sources[:_SAMPLE]):
+    """Whether the printed sentences are little more like their own sources than like others.
+
+    They are compared by runs of letters, since fairseq prints them with other spaces and marks,
+    and with `<unk>` or substitutes for rare words.
+    """
+    texts = [_trigrams(" ".join(words)) for words in sources[:_SAMPLE]]
+    own, other = [], []
+    for number, text in enumerate(texts):
         if runs := _trigrams(printed.get(number, "")):
-            shares.append(len(runs & _trigrams(" ".join(words))) / len(runs))
-    return len(shares) >= 10 and mean(shares) < 1 / 3
+            own.append(len(runs & text) / len(runs))
+            other.append(len(runs & texts[number - len(texts) // 2]) / len(runs))
+    return len(own) >= 20 and mean(own) < min(1 / 3, 2 * mean(other) + 0.01)
 
 
 def _trigrams(text: str) -> set[str]:

@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import lru_cache
 
 import regex
 
@@ -39,6 +40,7 @@ _STATUSES = {
 }
 
 
+@lru_cache(maxsize=256)
 def status_of(label: str) -> Status:
     """From TBX's `deprecatedTerm-admn-sts` as from a plain `deprecated`."""
     label = label.strip().lower()

@@ -12,6 +12,8 @@ from ..lines import decode_lines
 from .rows import MAX_CELLS, Row, Table
 
 _MAX_ROWS = 2_000_000
+_FENCE = re.compile(r"^```\w*$")
+"""It comes along with a table that is copied out of Markdown."""
 _QUOTED = re.compile(r'(?:^|(?<=[\t;,])) *"(?:[^"]|"")*"(?= *(?:[\t;,]|$))', re.MULTILINE)
 # Spreadsheets quote a cell of a TSV file as they do in CSV, and other tools never do. So quotes
 # count only around a whole cell, and cannot hide a tab.
@@ -19,17 +21,23 @@ _TSV_CELL = re.compile(r'(?:"(?!\n)((?:[^"\t]|"")*)"|([^\t\n]*))([\t\n])')
 
 
 def read_delimited(data: bytes, name: str, named_tsv: bool) -> Table:
+    if b"\n" not in data:  # Excel's "CSV (Macintosh)"
+        data = data.replace(b"\r", b"\n")
     if data.count(b"\n") > _MAX_ROWS or max(map(data.count, b"\t;,")) > MAX_CELLS:
         raise error_at(
             name, 1, f"over {_MAX_ROWS:,} lines or {MAX_CELLS:,} cells; keep the terms you need"
         )
-    lines = [line + "\n" for line in decode_lines(io.BytesIO(data), name)]
+    lines = [_FENCE.sub("", line) + "\n" for line in decode_lines(io.BytesIO(data), name)]
     if hint := re.fullmatch(r'"?sep=([^"\w\r\n])"?\n', lines[0] if lines else ""):  # Excel's
         delimiter, lines[0] = hint[1], "\n"
     else:
         delimiter = _delimiter(lines, named_tsv)
     rows = _tab_rows(lines) if delimiter == "\t" else _csv_rows(lines, delimiter, name)
-    return Table(name, [row for row in rows if row.filled])
+    return Table(name, [row for row in rows if row.filled and not _is_comment(row)])
+
+
+def _is_comment(row: Row) -> bool:
+    return row.cells[0].startswith("# ") and row.filled == 1
 
 
 def _unquoted(text: str) -> str:

@@ -32,6 +32,7 @@ def words_of(label: str) -> list[str]:
     return list(_WORD.findall(unicodedata.normalize("NFKC", label).casefold()))
 
 
+@lru_cache(maxsize=1024)
 def base_language(tag: str) -> str:
     base = language_of(_CUSTOMARY.get(tag, tag))
     return "no" if base == "nb" else base

@@ -52,8 +52,6 @@ def check_row(table: Table, row: Row, layout: Layout, columns: Sequence[int], wi
 
 
 def _holds_two_terms(cell: str) -> bool:
-    if cell.startswith("# "):
-        return False
     scripts = [script for script in map(script_of, cell.split()) if script]
     return bool(_OTHER_SEPARATOR.search(cell)) or scripts[:1] != scripts[-1:]
 

@@ -6,6 +6,7 @@ import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
+from itertools import pairwise
 
 from ..._errors import RareError, error_at
 from .concepts import Concept, Status, clean, status_of
@@ -80,6 +81,12 @@ def _plain_layout(table: Table, pair: LanguagePair) -> Layout:
                 f"looks like a header, but does not name both languages; make it {pair.source},"
                 f"{pair.target}, or put that above it",
             )
+    if rows[0].filled == 1 < first.filled and _is_set_apart(rows):
+        raise error_at(
+            table.place,
+            rows[0].line,
+            "may be a title or a term to copy; put the header source,target above the terms",
+        )
     parted = [row for row in rows if len(row.cells) > 1]
     if parted and len(parted) < len(rows) and all(1 in row.spaced for row in parted):
         raise may_be_one_term(table, parted[0])
@@ -87,6 +94,13 @@ def _plain_layout(table: Table, pair: LanguagePair) -> Layout:
     if longer and all(pair.code_in(words_of(longer.cell(k))) for k in (2, 3)):
         return Layout(languages=(2, 3))
     return Layout()
+
+
+def _is_set_apart(rows: Sequence[Row]) -> bool:
+    """Whether an empty row follows the first, and not the second."""
+    lines = [row.line for row in rows[:3]]
+    gaps = [after - before > 1 for before, after in pairwise(lines)]
+    return gaps in ([True], [True, False])
 
 
 def _concepts(table: Table, layout: Layout, pair: LanguagePair) -> Iterator[Concept]:
@@ -103,8 +117,6 @@ def _concepts(table: Table, layout: Layout, pair: LanguagePair) -> Iterator[Conc
     listed = [column for column in layout.forbidden if column not in ticked]
     columns = [*layout.sources, *layout.targets, *listed]
     for row in rows:
-        if row.cell(0).startswith("# ") and row.filled == 1:  # a comment
-            continue
         check_row(table, row, layout, columns, width)
         sources = tuple(filter(None, (clean(row.cell(c)) for c in layout.sources)))
         targets = [
