@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING, Any
 from ._errors import RareError
 
 if TYPE_CHECKING:
-    from ._api import Translation, Translator, from_pretrained
+    from ._api import Translation, Translator, from_function, from_pretrained
 
 __version__ = "0.1.0"
-__all__ = ["RareError", "Translation", "Translator", "from_pretrained"]
+__all__ = ["RareError", "Translation", "Translator", "from_function", "from_pretrained"]
 
 
 def __getattr__(name: str) -> Any:

@@ -50,7 +50,7 @@ def test_a_glossary_holds_for_one_call(translator, tmp_path):
 
 def test_errors_are_exceptions(data, model, translator, tmp_path):
     with pytest.raises(fairseq_rare.RareError, match="has no rare/ folder"):
-        fairseq_rare.from_pretrained(tmp_path)
+        fairseq_rare.from_pretrained(model("zero").parent)
     with pytest.raises(fairseq_rare.RareError, match="no option --beams"):
         fairseq_rare.from_pretrained(model("zero").parent, "checkpoint_last.pt", data, beams=3)
     with pytest.raises(fairseq_rare.RareError, match="cannot be read"):

@@ -16,9 +16,9 @@ from fairseq_rare._methods.base import Options
 from fairseq_rare._methods.training.bitext import Changes
 from fairseq_rare._resources.corpus import Pair, Words, bitext_of
 from fairseq_rare._training.datasets import Layout, PairDataset
+from fairseq_rare._training.metadata import Choice
 from fairseq_rare._training.rows import replaced_sentences
 from fairseq_rare._training.setup import MethodSetup
-from fairseq_rare.tasks._checkpoint import Choice
 
 WORDS = st.lists(st.text("abc", min_size=1, max_size=3), max_size=4)
 

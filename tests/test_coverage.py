@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fairseq_rare._engines.fairseq.coverage import OMITTED, REPEATED, Coverage
+from fairseq_rare._engines.fairseq.padding import EOS
 from fairseq_rare._methods.base import Options
 from fairseq_rare._methods.zero import Zero
-from fairseq_rare._training.datasets import EOS
 
 ENTRIES = {"hund|dog": 30, "katze|cat": 30, "sieht|sees": 30, "sieht|seeing": 10, "ja|": 5}
 KNOWN = "hund katze sieht ja dog cat sees"

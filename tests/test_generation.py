@@ -24,17 +24,24 @@ def test_words_outside_the_models_vocabulary_come_out_translated(data, model, re
 
 @pytest.mark.parametrize("method", ["unk", "posunk", "bi-sim"])
 def test_without_restoration_no_rare_word_comes_out(data, model, resources, method):
-    outputs = generate(data, model(method)).lines("H")
+    outputs = generate(data, model(method), "--no-restore-rare").lines("H")
     assert rare_recall(outputs, resources) == 0
     assert not any("<unk:" in output for output in outputs)
 
 
 def test_without_restoration_the_substitutes_translation_stays_and_is_marked(data, model, tmp_path):
     records = tmp_path / "records.jsonl"
-    result = interactive(data, model("zero"), [xx("dog oyster sees .")], "--rare-records", records)
+    flags = ["--no-restore-rare", "--rare-records", records]
+    result = interactive(data, model("zero"), [xx("dog oyster sees .")], *flags)
     (entry,) = json.loads(records.read_text())["rare"]
     assert result.lines("H") == [f"the dog sees the {entry['false_word']} ."]
     assert xx(entry["false_word"]) == entry["substitute"] != xx("oyster")
+
+
+@pytest.mark.parametrize("method", ["posunk", "bi-sim", "zero"])
+def test_a_model_that_learnt_replaced_text_is_restored_unasked(data, model, method):
+    asked = generate(data, model(method), "--restore-rare").lines("H")
+    assert generate(data, model(method)).lines("H") == asked
 
 
 def test_zero_gets_whole_sentences_right(restored):
@@ -121,7 +128,7 @@ def test_empty_overlong_and_odd_lines_keep_their_places(data, model):
     lines = [
         "\ufeff" + plain,
         "",
-        " ".join([xx("dog")] * 50),
+        " ".join([xx("dog cat sees .")] * 12 + [xx("dog oyster sees .")]),
         "</s> <pad> madeupword0000 <unk>",
         plain,
     ]
@@ -130,7 +137,19 @@ def test_empty_overlong_and_odd_lines_keep_their_places(data, model):
     assert len(outputs) == 5 and outputs[1] == ""
     assert outputs[0] == outputs[4] == "the dog sees the cat ."
     assert result.lines("S")[2:4] == lines[2:4]
-    assert "its end is not translated" in result.out + result.err
+    assert outputs[2] == "the dog sees the cat . " * 12 + "the dog sees the oyster ."
+
+
+def test_an_output_that_reaches_the_length_cap_is_translated_again_in_parts(data, model):
+    line = xx("un dog red un cat old sees 12 ko .")
+    flags = ["--max-len-b", 6, "--print-alignment"]
+    cut = interactive(data, model("zero"), [line], *flags, "--no-restore-rare")
+    whole = interactive(data, model("zero"), [line], *flags)
+    assert len(cut.lines("H")[0].split()) == 6 and "cut at the length cap" in cut.err
+    words = whole.lines("H")[0].split()
+    assert len(words) > 6 and {"12", "times"} <= set(words) and "in parts" in whole.err
+    assert f"7-{words.index('12')}" in whole.lines("A")[0].split()
+    assert len(whole.lines("P")[0].split()) == len(words) + 1
 
 
 def test_keeping_the_source_leaves_unk_in_the_input(data, model, tmp_path):
@@ -175,12 +194,11 @@ def test_repeated_ngrams_can_be_blocked(data, model):
 
 def test_a_hypothesis_that_leaves_words_out_pays_for_them_at_its_end(data, model):
     def last_score(*flags):
-        flags = ["--restore-rare", "--max-len-b", 2, *flags]
-        result = interactive(data, model("zero"), [xx("dog cat sees .")], *flags)
-        assert result.lines("H") == ["the dog"]
+        result = interactive(data, model("zero"), [xx("dog")], "--max-len-b", 1, *flags)
+        assert result.lines("H") == ["the"]
         return float(result.lines("P")[0].split()[-1])
 
-    assert last_score() < last_score("--rare-without", "coverage") - 1
+    assert last_score("--beam", 1) < last_score("--beam", 1, "--rare-without", "coverage") - 0.5
 
 
 def test_references_can_be_scored_and_used_as_prefixes(data, model):
@@ -216,4 +234,5 @@ def test_mistaken_options_get_one_line(data, model):
     assert "trained with zero, not unk" in refusal(model("zero"), "--rare-method", "unk")
     assert "no such checkpoint" in refusal(data / "missing.pt")
     assert "no source text for the split 'test7'" in refusal(model("unk"), "--gen-subset", "test7")
+    assert "not both" in refusal(model("zero"), "--restore-rare", "--no-restore-rare")
     assert "needs --restore-rare" in refusal(model("unk"), "--rare-glossary", "terms.tsv")

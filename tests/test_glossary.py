@@ -1,7 +1,5 @@
 """Reading a glossary, finding its terms, and getting them into the output."""
 
-import json
-
 import pytest
 from commands import interactive, rare, toy, xx
 
@@ -64,16 +62,6 @@ def test_terms_reach_the_output_under_any_method(data, model, terms, method):
         "the Irish setter sees an ocelot .",
         f"the {xx('oyster')} finds the cat .",
     ]
-
-
-def test_a_term_with_no_place_is_inserted_and_reported(data, model, terms, tmp_path):
-    records = tmp_path / "records.jsonl"
-    flags = ["--restore-rare", "--rare-glossary", terms, "--rare-records", records]
-    result = interactive(data, model("zero"), [xx("dog cat red oyster")], *flags, "--max-len-b", 2)
-    assert all(result.lines("H")[0].count(t) == 1 for t in ("Irish setter", "ocelot", xx("oyster")))
-    statuses = [entry["restoration"] for entry in json.loads(records.read_text())["rare"]]
-    inserted = sum(status.startswith("inserted") for status in statuses)
-    assert inserted == (result.out + result.err).count("gave no place for the term") > 0
 
 
 def test_the_pipes_work_around_a_translator_that_shows_no_attention(data, terms, tmp_path):

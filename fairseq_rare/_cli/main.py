@@ -12,16 +12,16 @@ from collections.abc import Sequence
 from .. import __version__
 from .._errors import RareError, UsageError
 from .._formats.atomic import exit_on_termination
-from . import corpus, evaluate, experiment, pipes, prepare
+from . import corpus, evaluate, experiment, pipes, prepare, translate
 
 
 def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
-        prog="fairseq-rare", description="Translate the words that a fairseq model does not know."
+        prog="fairseq-rare", description="Translate the words that a model does not know."
     )
     parser.add_argument("--version", action="version", version=f"fairseq-rare {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for module in (prepare, corpus, pipes, evaluate, experiment):
+    for module in (translate, prepare, corpus, pipes, evaluate, experiment):
         module.add_commands(commands)
     return parser
 

@@ -4,36 +4,36 @@ from __future__ import annotations
 
 import argparse
 import itertools
-import logging
 import sys
 from collections.abc import Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, nullcontext
 from pathlib import Path
 
 from .._errors import RareError, UsageError
 from .._folder.folder import Folder
-from .._formats.atomic import atomic_text, write_lines
+from .._formats.atomic import atomic_text, check_outputs
 from .._formats.lines import (
     STDIN,
     read_sentences,
     unequal_lengths,
 )
 from .._formats.records import (
+    Record,
     dump_record,
+    join_records,
     read_records,
     replacement_record,
-    restoration_record,
 )
 from .._methods.base import Method, Options
 from .._methods.registry import DEFAULT_METHOD, METHODS
-from .._methods.swaps import Output, RestoreStatus
+from .._methods.swaps import Replacement
 from .._methods.training.bitext import replaced_pairs
-from .._pipeline.words import with_terms
-from .._resources.style import complaints
-from .._text.kinds import Kind
+from .._pipeline.engine import Hypothesis
+from .._pipeline.lexical import LexicalRewriter, ReplacedWords
+from .._pipeline.notices import InputCheck, ReviewCount
+from .._pipeline.result import whole_line
+from .._pipeline.segments import Sentence
 from .arguments import Commands, add_command, integer
-
-logger = logging.getLogger(__name__)
 
 
 def add_commands(commands: Commands) -> None:
@@ -43,7 +43,7 @@ def add_commands(commands: Commands) -> None:
     add = parser.add_argument
     add("data", type=Path, metavar="DIR", help="a prepared folder")
     add("--rare-method", choices=list(METHODS), default=DEFAULT_METHOD)
-    add("--rare-glossary", type=Path, metavar="F", help="TSV or CSV of terms and translations")
+    add("--rare-glossary", type=Path, metavar="F", help="terms and their translations")
     add("--rare-threshold", type=integer(0), metavar="N", help="for a subword model")
     add("--rare-records", type=Path, metavar="F", help="write what `restore` needs to this file")
     add("--split", help="replace both sides of this stored split, not standard input")
@@ -69,24 +69,27 @@ def _replace(args: argparse.Namespace) -> None:
     if args.split:
         _replace_split(folder, method, args.split, args.output)
         return
+    check_outputs([args.rare_glossary], [args.rare_records])
     glossary = folder.glossary(args.rare_glossary) if args.rare_glossary else None
+    rewriter = LexicalRewriter(method, tokenizer=None)
     # The records are in place before standard output closes, so `restore` can end the same pipe.
-    with ExitStack() as stack:
-        records = stack.enter_context(atomic_text(args.rare_records)) if args.rare_records else None
+    with atomic_text(args.rare_records) if args.rare_records else nullcontext() as records:
         for number, words in enumerate(_checked_input(method)):
-            replacement = method.replace(*with_terms(words, glossary, method.resources))
-            print(" ".join(replacement.words))
+            segment = rewriter.parse(" ".join(words), glossary)
+            wording = rewriter.replace(next(iter(segment.sentences), Sentence(0, "")))
+            print(wording.text)
             if records:
-                print(
-                    dump_record(replacement_record(number, method.name, replacement)), file=records
+                record = join_records(
+                    number, method.name, [replacement_record(wording.replacement)]
                 )
+                print(dump_record(record), file=records)
+        sys.stdout.flush()
 
 
 def _checked_input(method: Method) -> Iterator[list[str]]:
     sentences = read_sentences(None)
     first = list(itertools.islice(sentences, 1 if sys.stdin.isatty() else 200))
-    for complaint in complaints(first, method.source):
-        logger.warning("warning: the input %s", complaint)
+    InputCheck(method.source)(first)
     return itertools.chain(first, sentences)
 
 
@@ -102,28 +105,38 @@ def _replace_split(folder: Folder, method: Method, split: str, prefix: str) -> N
 
 
 def _restore(args: argparse.Namespace) -> None:
+    check_outputs([args.rare_records], [args.output_records])
     resources = Folder.open(args.data).resources()
+    # Only when standard input has ended is `replace` sure to have finished its records.
     outputs = [" ".join(words) for words in read_sentences(None)]
-    count = sum(1 for _ in read_records(args.rare_records))
-    if count != len(outputs):
-        raise unequal_lengths(args.rare_records, count, STDIN, len(outputs))
-    methods = {
-        name: kind(resources, Options(lookup=args.rare_lookup)) for name, kind in METHODS.items()
+    records = _in_order(args.rare_records)
+    if len(records) != len(outputs):
+        raise unequal_lengths(args.rare_records, len(records), STDIN, len(outputs))
+    options = Options(lookup=args.rare_lookup)
+    rewriters = {
+        name: LexicalRewriter(METHODS[name](resources, options), tokenizer=None)
+        for name in {record["method"] for record, _ in records}
     }
-    finished = []
-    for line, (record, replacement) in zip(outputs, read_records(args.rare_records), strict=True):
-        if record["method"] not in methods:
-            raise RareError(f"{args.rare_records}: names a method that is not here; upgrade")
-        restoration = methods[record["method"]].restore(replacement, Output(line.split(), None))
-        print(" ".join(restoration.words))
-        for position, outcome in restoration.outcomes.items():
-            swap = replacement.swaps[position]
-            if swap.kind is Kind.TERM and outcome.status is RestoreStatus.INSERTED:
-                logger.warning(
-                    "warning: line %d gave no place for the term %r, so it was inserted",
-                    *(record["id"] + 1, swap.word),
-                )
-        if args.output_records:
-            finished.append(dump_record(restoration_record(record, line.split(), restoration)))
-    if args.output_records:
-        write_lines(args.output_records, finished)
+    count = ReviewCount(None if args.output_records else "--output-records")
+    with atomic_text(args.output_records) if args.output_records else nullcontext() as finished:
+        for line, (record, replacement) in zip(outputs, records, strict=True):
+            wording = ReplacedWords(rewriters[record["method"]], replacement)
+            candidate = wording.restore(Hypothesis(line))
+            result = whole_line(" ".join(replacement.source), candidate, record["method"])
+            print(result.text)
+            count.add(record["id"], result.review)
+            if finished:
+                print(dump_record(result.record(record["id"])), file=finished)
+        sys.stdout.flush()
+    print(count, file=sys.stderr)
+
+
+def _in_order(path: Path) -> list[tuple[Record, Replacement]]:
+    """By `id`, since `fairseq-generate` writes its records in the order of its batches."""
+    records = sorted(read_records(path), key=lambda pair: pair[0]["id"])
+    for (record, _), (following, _) in itertools.pairwise(records):
+        if record["id"] == following["id"]:
+            raise RareError(f"{path}: has the id {record['id']} twice; give the records of one run")
+    for method in {record["method"] for record, _ in records} - METHODS.keys():
+        raise RareError(f"{path}: has the method {method!r}; give what `replace` wrote")
+    return records

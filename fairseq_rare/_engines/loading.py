@@ -43,8 +43,8 @@ def load_engine(
     if not model:
         raise UsageError("the model's name is empty")
 
-    if checkpoints := _checkpoints(model):
-        with needs("fairseq"), _logging_left_alone():
+    if checkpoints := find_checkpoints(model):
+        with needs("fairseq"), logging_left_alone():
             from .fairseq.public_loading import load_checkpoints
         return load_checkpoints(checkpoints, source_lang, target_lang, beam, data, options)
 
@@ -70,7 +70,7 @@ def load_engine(
 
 
 @contextmanager
-def _logging_left_alone() -> Iterator[None]:
+def logging_left_alone() -> Iterator[None]:
     """Importing fairseq calls `logging.basicConfig`, which does nothing if there is a handler."""
     handler = logging.NullHandler()
     logging.root.addHandler(handler)
@@ -80,7 +80,7 @@ def _logging_left_alone() -> Iterator[None]:
         logging.root.removeHandler(handler)
 
 
-def _checkpoints(model: str) -> list[Path]:
+def find_checkpoints(model: str) -> list[Path]:
     """The fairseq checkpoints that `model` names; none if it is another kind of model."""
     path = Path(model).expanduser()
     if path.is_dir():

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
 from .._errors import error_at
-from .._methods.swaps import Replacement, ReplaceStatus, Restoration, Swap
-from .._resources.corpus import Array
+from .._methods.swaps import Output, Replacement, ReplaceStatus, Restoration, Swap
 from .._text.kinds import Kind
 from .lines import read_lines
 
@@ -17,11 +17,9 @@ RECORD_VERSION = 1
 Record = dict[str, Any]
 
 
-def replacement_record(number: int, method: str, replacement: Replacement) -> Record:
+def replacement_record(replacement: Replacement) -> Record:
+    """The keys of one sentence that come of replacing. `join_records` makes a whole record."""
     return {
-        "version": RECORD_VERSION,
-        "id": number,
-        "method": method,
         "source": replacement.source,
         "replaced": replacement.words,
         "spans": [[span.start, span.stop] for span in replacement.spans],
@@ -40,36 +38,57 @@ def replacement_record(number: int, method: str, replacement: Replacement) -> Re
     }
 
 
-def restoration_record(
-    record: Record, output: list[str], restoration: Restoration, attention: Array | None = None
-) -> Record:
+def restoration_record(record: Record, output: Output, restoration: Restoration) -> Record:
     """`record`, with what became of each of its rare words."""
-    starts = [0]
-    for words in restoration.slots:
-        starts.append(starts[-1] + len(words))
+    starts = list(accumulate(map(len, restoration.slots), initial=0))
+    positions = restoration.positions()
     rare = []
     for entry in record["rare"]:
         outcome = restoration.outcomes[entry["position"]]
-        slot, words = outcome.slot, list(outcome.translation)
-        inside = [] if slot is None else restoration.slots[slot]
-        offset = next((k for k in range(len(inside)) if inside[k : k + len(words)] == words), 0)
         rare.append(
             {
                 **entry,
                 "restoration": outcome.status.value,
-                "output_position": None if slot is None else starts[slot] + offset,
-                "translation": words,
+                "output_position": positions.get(entry["position"]),
+                "translation": list(outcome.translation),
                 "false_word": outcome.false_word,
             }
         )
+    attention = output.attention
     return {
         **record,
         "rare": rare,
-        "output": output,
+        "output": output.words,
         "restored": restoration.words,
         "filled": [starts[slot] for slot in restoration.filled if restoration.slots[slot]],
         "attention": None if attention is None else attention.astype(float).round(2).tolist(),
     }
+
+
+def untouched_record(source: list[str], restored: list[str]) -> Record:
+    """Of a sentence in which nothing was replaced."""
+    spans = [[k, k + 1] for k in range(len(source))]
+    words = {"source": source, "replaced": source, "output": restored, "restored": restored}
+    return {**words, "spans": spans, "rare": [], "filled": [], "attention": None}
+
+
+def join_records(number: int, method: str, sentences: Sequence[Record]) -> Record:
+    """The record of a line. If it has several sentences, it shows no attention."""
+    head = {"version": RECORD_VERSION, "id": number, "method": method}
+    if len(sentences) == 1:
+        return {**head, **sentences[0]}
+    whole: Record = {**head, **{key: [] for key in untouched_record([], [])}, "attention": None}
+    for record in sentences:
+        source, replaced, restored = (len(whole[key]) for key in ("source", "replaced", "restored"))
+        whole["spans"] += [[start + source, stop + source] for start, stop in record["spans"]]
+        whole["filled"] += [position + restored for position in record["filled"]]
+        for entry in record["rare"]:
+            place = entry["output_position"]
+            moved = {"output_position": None if place is None else place + restored}
+            whole["rare"].append({**entry, **moved, "position": entry["position"] + replaced})
+        for key in ("source", "replaced", "output", "restored"):
+            whole[key] += record[key]
+    return whole
 
 
 def dump_record(record: Record) -> str:

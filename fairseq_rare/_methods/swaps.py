@@ -195,3 +195,7 @@ class Hints:
     always: TokenBonus | None = None
     """Paid every time. It is the same for all sentences."""
     coverage: Sequence[CoverageTarget] = ()
+    prefix: Sequence[str] = ()
+    """The words that the output must start with."""
+    constraints: Sequence[Sequence[str]] = ()
+    """Phrases that the output must hold."""

@@ -29,6 +29,8 @@ class Hypothesis:
 class Engine(ABC):
     lines_at_once = 256
     """How much of a stream to gather before translating it."""
+    fingerprint: str | None = None
+    """Differs between two engines if their translations may; None if that cannot be known."""
 
     @abstractmethod
     def translate(

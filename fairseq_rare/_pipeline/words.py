@@ -1,23 +1,111 @@
-"""A sentence as the words of a model that was trained on tokenised text."""
+"""A sentence as the words of a model that was trained on tokenised text, and back."""
 
 from __future__ import annotations
 
+import unicodedata
 from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+import regex
 
 from .._methods.swaps import FixedWords
 from .._resources.resources import Resources
-from .._text.glossary import Glossary
+from .._text.kinds import Kind, kind_of
+from .._text.protected import is_count
+from .._text.spans import Span
+from .._text.subwords import SENTENCEPIECE
 from .._text.tokenizer import Tokenizer
+from .segments import Sentence
+from .splice import Edit, Spliced, spaced_as_in_source, splice
+
+_INVISIBLE = regex.compile(r"[\xad\u200b\u2060\ufeff]")
+_EDGE_HYPHEN = regex.compile(r"^-(?=\w)|(?<=\w)-$")
+_JOINING = "/\\+&=*|@#^~_:"
+"""Marks that a detokeniser sets apart, though they may have stood inside a word: and/or, Ctrl+S."""
+_MARKER = regex.compile(r"Zqspan(\d+)z")
+"""Takes a span through the detokeniser as an ordinary word."""
 
 
-def with_terms(
-    tokens: Sequence[str], glossary: Glossary | None, resources: Resources
-) -> tuple[list[str], list[FixedWords]]:
-    text, words, fixed, end = " ".join(tokens), [], [], 0
-    for term in glossary.find(text, any_case=resources.source.style.lowercased) if glossary else ():
-        words += text[end : term.start].split()
-        own, end = term.text.split(), term.end
-        target = tuple(Tokenizer.of(resources.target.style).tokenize(term.target))
-        fixed.append(FixedWords(range(len(words), len(words) + len(own)), term.kind, target))
-        words += own
-    return words + text[end:].split(), fixed
+class Tokenizing(Protocol):
+    def tokenize(self, line: str) -> list[str]: ...
+
+    def detokenize(self, tokens: list[str]) -> str: ...
+
+
+@dataclass(frozen=True)
+class Words:
+    words: list[str]
+    fixed: list[FixedWords]
+    """One for each of the sentence's spans."""
+
+
+class WordCutter:
+    def __init__(self, resources: Resources, tokenizer: Tokenizing | None) -> None:
+        """With no `tokenizer`, the text is tokenised already, and stays so."""
+        self.raw = tokenizer is not None
+        self._tokenizer = tokenizer
+        self._source = resources.source
+        self._for_terms = Tokenizer.of(resources.target.style)
+
+    def cut(self, sentence: Sentence) -> Words:
+        words: list[str] = []
+        fixed = []
+        for gap, span in zip(sentence.gaps, [*sentence.spans, None], strict=True):
+            text = sentence.text[gap.start : gap.stop]
+            if self.raw and sentence.spans:
+                text = _EDGE_HYPHEN.sub(" - ", text)
+            words += self._tokens(text)
+            if span:
+                own = self._own_words(span)
+                place = range(len(words), len(words) + len(own))
+                fixed.append(FixedWords(place, span.kind, self._translation(span), _like(span)))
+                words += own
+        return Words(words, fixed)
+
+    def _tokens(self, text: str) -> list[str]:
+        if self._tokenizer and text.strip():
+            text = " ".join(self._tokenizer.tokenize(_INVISIBLE.sub("", text)))
+        if self._source.subwords == SENTENCEPIECE:  # it normalised the text that we learnt from
+            text = unicodedata.normalize("NFKC", text)
+        return text.split()
+
+    def _own_words(self, span: Span) -> list[str]:
+        tokens = self._tokens(span.text) if span.kind is Kind.TERM else []
+        return tokens or (span.text.lower() if self._source.style.lowercased else span.text).split()
+
+    def _translation(self, span: Span) -> tuple[str, ...]:
+        tokenised = span.kind is Kind.TERM and not self.raw
+        return tuple(self._for_terms.tokenize(span.target) if tokenised else span.target.split())
+
+    def join(self, sentence: Sentence, words: Sequence[str], places: dict[int, range]) -> Spliced:
+        """Raw text for `words`. `places` says which of them stand for each span, by its number."""
+        assert self._tokenizer
+        tokens = list(words)
+        for number, place in sorted(places.items(), key=lambda item: -item[1].start):
+            tokens[place.start : place.stop] = [f"Zqspan{number}z"]
+        output = _rejoined(self._tokenizer.detokenize(tokens), sentence.prose)
+        edits = []
+        for marker in _MARKER.finditer(output):
+            if place := places.get(int(marker[1]), range(0)):
+                span = sentence.spans[int(marker[1])]
+                # A term may have been given a capital, or the rest of a compound.
+                text = span.text if span.is_protected else " ".join(words[place.start : place.stop])
+                edit = Edit(range(*marker.span()), text, span)
+                edits.append(spaced_as_in_source(edit, sentence, output))
+        return splice(sentence, output, edits)
+
+
+def _like(span: Span) -> Kind | None:
+    if span.kind is Kind.TERM:
+        return None
+    return Kind.NUMBER if is_count(span) or kind_of(span.text, "") is Kind.NUMBER else Kind.CODE
+
+
+def _rejoined(output: str, source: str) -> str:
+    """Close up around each mark that had no space beside it anywhere in the source."""
+    output = regex.sub(r"\$(?=\p{L})", "$ ", output)  # or `$ Dollar` would become a variable
+    for mark in set(source).intersection(_JOINING):
+        if len(regex.findall(rf"(?<=\w){regex.escape(mark)}(?=\w)", source)) == source.count(mark):
+            output = regex.sub(rf" ?({regex.escape(mark)}) ?", r"\1", output)
+    return output

@@ -12,11 +12,14 @@ UNK = "<unk>"
 SPECIALS = ("<s>", "<pad>", "</s>", UNK)
 """fairseq's own symbols, in the order of their ids."""
 
+_IN_URL = r"[[!#-&*-;=?-Z_a-z~\p{Latin}\p{Cyrillic}\p{Greek}]--[()]]"
 URL = regex.compile(
-    r"(?<![A-Za-z0-9])(?:(?:https?|ftps?|file)://|www\.)[!#-&*-;=?-Z_a-z~]*[\w/=#&&\p{ASCII}]"
+    r"(?<![A-Za-z0-9])(?:[A-Za-z][A-Za-z0-9+]{1,15}://|www\.|mailto:)"
+    rf"(?:{_IN_URL}|\({_IN_URL}*+\)|\{{{_IN_URL}*+\}}|\[{_IN_URL}*+\])+(?<![.,;:!?*])"
     r"|(?<![\w.+\-&&\p{ASCII}])[\w.+\-&&\p{ASCII}]{1,64}@(?:[A-Za-z0-9\-]+\.)+[A-Za-z]{2,}",
     regex.V1,
 )
+"""Or an e-mail address. Brackets belong to a URL only in pairs."""
 HAN = regex.compile(r"\p{Han}+")
 
 _RESERVED = regex.compile(r"<s>|<pad>|</s>|<unk>|madeupword\d{4}|<(?:unk|rare):\S*>")

@@ -18,3 +18,10 @@ def language_of(code: str) -> str:
     if not langcodes.tag_is_valid(base):
         return base
     return langcodes.Language.get(base).prefer_macrolanguage().language or base
+
+
+@lru_cache(maxsize=256)
+def script_of_language(code: str) -> str | None:
+    """The script that the language is written in, such as Latn; None for an unknown code."""
+    tag = code if langcodes.tag_is_valid(code) else language_of(code)
+    return langcodes.Language.get(tag).maximize().script if langcodes.tag_is_valid(tag) else None

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 
 from .kinds import Kind
 
+_PROTECTED = (Kind.PLACEHOLDER, Kind.TAG, Kind.URL, Kind.CODE, Kind.SYMBOL)
+
 
 @dataclass(frozen=True)
 class Span:
@@ -24,6 +26,11 @@ class Span:
     @property
     def target(self) -> str:
         return self.targets[0] if self.targets else self.text
+
+    @property
+    def is_protected(self) -> bool:
+        """Whether it must be in the output letter for letter, and as often as in the source."""
+        return self.kind in _PROTECTED
 
     def moved(self, offset: int) -> Span:
         start, end = self.start + offset, self.end + offset

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 SUBWORD_NMT = "subword_nmt"
 SENTENCEPIECE = "sentencepiece"
@@ -10,6 +10,7 @@ SCHEMES = (SENTENCEPIECE, SUBWORD_NMT)
 
 _GOES_ON = "@@"
 _STARTS = "▁"
+_LONGEST_PIECE = 32
 
 
 def group(tokens: Sequence[str], scheme: str | None) -> tuple[list[str], list[range]]:
@@ -35,9 +36,18 @@ def group(tokens: Sequence[str], scheme: str | None) -> tuple[list[str], list[ra
     return words, spans
 
 
-def as_token(word: str, scheme: str | None) -> str:
-    """One token that fairseq's removal of subword marks turns into `word`."""
-    return _STARTS + word if scheme == SENTENCEPIECE else word
+def split_into(word: str, pieces: Container[str], scheme: str) -> list[str]:
+    """The longest `pieces` that spell `word`, from the left. An unknown character stands alone."""
+    rest = _STARTS + word if scheme == SENTENCEPIECE else word
+    found = []
+    while rest:
+        for size in range(min(len(rest), _LONGEST_PIECE), 0, -1):
+            piece = rest[:size] + _GOES_ON * (scheme == SUBWORD_NMT and size < len(rest))
+            if piece in pieces:
+                break
+        found.append(piece)
+        rest = rest[size:]
+    return found
 
 
 def scheme_of(symbols: Sequence[str]) -> str | None:

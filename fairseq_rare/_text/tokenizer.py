@@ -16,6 +16,8 @@ from .style import Style
 _SPACE_IN_CHINESE = regex.compile(
     r" (?=[\p{Han}\u3000-\u303f\uff00-\uffef])|(?<=[\p{Han}\u3000-\u303f\uff00-\uffef]) "
 )
+_IN_WORD = regex.compile(r"[\p{L}\p{M}\xad\u200c\u200d\u2060]")
+"""Letters, marks, the soft hyphen and the joiners."""
 
 
 class Tokenizer:
@@ -38,7 +40,14 @@ class Tokenizer:
         from sacremoses import MosesTokenizer
 
         # What is not Chinese in Chinese text is cut as English is, so that it can be copied.
-        return MosesTokenizer("en" if self._lang == "zh" else self._lang)
+        moses = MosesTokenizer("en" if self._lang == "zh" else self._lang)
+        # Moses puts spaces around all that is not a letter or digit, marks and joiners included.
+        outside, padded = moses.PAD_NOT_ISALNUM
+        moses.PAD_NOT_ISALNUM = (
+            outside,
+            lambda match: match[0] if _IN_WORD.match(match[0]) else match.expand(padded),
+        )
+        return moses
 
     @cached_property
     def _detokenizer(self) -> Any:
@@ -54,7 +63,7 @@ class Tokenizer:
         return jieba
 
     def tokenize(self, line: str) -> list[str]:
-        line = unicodedata.normalize("NFC", line)  # Moses cuts a word at each separate accent
+        line = unicodedata.normalize("NFC", line)  # so that a word has one spelling
         tokens: list[str] = []
         start = 0
         for url in URL.finditer(line):

@@ -10,8 +10,9 @@ import torch
 from fairseq import utils
 from fairseq.models.transformer import TransformerDecoderBase
 
+from .._engines.fairseq.padding import EOS
 from .._engines.fairseq.patches import attention_of, attention_shown
-from .datasets import EOS, Batch
+from .datasets import Batch
 
 logger = logging.getLogger(__name__)
 

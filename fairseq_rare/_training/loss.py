@@ -14,6 +14,8 @@ from fairseq.criterions.label_smoothed_cross_entropy import LabelSmoothedCrossEn
 from torch import Tensor
 from torch.autograd.function import once_differentiable
 
+from .._engines.fairseq.patches import replace_loss
+
 _CACHED = 1 << 17
 """How many logits a CPU works on at once."""
 _PRECISE = (torch.float32, torch.float16)
@@ -34,7 +36,7 @@ def fuse_loss(criterion: Any) -> None:
             return plain(model, output, sample, reduce=reduce)
         return _SmoothedLoss.apply(logits, model.get_targets(sample, output), smoothing)
 
-    criterion.compute_loss = compute_loss
+    replace_loss(criterion, compute_loss)
 
 
 class _SmoothedLoss(torch.autograd.Function):

@@ -16,11 +16,12 @@ from .._methods.parts import KEEP_TRAINING_TEXT
 from .._methods.registry import METHODS
 from .._methods.training.bitext import Changes, find_changes
 from .._resources.corpus import Bitext, Words, bitext_of
-from ..tasks._checkpoint import CheckpointMetadata, Choice
 from .datasets import Batch, Layout, PairDataset
+from .metadata import CheckpointMetadata, Choice
 from .rows import replaced_sentences
 
 PROBE_PAIRS = 256
+_ALWAYS_FITS = 100
 
 
 class MethodSetup:
@@ -60,6 +61,12 @@ class MethodSetup:
             for side, dictionary in zip((SOURCE, TARGET), self._dictionaries, strict=True)
         )
         return source, target
+
+    @cached_property
+    def max_words(self) -> int:
+        """A model loses its way in a sentence that is far longer than any that it has learnt."""
+        longest = int(self.folder.text("train", SOURCE).sentences.lengths.max())
+        return max(2 * longest, _ALWAYS_FITS)
 
     @cached_property
     def shortlister(self) -> Shortlister:

@@ -26,8 +26,15 @@ class RareTranslationConfig(TranslationConfig):
         f"how rare words are replaced (default: {DEFAULT_METHOD}); generation takes it from the "
         "checkpoint",
     )
-    restore_rare: bool = _flag(False, "put the rare words' own translations into the output")
-    rare_glossary: Optional[str] = _flag(None, "TSV or CSV of terms and their translations")
+    restore_rare: bool = _flag(
+        False,
+        "put the rare words' own translations into the output; the default, unless the model was "
+        "trained with unk or by stock fairseq",
+    )
+    no_restore_rare: bool = _flag(False, "show the model's own output, for experiments")
+    rare_glossary: Optional[str] = _flag(
+        None, "terms and their translations: CSV, TSV, TBX, xlsx or ods"
+    )
     rare_keep_source: bool = _flag(False, "leave the input's rare words as they are (no-rep)")
     rare_lookup: bool = _flag(False, "also look up the <unk> that the paper's methods leave")
     rare_full_softmax: bool = _flag(False, "search the whole vocabulary, not a shortlist")

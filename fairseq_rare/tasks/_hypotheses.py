@@ -1,83 +1,152 @@
-"""A restored hypothesis in fairseq's form, with its scores and alignment kept in step."""
+"""A result in fairseq's form, with its scores and alignment kept in step with the real words."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
 from typing import Any
 
 import numpy as np
 import torch
 
-from .._engines.fairseq.dictionary import OpenDictionary
-from .._engines.fairseq.engine import Hypothesis, Source
+from .._engines.fairseq.engine import SearchHypothesis
+from .._engines.fairseq.subword_encoder import SubwordEncoder
+from .._pipeline.lexical import RestoredWords
+from .._pipeline.result import Result
 from .._resources.corpus import Array
 from .._text.kinds import UNK
-from .._text.subwords import as_token
+from .._text.subwords import group, split_into
 
 
 @dataclass(frozen=True)
 class Token:
     text: str
-    origin: range
-    """The tokens of the model's that it stands for."""
-    score: float
+    score: float = 0.0
+    origin: range = range(0)
+    """The model's tokens that it stands for."""
+    piece: int = 0
+    """The number of its sentence in the line."""
 
 
-def restored_tokens(hypothesis: Hypothesis, scheme: str | None) -> list[Token]:
-    """A phrase's first word gets the score of what it replaced, and the others 0."""
+def restored_tokens(result: Result, encoder: SubwordEncoder) -> list[Token]:
+    """In real pieces. A phrase's first token gets the score of what it replaced, the others 0."""
     tokens = []
-    scores = hypothesis.token_scores.tolist()
-    spans = [*hypothesis.token_spans, range(len(hypothesis.tokens), len(hypothesis.tokens) + 1)]
-    words = hypothesis.output.words
-    for j, (slot, span) in enumerate(zip(hypothesis.restoration.slots, spans, strict=True)):
-        if slot and slot == words[j : j + 1]:
-            tokens += [Token(hypothesis.tokens[k], range(k, k + 1), scores[k]) for k in span]
+    for number, piece in enumerate(result.pieces):
+        if isinstance(piece.candidate, RestoredWords):
+            own = _sentence_tokens(piece.candidate, encoder)
         else:
-            score = sum(scores[k] for k in span) if j < len(words) else 0.0
-            tokens += [
-                Token(as_token(w, scheme), span, 0.0 if k else score) for k, w in enumerate(slot)
-            ]
+            words = piece.text.split()
+            own = [Token(text) for word in words for text in _pieces(word, encoder)]
+        tokens += [replace(token, piece=number) for token in own] if number else own
     return tokens
 
 
+def _sentence_tokens(candidate: RestoredWords, encoder: SubwordEncoder) -> list[Token]:
+    hypothesis, words = _searched(candidate), candidate.output.words
+    scores, end = hypothesis.token_scores.tolist(), len(hypothesis.tokens)
+    spans = [*hypothesis.token_spans, range(end, end + 1)]
+    tokens = []
+    for j, (slot, span) in enumerate(zip(candidate.restoration.slots, spans, strict=True)):
+        if slot and slot == words[j : j + 1]:
+            tokens += [Token(hypothesis.tokens[k], scores[k], range(k, k + 1)) for k in span]
+        else:
+            score = sum(scores[k] for k in span) if j < len(words) else 0.0
+            texts = [text for word in slot for text in _pieces(word, encoder)]
+            tokens += [Token(text, 0.0 if k else score, span) for k, text in enumerate(texts)]
+    return tokens
+
+
+def _pieces(word: str, encoder: SubwordEncoder) -> list[str]:
+    """A segmenter may normalise a word, and what is printed must spell it exactly."""
+    pieces = encoder.pieces(word)
+    if encoder.scheme is None or group(pieces, encoder.scheme)[0] == [word]:
+        return pieces
+    return split_into(word, encoder.dictionary.words, encoder.scheme)
+
+
+def _searched(candidate: RestoredWords) -> SearchHypothesis:
+    assert isinstance(candidate.hypothesis, SearchHypothesis)
+    return candidate.hypothesis
+
+
+def _candidates(result: Result) -> dict[int, RestoredWords]:
+    numbered = enumerate(piece.candidate for piece in result.pieces)
+    return {k: candidate for k, candidate in numbered if isinstance(candidate, RestoredWords)}
+
+
 def as_fairseq(
-    hypothesis: Hypothesis, target: OpenDictionary, scheme: str | None, alignment: str | None
+    result: Result, source: Sequence[str], encoder: SubwordEncoder, alignment: str | None
 ) -> dict[str, Any]:
-    """`alignment` is the value of --print-alignment."""
-    restored = restored_tokens(hypothesis, scheme)
+    """`source` are the line's tokens, and `alignment` is the value of --print-alignment."""
+    restored, candidates = restored_tokens(result, encoder), _candidates(result).values()
     tokens, scores = [t.text for t in restored], [t.score for t in restored]
-    # The end of the sentence takes the scores of removed words, so that the sum holds.
-    scores.append(float(hypothesis.token_scores.sum()) - sum(scores))
+    # The end of the line takes the scores of removed words, so that the sum holds.
+    scores.append(sum(float(_searched(c).token_scores.sum()) for c in candidates) - sum(scores))
+    target = encoder.dictionary
     ids = [
         target.unk() if token == UNK else index
         for token, index in zip(tokens, target.open_ids(tokens), strict=True)
     ]
-    result = {
+    length = sum(c.hypothesis.length for c in candidates) or 1.0
+    found = {
         "tokens": target.sentence(ids),
-        "score": torch.tensor(hypothesis.score),
-        "positional_scores": torch.tensor(scores),
+        "score": torch.tensor(sum(c.score * c.hypothesis.length for c in candidates) / length),
+        "positional_scores": torch.tensor(scores, dtype=torch.float),
         "attention": torch.empty(0),
         "alignment": [],
     }
-    if alignment and hypothesis.token_attention is not None:
-        rows = [hypothesis.token_attention[t.origin].mean(axis=0) for t in restored]
-        rows.append(hypothesis.token_attention[-1])
-        attention = np.array(rows) @ _to_source_tokens(hypothesis.source)
-        result["attention"] = torch.from_numpy(attention.T)
+    if alignment and all(_searched(c).token_attention is not None for c in candidates):
+        attention = _attention(result, restored, source, encoder.scheme)
+        found["attention"] = torch.from_numpy(attention.T)
         if alignment == "soft":
-            result["alignment"] = [[f"{p:.6f}" for p in row] for row in attention.tolist()]
+            found["alignment"] = [[f"{p:.6f}" for p in row] for row in attention.tolist()]
         elif tokens:
             sources = attention[:-1, :-1].argmax(axis=1).tolist()
-            result["alignment"] = [(i, j) for j, i in enumerate(sources)]
-    return result
+            found["alignment"] = [(i, j) for j, i in enumerate(sources)]
+    return found
 
 
-def _to_source_tokens(source: Source) -> Array:
-    """(ids + 1, tokens + 1): which of the input's tokens each of the model's ids stands for."""
-    shares = np.zeros((len(source.ids) + 1, len(source.tokens) + 1), dtype=np.float32)
+def _attention(
+    result: Result, restored: list[Token], source: Sequence[str], scheme: str | None
+) -> Array:
+    """(restored tokens + 1, source tokens + 1)."""
+    candidates = _candidates(result)
+    words = [word for c in candidates.values() for word in c.wording.replacement.source]
+    spans = iter(_token_spans(words, source, scheme))
+    tables = {}
+    for number, candidate in candidates.items():
+        own = [next(spans) for _ in candidate.wording.replacement.source]
+        tables[number] = _searched(candidate).token_attention @ _shares(candidate, own, len(source))
+    attention = np.zeros((len(restored) + 1, len(source) + 1), dtype=np.float32)
+    for row, token in enumerate(restored):
+        if token.origin:
+            attention[row] = tables[token.piece][token.origin].mean(axis=0)
+    if tables:
+        attention[-1] = tables[max(tables)][-1]
+    return attention
+
+
+def _token_spans(words: list[str], source: Sequence[str], scheme: str | None) -> list[range]:
+    """For each of our words, the source's tokens. We cut otherwise than fairseq around a span."""
+    given, spans = group(source, scheme)
+    if words == given:
+        return spans
+    found = []
+    for _, start, stop, first, last in SequenceMatcher(None, words, given, False).get_opcodes():
+        first = min(first, len(given) - 1)
+        whole = range(spans[first].start, spans[max(last - 1, first)].stop)
+        found += spans[first:last] if stop - start == last - first else [whole] * (stop - start)
+    return found
+
+
+def _shares(candidate: RestoredWords, token_spans: list[range], count: int) -> Array:
+    """(ids + 1, count + 1): which of the line's tokens each of the model's ids stands for."""
+    id_spans = _searched(candidate).source_spans
+    shares = np.zeros((sum(map(len, id_spans)) + 1, count + 1), dtype=np.float32)
     shares[-1, -1] = 1.0
-    for ids, words in zip(source.id_spans, source.replacement.spans, strict=True):
-        start, stop = source.token_spans[words.start].start, source.token_spans[words.stop - 1].stop
+    for ids, words in zip(id_spans, candidate.wording.replacement.spans, strict=True):
+        start, stop = token_spans[words.start].start, token_spans[words.stop - 1].stop
         same = len(ids) == stop - start
         shares[ids.start : ids.stop, start:stop] = np.eye(len(ids)) if same else 1 / (stop - start)
     return shares

@@ -6,19 +6,16 @@ import atexit
 import functools
 import logging
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
-from .._engines.fairseq.engine import Hypothesis
 from .._errors import RareError
 from .._formats.atomic import atomic_text
 from .._formats.records import dump_record
-from .._resources.resources import Side
-from .._resources.style import complaints
-from .._text.kinds import Kind
-from .._text.subwords import group
+from .._pipeline.notices import ReviewCount
+from .._pipeline.result import Result
 
 logger = logging.getLogger(__name__)
 
@@ -43,52 +40,25 @@ def refusing(function: F) -> F:
 
 
 class Reporter:
+    """Writes the records, and ends the command with the count of lines to review."""
+
     def __init__(self, records: str | None) -> None:
-        self._complained: set[str] = set()
-        self._stream = None
-        self._written = 0
-        self._lines_read = 0
-        self._numbers: dict[tuple[str, ...], list[int]] = {}
-        if records:
-            self._stack = ExitStack()
-            self._stream = self._stack.enter_context(atomic_text(Path(records)))
-            atexit.register(self._close)
+        self._count = ReviewCount(None if records else "--rare-records")
+        self._stack = ExitStack()
+        self._stream = self._stack.enter_context(atomic_text(Path(records))) if records else None
+        atexit.register(self._close)
 
-    def check_input(self, sentences: Iterable[Sequence[str]], side: Side) -> None:
-        """`sentences` are in the model's own tokens."""
-        words = (group(tokens, side.subwords)[0] for tokens in sentences)
-        for complaint in set(complaints(words, side)) - self._complained:
-            self._complained.add(complaint)
-            logger.warning("the input %s", complaint)
-
-    def number_lines(self, sentences: Sequence[Sequence[str]]) -> None:
-        """Note the lines that `fairseq-interactive` has just read; its batches have no ids."""
-        self._numbers = {}
-        for number, tokens in enumerate(sentences, self._lines_read):
-            self._numbers.setdefault(tuple(tokens), []).append(number)
-        self._lines_read += len(sentences)
-
-    def number(self, tokens: Sequence[str]) -> int:
-        numbers = self._numbers.get(tuple(tokens))
-        return numbers.pop(0) if numbers else -1
-
-    def report(self, number: int, hypothesis: Hypothesis, method: str) -> None:
-        for position in hypothesis.forced:
-            swap = hypothesis.source.replacement.swaps[position]
-            if swap.kind is Kind.TERM:
-                logger.warning(
-                    "sentence %d: the model gave no place for the term %r, so it was inserted",
-                    *(number, swap.word),
-                )
+    def report(self, number: int, result: Result) -> None:
+        self._count.add(number, result.review)
         if self._stream:
-            self._stream.write(dump_record(hypothesis.record(number, method)) + "\n")
-            self._written += 1
+            self._stream.write(dump_record(result.record(number)) + "\n")
 
     def _close(self) -> None:
         """The records take their file's place only if the command did its work."""
         failure = getattr(sys, "last_value", None)
-        if failure is None and self._written:
+        if failure is None and self._count.lines:
             self._stack.close()
+            print(self._count, file=sys.stderr)
         else:
             failure = failure or SystemExit()
             self._stack.__exit__(type(failure), failure, None)

@@ -1,4 +1,4 @@
-"""`--tokenizer rare`: raw text cut as `fairseq-rare tokenize` cuts it, Chinese included."""
+"""`--tokenizer rare`, and any of fairseq's tokenizers as the pipeline uses it."""
 
 from __future__ import annotations
 
@@ -22,6 +22,8 @@ class RareTokenizerConfig(FairseqDataclass):
 
 @register_tokenizer(NAME, dataclass=RareTokenizerConfig)
 class RareTokenizer:
+    """Cuts raw text as `fairseq-rare tokenize` does, Chinese included."""
+
     def __init__(self, source: Style | Any, target: Style | None = None) -> None:
         """The task gives the styles. Any other task gives its config, and is refused."""
         if target is None:
@@ -33,3 +35,38 @@ class RareTokenizer:
 
     def decode(self, text: str) -> str:
         return self._target.detokenize(text.split())
+
+
+class PipelineTokenizer:
+    """Stands between fairseq and its tokenizer.
+
+    `fairseq-interactive` makes a `D-` line by detokenising the `H-` line, which would undo the
+    pipeline's work. So the finished texts wait here, and `decode` hands them out in the order in
+    which that command prints them.
+    """
+
+    def __init__(self, tokenizer: Any) -> None:
+        self._tokenizer = tokenizer
+        self._finished: dict[int, list[str]] = {}
+
+    def tokenize(self, line: str) -> list[str]:
+        return self.encode(line).split()
+
+    def detokenize(self, tokens: list[str]) -> str:
+        return str(self._tokenizer.decode(" ".join(tokens)))
+
+    def finish(self, number: int, texts: list[str]) -> None:
+        """`texts` is the n-best list of that line."""
+        self._finished[number] = texts
+
+    def encode(self, text: str) -> str:
+        return str(self._tokenizer.encode(text))
+
+    def decode(self, text: str) -> str:
+        if not self._finished:
+            return str(self._tokenizer.decode(text))
+        number = min(self._finished)
+        texts = self._finished[number]
+        if len(texts) == 1:
+            del self._finished[number]
+        return texts.pop(0)

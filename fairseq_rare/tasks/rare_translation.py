@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -14,19 +15,26 @@ from fairseq import utils
 from fairseq.sequence_generator import SequenceGenerator
 from fairseq.tasks import register_task
 from fairseq.tasks.translation import TranslationTask
+from fairseq.token_generation_constraints import unpack_constraints
 
 from .._engines.fairseq.dictionary import OpenDictionary
-from .._engines.fairseq.engine import Pipeline
+from .._engines.fairseq.engine import SearchEngine
 from .._engines.fairseq.patches import (
     allow_checkpoint_types,
     check_line_ends,
     generation_shard,
     mend_repeat_blocker,
+    suppress,
 )
 from .._engines.fairseq.shortlist import takes_shortlist
 from .._errors import RareError, UsageError
 from .._folder.folder import SOURCE, TARGET, Folder
 from .._methods.base import Options
+from .._pipeline.lexical import LexicalRewriter
+from .._pipeline.notices import InputCheck
+from .._pipeline.pipeline import Pipeline
+from .._pipeline.result import Result
+from .._pipeline.segments import Guide
 from .._text.glossary import Glossary
 from .._text.kinds import is_reserved
 from .._text.subwords import group
@@ -35,13 +43,17 @@ from .._training.datasets import Batch, Layout, PairDataset
 from .._training.loss import fuse_loss
 from .._training.rows import given_sentences, original_sentences
 from .._training.setup import MethodSetup
-from . import _tokenizer
-from ._checkpoint import Checkpoints
+from ._checkpoints import Checkpoints
 from ._config import RareTranslationConfig
 from ._hypotheses import as_fairseq
+from ._lines import WaitingLines
 from ._reporting import Reporter, refusing
+from ._tokenizer import NAME, PipelineTokenizer, RareTokenizer
 
 logger = logging.getLogger(__name__)
+
+_LEAST_BATCH = 32
+"""However few lines a batch has, their sentences are searched this many at once."""
 
 allow_checkpoint_types()
 
@@ -65,6 +77,9 @@ class RareTranslationTask(TranslationTask):
         )
         self._checkpoints = Checkpoints(cfg, self.folder)
         self._replaced: dict[str, PairDataset] = {}
+        self._lines = WaitingLines()
+        self._raw: PipelineTokenizer | None = None
+        self._bpe: Any = None
 
     @classmethod
     @refusing
@@ -79,9 +94,8 @@ class RareTranslationTask(TranslationTask):
                     f"of {first.path}; run `fairseq-rare prepare` with these languages and them"
                 )
         cfg.source_lang, cfg.target_lang = asked
-        for flag in ("rare_glossary", "rare_lookup"):
-            if getattr(cfg, flag) and not (cfg.restore_rare or cfg.eval_bleu):
-                raise UsageError(f"--{flag.replace('_', '-')} needs --restore-rare")
+        if cfg.restore_rare and cfg.no_restore_rare:
+            raise UsageError("give --restore-rare or --no-restore-rare, not both")
         if cfg.input != "-":
             check_line_ends(Path(cfg.input))
         return cls(cfg, shards)
@@ -96,6 +110,18 @@ class RareTranslationTask(TranslationTask):
     @property
     def _generating(self) -> bool:
         return bool(self._checkpoints.metadata)
+
+    @cached_property
+    def restores(self) -> bool:
+        """Whether generation restores. It does unasked if the model learnt replaced text."""
+        cfg = self.cfg
+        replaces = self.setup.method.substitutes_in_training
+        restores = cfg.restore_rare or (replaces and not cfg.no_restore_rare)
+        for flag in ("rare_glossary", "rare_lookup"):
+            if getattr(cfg, flag) and not restores:
+                remedy = "cannot go with --no-" if cfg.no_restore_rare else "needs --"
+                raise UsageError(f"--{flag.replace('_', '-')} {remedy}restore-rare")
+        return restores
 
     def state_dict(self) -> dict[str, Any]:
         return self.setup.metadata.state()
@@ -136,7 +162,7 @@ class RareTranslationTask(TranslationTask):
             self.datasets[split] = self.setup.replaced(shard, split, self.layout, True, links)
             return
         source, target = self.folder.text(split, SOURCE), None
-        self._reporter.check_input(map(source.tokens, range(len(source))), self.setup.method.source)
+        self.check_input(source)
         if self.folder.has(f"{split}.{TARGET}"):
             target = original_sentences(self.folder.text(split, TARGET), self.tgt_dict)
         rows = original_sentences(source, self.src_dict)
@@ -185,7 +211,7 @@ class RareTranslationTask(TranslationTask):
         """Restored output against the real references."""
         sample = sample["original"]
         sources = [self.src_dict.tokens(ids) for ids in sample["net_input"]["src_tokens"]]
-        beams = self.pipeline(generator, [model], restore=True).translate(sources, self.glossary)
+        results = self.translate_tokens(generator, [model], sources, restore=True)
         scheme = self.folder.manifest.subwords
 
         def text(words: Sequence[str]) -> str:
@@ -193,7 +219,7 @@ class RareTranslationTask(TranslationTask):
             line = " ".join("UNKNOWNTOKENINHYP" if is_reserved(word) else word for word in words)
             return str(self.tokenizer.decode(line)) if self.tokenizer else line
 
-        outputs = [text(beam[0].restoration.words) for beam in beams]
+        outputs = [text(ranked[0].text.split()) for ranked in results]
         references = [text(group(self.tgt_dict.tokens(ids), scheme)[0]) for ids in sample["target"]]
         if self.cfg.eval_bleu_print_samples:
             logger.info("example hypothesis: %s\nexample reference: %s", outputs[0], references[0])
@@ -201,11 +227,16 @@ class RareTranslationTask(TranslationTask):
         return sacrebleu.corpus_bleu(outputs, [references], tokenize=tokenize, force=True)
 
     def build_tokenizer(self, args: Any) -> Any:
-        if getattr(args, "_name", None) == _tokenizer.NAME:
-            return _tokenizer.RareTokenizer(
-                self.folder.manifest.source, self.folder.manifest.target
-            )
-        return super().build_tokenizer(args)
+        if getattr(args, "_name", None) == NAME:
+            tokenizer = RareTokenizer(self.folder.manifest.source, self.folder.manifest.target)
+        else:
+            tokenizer = super().build_tokenizer(args)
+        self._raw = PipelineTokenizer(tokenizer) if tokenizer else None
+        return self._raw
+
+    def build_bpe(self, args: Any) -> Any:
+        self._bpe = super().build_bpe(args)
+        return self._bpe
 
     def build_generator(
         self, models: Any, args: Any, seq_gen_cls: Any = None, **kwargs: Any
@@ -218,27 +249,60 @@ class RareTranslationTask(TranslationTask):
             generator.nbest = getattr(args, "nbest", 1)
             generator.print_alignment = str(getattr(args, "print_alignment", None) or "")
             banned = self.tgt_dict.padding + [self.tgt_dict.unk()] * self.setup.method.forbids_unk
-            generator.token_indices_to_suppress = torch.tensor([self.tgt_dict.bos(), *banned])
+            suppress(generator, [self.tgt_dict.bos(), *banned])
         return generator
 
-    def pipeline(self, generator: Any, models: Sequence[Any], restore: bool) -> Pipeline:
+    def pipeline(
+        self,
+        generator: Any,
+        models: Sequence[Any],
+        restore: bool,
+        batch_size: int,
+        raw: bool = False,
+        spellings: Mapping[str, str] | None = None,
+    ) -> Pipeline:
+        """For `raw` text or for whole words. `spellings` says how the input cut its words."""
         limits = utils.resolve_max_positions(
             self.max_positions(), *(m.max_positions() for m in models)
         )
-        layers = [self._layer(model) if restore else None for model in models]
-        setup = self.setup
+        source, target = self.setup.encoders
+        source = replace(source.knowing(spellings or {}), bpe=self._bpe and self._bpe.encode)
         whole = self.cfg.rare_full_softmax or self.folder.manifest.subwords
-        return Pipeline(
-            setup.method,
-            *setup.encoders,
+        engine = SearchEngine(
+            source,
+            target,
             generator,
             models,
-            layers,
+            [self._layer(model) if restore else None for model in models],
             int(limits[0]) - 1,
-            restore,
-            generator.nbest,
-            None if whole or not takes_shortlist(generator, models) else setup.shortlister,
+            self.setup.max_words,
+            batch_size,
+            None if whole or not takes_shortlist(generator, models) else self.setup.shortlister,
         )
+        rewriter = LexicalRewriter(self.setup.method, self._raw if raw else None, restore)
+        return Pipeline(engine, rewriter, generator.nbest)
+
+    def translate_tokens(
+        self,
+        generator: Any,
+        models: Sequence[Any],
+        sources: Sequence[list[str]],
+        restore: bool,
+        guides: Sequence[Guide] = (),
+        raw_lines: Sequence[str] | None = None,
+    ) -> list[list[Result]]:
+        """An n-best list for each of `sources`, which are in the model's own tokens."""
+        scheme = self.folder.manifest.subwords
+        grouped = [group(tokens, scheme) for tokens in sources]
+        spellings = {
+            word: " ".join(tokens[span.start : span.stop])
+            for tokens, (words, spans) in zip(sources, grouped, strict=True)
+            for word, span in zip(words if scheme else (), spans, strict=False)
+        }
+        size = max(len(sources), _LEAST_BATCH)
+        pipeline = self.pipeline(generator, models, restore, size, bool(raw_lines), spellings)
+        texts = raw_lines or [" ".join(words) for words, _ in grouped]
+        return pipeline.translate_nbest(texts, [self.glossary] * len(texts), guides)
 
     def _layer(self, model: Any) -> int | None:
         """None is the last layer, which is the one that guidance trains."""
@@ -260,6 +324,10 @@ class RareTranslationTask(TranslationTask):
         return self.folder.glossary(Path(path)) if path else None
 
     @cached_property
+    def check_input(self) -> InputCheck:
+        return InputCheck(self.setup.method.source)
+
+    @cached_property
     def _reporter(self) -> Reporter:
         return Reporter(self.cfg.rare_records)
 
@@ -277,19 +345,38 @@ class RareTranslationTask(TranslationTask):
             scored = super().inference_step(generator, models, replaced)
             by_id = dict(zip(replaced["id"].tolist(), scored, strict=True))
             return [by_id[number] for number in sample["id"].tolist()]
-        if prefix_tokens is not None:
-            prefix_tokens = prefix_tokens.masked_fill(
-                prefix_tokens >= len(self.tgt_dict), self.tgt_dict.unk()
-            )
         sources = [self.src_dict.tokens(ids) for ids in sample["net_input"]["src_tokens"]]
-        beams = self.pipeline(generator, models, self.cfg.restore_rare).translate(
-            sources, self.glossary, prefix_tokens=prefix_tokens, constraints=constraints
-        )
-        numbers = sample["id"].tolist() if "id" in sample else map(self._reporter.number, sources)
-        for number, beam in zip(numbers, beams, strict=True):
-            self._reporter.report(number, beam[0], self.setup.method.name)
-        scheme, alignment = self.folder.manifest.subwords, generator.print_alignment
-        return [[as_fairseq(h, self.tgt_dict, scheme, alignment) for h in beam] for beam in beams]
+        if "id" in sample:
+            numbers, lines = sample["id"].tolist(), None
+        else:
+            waiting = [self._lines.take(tokens) or (-1, " ".join(tokens)) for tokens in sources]
+            numbers = [number for number, _ in waiting]
+            lines = [line for _, line in waiting] if self._raw else None
+        guides = self._guides(len(sources), prefix_tokens, constraints)
+        results = self.translate_tokens(generator, models, sources, self.restores, guides, lines)
+        for number, ranked in zip(numbers, results, strict=True):
+            self._reporter.report(number, ranked[0])
+            if lines and self._raw:
+                self._raw.finish(number, [result.text for result in ranked])
+        encoder, alignment = self.setup.encoders[1], generator.print_alignment
+        return [
+            [as_fairseq(result, tokens, encoder, alignment) for result in ranked]
+            for tokens, ranked in zip(sources, results, strict=True)
+        ]
+
+    def _guides(
+        self, count: int, prefixes: torch.Tensor | None, constraints: torch.Tensor | None
+    ) -> list[Guide]:
+        def words(ids: torch.Tensor) -> list[str]:
+            return group(self.tgt_dict.tokens(ids), self.folder.manifest.subwords)[0]
+
+        return [
+            Guide(
+                () if prefixes is None else words(prefixes[row]),
+                () if constraints is None else [*map(words, unpack_constraints(constraints[row]))],
+            )
+            for row in range(count if prefixes is not None or constraints is not None else 0)
+        ]
 
     @refusing
     def get_interactive_tokens_and_lengths(
@@ -299,8 +386,9 @@ class RareTranslationTask(TranslationTask):
         self.src_dict.forget()
         self.tgt_dict.forget()
         sentences = [encode_fn(line.lstrip("\ufeff")).split() for line in lines]
-        self._reporter.check_input(sentences, self.setup.method.source)
-        self._reporter.number_lines(sentences)
+        if not self._raw:
+            self.check_input(sentences)
+        self._lines.add(lines, sentences)
         return [self.src_dict.open_ids(s) for s in sentences], [len(s) + 1 for s in sentences]
 
     def build_dataset_for_inference(

@@ -1,4 +1,4 @@
-"""Nudge the search towards the words that restoration needs.
+"""Bonuses that draw the search towards the words that restoration needs.
 
 Small models drop words, and a dropped substitute loses its term or number. And each blank has only
 a share of the probability that "some rare word" has, so a known near-synonym beats it too often.
@@ -6,42 +6,18 @@ a share of the probability that "some rare word" has, so a known near-synonym be
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol
 
 import torch
 from torch import Tensor
 
-from ..._training.datasets import PAD
-
-
-class Adjustment(Protocol):
-    def adjust(self, lprobs: Tensor, tokens: Tensor, rows: Tensor) -> None:
-        """Change `lprobs`, (sentences, beam, vocabulary). `rows` numbers those sentences."""
-
-
-@contextmanager
-def adjusted(search: Any, changes: Sequence[Adjustment]) -> Iterator[None]:
-    """Whatever the search strategy, it sees the changed probabilities."""
-    plain = search.step
-
-    def step(number: int, lprobs: Tensor, scores: Tensor, tokens: Tensor, rows: Tensor) -> Any:
-        for change in changes:
-            change.adjust(lprobs, tokens, rows)
-        return plain(number, lprobs, scores, tokens, rows)
-
-    search.step = step
-    try:
-        yield
-    finally:
-        del search.step
+from .padding import PAD
 
 
 @dataclass(frozen=True)
-class TokenBonus:
-    """A bonus for the first of these ids that a hypothesis writes."""
+class ColumnBonus:
+    """A `TokenBonus` whose words are columns of the search."""
 
     ids: Sequence[int]
     bonus: float
@@ -49,32 +25,32 @@ class TokenBonus:
 
 class Bonuses:
     def __init__(
-        self, wishes: Sequence[Sequence[TokenBonus]], standing: TokenBonus, device: torch.device
+        self, once: Sequence[Sequence[ColumnBonus]], always: ColumnBonus, device: torch.device
     ) -> None:
-        """`wishes` has a row for each sentence. `standing` counts every time, in all of them.
+        """`once` has a row for each sentence. `always` counts every time, in all of them.
 
         Its ids are a method's own symbols, which lie side by side.
         """
-        self._wishes = wishes
-        self._standing = standing
-        most = max(map(len, wishes))
-        width = max((len(wish.ids) for row in wishes for wish in row), default=1)
-        self._ids = torch.full((len(wishes), most, width), PAD)
-        self._bonuses = torch.zeros(len(wishes), most, width)
-        for r, row in enumerate(wishes):
-            for k, wish in enumerate(row):
-                self._ids[r, k, : len(wish.ids)] = torch.tensor(wish.ids)
-                self._bonuses[r, k, : len(wish.ids)] = wish.bonus
+        self._once = once
+        self._always = always
+        most = max(map(len, once))
+        width = max((len(each.ids) for row in once for each in row), default=1)
+        self._ids = torch.full((len(once), most, width), PAD)
+        self._bonuses = torch.zeros(len(once), most, width)
+        for r, row in enumerate(once):
+            for k, each in enumerate(row):
+                self._ids[r, k, : len(each.ids)] = torch.tensor(each.ids)
+                self._bonuses[r, k, : len(each.ids)] = each.bonus
         self._ids, self._bonuses = self._ids.to(device), self._bonuses.to(device)
-        first = min(standing.ids, default=0)
-        self._always = slice(first, first + len(standing.ids))
+        first = min(always.ids, default=0)
+        self._always_columns = slice(first, first + len(always.ids))
 
     def adjust(self, lprobs: Tensor, tokens: Tensor, rows: Tensor) -> None:
         if self._ids.numel():
-            self._add_wishes(lprobs, tokens, rows)
-        lprobs[:, :, self._always] += self._standing.bonus
+            self._add_once(lprobs, tokens, rows)
+        lprobs[:, :, self._always_columns] += self._always.bonus
 
-    def _add_wishes(self, lprobs: Tensor, tokens: Tensor, rows: Tensor) -> None:
+    def _add_once(self, lprobs: Tensor, tokens: Tensor, rows: Tensor) -> None:
         sentences, beam = lprobs.shape[:2]
         ids = self._ids[rows][:, None].expand(-1, beam, -1, -1)
         written = (ids[..., None] == tokens.view(sentences, beam, 1, 1, -1)).flatten(3).any(dim=3)
@@ -83,9 +59,9 @@ class Bonuses:
 
     def received(self, row: int, ids: list[int]) -> list[float]:
         """The bonus that each of a hypothesis's tokens got."""
-        bonuses = [self._standing.bonus * (index in self._standing.ids) for index in ids]
-        for wish in self._wishes[row]:
-            first = next((k for k, index in enumerate(ids) if index in wish.ids), None)
+        bonuses = [self._always.bonus * (index in self._always.ids) for index in ids]
+        for each in self._once[row]:
+            first = next((k for k, index in enumerate(ids) if index in each.ids), None)
             if first is not None:
-                bonuses[first] += wish.bonus
+                bonuses[first] += each.bonus
         return bonuses

@@ -15,7 +15,7 @@ import torch
 from torch import Tensor
 
 from ..._methods.swaps import CoverageTarget
-from ..._training.datasets import EOS, PAD
+from .padding import EOS, PAD
 
 REPEATED = 2.5
 """The cost of a word that the source has no more call for."""

@@ -1,20 +1,21 @@
-"""Every place where we step around a fault or a quirk of some fairseq build."""
+"""Every patch of fairseq: the steps around its faults, and the hooks that it does not offer."""
 
 from __future__ import annotations
 
 import argparse
 import collections
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 import torch
 from fairseq.data import FairseqDataset
 from fairseq.models.lstm import LSTMEncoder
 from fairseq.models.transformer import TransformerDecoderBase
+from torch import Tensor
 
 from ..._errors import error_at
 from ..._formats.lines import read_lines
@@ -116,3 +117,54 @@ def attention_of(net_output: tuple[Any, ...]) -> torch.Tensor | None:
     attention = extra.get("attn") if isinstance(extra, dict) else extra
     found: torch.Tensor | None = attention[0] if isinstance(attention, list) else attention
     return found
+
+
+class Adjustment(Protocol):
+    def adjust(self, lprobs: Tensor, tokens: Tensor, rows: Tensor) -> None:
+        """Change `lprobs`, (sentences, beam, vocabulary). `rows` numbers those sentences."""
+
+
+@contextmanager
+def adjusted(search: Any, changes: Sequence[Adjustment]) -> Iterator[None]:
+    """Whatever the search strategy, it sees the changed probabilities."""
+    plain = search.step
+
+    def step(number: int, lprobs: Tensor, scores: Tensor, tokens: Tensor, rows: Tensor) -> Any:
+        for change in changes:
+            change.adjust(lprobs, tokens, rows)
+        return plain(number, lprobs, scores, tokens, rows)
+
+    search.step = step
+    try:
+        yield
+    finally:
+        del search.step
+
+
+@contextmanager
+def narrowed(generator: Any, columns: int, common: int) -> Iterator[None]:
+    """Make the generator count in a shortlist's `columns`, of which the first `common` are ids."""
+    size, banned = generator.vocab_size, generator.token_indices_to_suppress
+    generator.vocab_size, generator.token_indices_to_suppress = columns, banned[banned < common]
+    try:
+        yield
+    finally:
+        generator.vocab_size, generator.token_indices_to_suppress = size, banned
+
+
+def suppress(generator: Any, ids: Sequence[int]) -> None:
+    """The task builds the generator, and has no way to pass it these."""
+    generator.token_indices_to_suppress = torch.tensor(ids)
+
+
+def length_cap(generator: Any, source_width: int) -> int:
+    """The generator does not say which hypotheses it ended by force. They have this many tokens."""
+    if generator.match_source_len:
+        return source_width + 1  # that length was asked for
+    wanted = int(generator.max_len_a * source_width + generator.max_len_b)
+    return min(wanted, int(generator.max_len) - 1)
+
+
+def replace_loss(criterion: Any, compute_loss: Callable[..., Any]) -> None:
+    """A criterion has no hook for its loss alone, and its logging is to stay fairseq's own."""
+    criterion.compute_loss = compute_loss

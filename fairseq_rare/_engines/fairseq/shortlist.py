@@ -6,8 +6,7 @@ translation does not depend on the others in its batch.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -19,8 +18,8 @@ from torch import Tensor
 
 from ..._resources.corpus import Array
 from ..._resources.lexicon import Table
-from ..._training.datasets import PAD
 from .dictionary import OpenDictionary
+from .padding import PAD
 
 LEAST_VOCABULARY = 8000
 """A smaller vocabulary is searched whole."""
@@ -45,15 +44,9 @@ class Shortlists:
         later = {index: k for k, index in enumerate(listed[COMMON:], COMMON)}
         return [later.get(index, index) for index in ids if index < COMMON or index in later]
 
-    @contextmanager
-    def applied_to(self, generator: Any) -> Iterator[None]:
-        size, banned = generator.vocab_size, generator.token_indices_to_suppress
-        generator.vocab_size = len(self.common) + self.own.size(1)
-        generator.token_indices_to_suppress = banned[banned < COMMON]
-        try:
-            yield
-        finally:
-            generator.vocab_size, generator.token_indices_to_suppress = size, banned
+    @property
+    def width(self) -> int:
+        return len(self.common) + self.own.size(1)
 
 
 class Shortlister:

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections import ChainMap
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 from ..._resources.corpus import Text
-from ..._text.subwords import as_token
+from ..._text.subwords import split_into
 from .dictionary import OpenDictionary
 
 
@@ -18,11 +18,20 @@ class SubwordEncoder:
     dictionary: OpenDictionary
     scheme: str | None
     spellings: Mapping[str, str]
+    """Each word's pieces, joined by spaces."""
+    bpe: Callable[[str], str] | None = None
+    """The model's own segmenter, if it is at hand, for the words that have no spelling."""
 
     def knowing(self, spellings: Mapping[str, str]) -> SubwordEncoder:
-        """A encoder that prefers `spellings`."""
+        """An encoder that prefers `spellings`."""
         merged: Mapping[str, str] = ChainMap(spellings, self.spellings)  # type: ignore[arg-type]
-        return SubwordEncoder(self.dictionary, self.scheme, merged)
+        return replace(self, spellings=merged)
+
+    def pieces(self, word: str) -> list[str]:
+        if self.scheme is None:
+            return [word]
+        spelling = self.spellings.get(word) or (self.bpe(word) if self.bpe else "")
+        return spelling.split() or split_into(word, self.dictionary.words, self.scheme)
 
     def encode(self, words: Sequence[str]) -> tuple[list[int], list[range]]:
         """The model's ids, and the ids of each word."""
@@ -30,18 +39,10 @@ class SubwordEncoder:
             return self.dictionary.model_ids(words), [range(i, i + 1) for i in range(len(words))]
         tokens: list[str] = []
         spans = []
-        for word in words:
-            pieces = (self.spellings.get(word) or self._by_characters(word)).split()
+        for pieces in map(self.pieces, words):
             spans.append(range(len(tokens), len(tokens) + len(pieces)))
             tokens += pieces
         return self.dictionary.model_ids(tokens), spans
-
-    def _by_characters(self, word: str) -> str:
-        """For what a glossary term has left of a word."""
-        token = as_token(word, self.scheme)
-        if token in self.dictionary.indices:
-            return token
-        return "@@ ".join(word) if token == word else " ".join(token)
 
 
 def spellings_of(text: Text) -> dict[str, str]:

@@ -1,11 +1,10 @@
-"""What a checkpoint says of its training, and whether it belongs to a folder."""
+"""The checkpoints that a run loads, and whether they belong to its folder."""
 
 from __future__ import annotations
 
 import glob
 import os
 from collections.abc import Callable, Mapping
-from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
@@ -16,35 +15,10 @@ from .._folder.folder import Folder
 from .._methods.parts import parse_parts
 from .._methods.registry import DEFAULT_METHOD, METHODS
 from .._text.kinds import SPECIALS, UNK
+from .._training.metadata import METADATA_VERSION, STATE_KEY, CheckpointMetadata, Choice
 from ._config import RareTranslationConfig
 
-METADATA_VERSION = 1
-_KEY = "fairseq_rare"
 _TABLES = ("encoder.embed_tokens.weight", "decoder.embed_tokens.weight")
-
-
-@dataclass(frozen=True)
-class Choice:
-    method: str
-    without: frozenset[str]
-    threshold: int | None
-    symbols: list[str] | None
-    """The ones that a trained model has, which may not be the folder's. None in training."""
-
-
-@dataclass(frozen=True)
-class CheckpointMetadata:
-    """Kept in the checkpoint's task state. A model that stock fairseq trained has none."""
-
-    method: str
-    without: list[str]
-    symbols: list[str]
-    """What the method added to the target vocabulary."""
-    vocabularies: list[str]
-    threshold: int | None
-
-    def state(self) -> dict[str, Any]:
-        return {_KEY: {"version": METADATA_VERSION, **asdict(self)}}
 
 
 class Checkpoints:
@@ -126,9 +100,9 @@ class Checkpoints:
         return symbols
 
     def _read(self, task_state: Mapping[str, Any], name: str) -> CheckpointMetadata | None:
-        if _KEY not in task_state:
+        if STATE_KEY not in task_state:
             return None
-        fields = dict(task_state[_KEY])
+        fields = dict(task_state[STATE_KEY])
         if fields.pop("version") > METADATA_VERSION or fields["method"] not in METHODS:
             raise RareError(f"{name}: was trained by a newer fairseq-rare; upgrade")
         if fields["vocabularies"] != self._folder.manifest.vocabularies:

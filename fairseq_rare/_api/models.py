@@ -1,0 +1,104 @@
+"""From what a user names to a pipeline that is ready, for the API and for `translate` alike."""
+
+from __future__ import annotations
+
+import filecmp
+import os
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from .._engines.loading import find_checkpoints, load_engine, logging_left_alone
+from .._errors import RareError, UsageError
+from .._extras import needs
+from .._folder.folder import RARE, Folder
+from .._formats.glossaries import read_glossary
+from .._pipeline.engine import Engine
+from .._pipeline.pipeline import Pipeline
+from .._pipeline.repair.rewriter import PlainRewriter, RepairingRewriter
+from .._pipeline.result import Result
+from .._resources.lexicon import Lexicon
+from .._text.glossary import Glossary
+from .._text.languages import language_of
+
+
+@dataclass(frozen=True)
+class LoadedModel:
+    translate: Callable[[Sequence[str], Sequence[Glossary | None]], list[Result]]
+    source_lang: str
+    target_lang: str
+    read_glossary: Callable[[Path], Glossary]
+    restores: bool
+    lines_at_once: int = Engine.lines_at_once
+    glossary: Glossary | None = None
+    """The one for calls that give none."""
+
+
+def load_model(model: str, data: Path | None, options: Mapping[str, Any]) -> LoadedModel:
+    """`options` are `source_lang`, `target_lang`, `beam`, `restore_rare`, and fairseq's flags."""
+    checkpoints = find_checkpoints(model)
+    if checkpoints and (folder := _own_folder(checkpoints[0].parent, data)):
+        return _load_own(Folder.open(folder), checkpoints, options)
+    rest = {name: value for name, value in options.items() if value is not None}
+    source, target = rest.pop("source_lang", None), rest.pop("target_lang", None)
+    if not (source and target):
+        raise UsageError(
+            f"{data or model}: has no {RARE}/ folder to tell its languages; give the prepared "
+            "folder, or the source and target languages (source_lang and target_lang, or -s and -t)"
+        )
+    restores, beam = rest.pop("restore_rare", True), rest.pop("beam", None)
+    prepared = data if data and (not checkpoints or (data / RARE).is_dir()) else None
+    lexicon = read_lexicon(prepared, source, target)
+    engine = load_engine(model, source, target, beam, data if checkpoints else None, rest)
+    return wrap_engine(engine, source, target, restores, lexicon)
+
+
+def wrap_engine(
+    engine: Engine, source: str, target: str, restores: bool, lexicon: Lexicon | None = None
+) -> LoadedModel:
+    if not all(isinstance(lang, str) and lang for lang in (source, target)):
+        raise UsageError("source_lang and target_lang must be language codes, such as en and de")
+    rewriter = RepairingRewriter(engine, source, target, lexicon) if restores else PlainRewriter()
+    read = partial(read_glossary, source_lang=source, target_lang=target)
+    translate = Pipeline(engine, rewriter).translate
+    return LoadedModel(translate, source, target, read, restores, engine.lines_at_once)
+
+
+def read_lexicon(data: Path | None, source: str, target: str) -> Lexicon | None:
+    if data is None:
+        return None
+    folder = Folder.open(data)
+    _check_languages(folder, source, target)
+    return folder.load("lexicon", Lexicon)
+
+
+def _own_folder(home: Path, data: Path | None) -> Path | None:
+    """The prepared folder whose dictionaries are the checkpoint's, if there is one."""
+    folder = data or home
+    if not (folder / RARE).is_dir():
+        return None
+    pairs = ((own, folder / own.name) for own in home.glob("dict.*.txt"))
+    other = any(not theirs.is_file() or not filecmp.cmp(own, theirs) for own, theirs in pairs)
+    return None if other else folder
+
+
+def _load_own(folder: Folder, checkpoints: list[Path], options: Mapping[str, Any]) -> LoadedModel:
+    rest = dict(options)
+    _check_languages(folder, rest.pop("source_lang", None), rest.pop("target_lang", None))
+    with needs("fairseq"), logging_left_alone():
+        from ..tasks._loading import OwnTranslator
+    own = OwnTranslator(folder, os.pathsep.join(map(str, checkpoints)), rest)
+    return LoadedModel(
+        own.translate, *folder.langs, folder.glossary, own.restores, glossary=own.glossary
+    )
+
+
+def _check_languages(folder: Folder, source: str | None, target: str | None) -> None:
+    asked = (source or folder.langs[0], target or folder.langs[1])
+    if list(map(language_of, asked)) != list(map(language_of, folder.langs)):
+        raise RareError(
+            f"{folder.path}: was prepared for {' to '.join(folder.langs)}, not "
+            f"{' to '.join(asked)}; give those languages, or another folder"
+        )

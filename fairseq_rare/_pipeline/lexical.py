@@ -1,0 +1,138 @@
+"""Rewriting by a prepared folder: a method replaces the rare words before the first translation."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from .._formats.records import Record, replacement_record, restoration_record
+from .._methods.base import Method
+from .._methods.review import reasons
+from .._methods.swaps import Hints, Output, Replacement, ReplaceStatus, Restoration, RestoreStatus
+from .._text.glossary import Glossary
+from .engine import Hypothesis
+from .segments import Segment, Sentence, parse_plain, parse_raw, parse_tokenised
+from .wording import Candidate, Rewriter, Wording
+from .words import Tokenizing, WordCutter
+
+RETRIES = 2
+"""How many other substitutes a term, number or placeholder gets before it is put in by force."""
+
+
+@dataclass(frozen=True)
+class RestoredWords(Candidate):
+    wording: ReplacedWords
+    output: Output
+    restoration: Restoration
+
+    @property
+    def failed_substitutes(self) -> set[str]:
+        swaps = self.wording.replacement.swaps
+        forced = (swaps[position] for position in _forced(self.restoration))
+        return {swap.substitute for swap in forced if swap.status is ReplaceStatus.SUBSTITUTED}
+
+
+class ReplacedWords(Wording):
+    def __init__(
+        self,
+        rewriter: LexicalRewriter,
+        replacement: Replacement,
+        sentence: Sentence | None = None,
+        hints: Hints | None = None,
+    ) -> None:
+        """Without its `sentence`, the result can only be tokenised text."""
+        self.replacement = replacement
+        self.text = " ".join(replacement.words)
+        self.hints = hints or Hints()
+        self._rewriter = rewriter
+        self._sentence = sentence
+
+    def restore(self, hypothesis: Hypothesis) -> RestoredWords:
+        rewriter, words = self._rewriter, hypothesis.text.split()
+        output = Output(words, hypothesis.alignment if words else None)
+        restoration = rewriter.method.restore(self.replacement, output, rewriter.restores)
+        text, placed = " ".join(restoration.words), []
+        faults, review = len(_forced(restoration)), reasons(self.replacement, output, restoration)
+        if self._sentence and rewriter.cutter.raw:
+            spliced = rewriter.cutter.join(
+                self._sentence, restoration.words, self._places(restoration)
+            )
+            text, placed = spliced.text, list(spliced.placed)
+            faults, review = faults + len(spliced.review), [*review, *spliced.review]
+        score = hypothesis.score + restoration.score / hypothesis.length
+        return RestoredWords(
+            self, hypothesis, text, placed, faults, review, score, output, restoration
+        )
+
+    def _places(self, restoration: Restoration) -> dict[int, range]:
+        """For each span by its number, the restored words that stand for it."""
+        starts = restoration.positions()
+        given = (position for position, swap in self.replacement.swaps.items() if swap.given)
+        return {
+            number: range(start, start + len(restoration.outcomes[position].translation))
+            for number, position in enumerate(given)
+            if (start := starts.get(position)) is not None
+        }
+
+    def record(self, candidate: Candidate) -> Record:
+        assert isinstance(candidate, RestoredWords)
+        record = replacement_record(self.replacement)
+        return restoration_record(record, candidate.output, candidate.restoration)
+
+    def links(self, candidate: Candidate) -> list[tuple[range, range]]:
+        assert isinstance(candidate, RestoredWords)
+        attention, slots = candidate.output.attention, candidate.restoration.slots
+        if attention is None or self._sentence is None:
+            return super().links(candidate)
+        sources = _offsets(self.replacement.source, self._sentence.text)
+        outputs = _offsets([" ".join(slot) for slot in slots], candidate.text)
+        attended = (self.replacement.spans[k].start for k in attention.argmax(axis=1).tolist())
+        links = ((sources[word], outputs[slot]) for slot, word in enumerate(attended))
+        return [*super().links(candidate), *(link for link in links if all(link))]
+
+
+class LexicalRewriter(Rewriter):
+    def __init__(self, method: Method, tokenizer: Tokenizing | None, restores: bool = True) -> None:
+        """With no `tokenizer`, it takes and gives tokenised text."""
+        self.method = method
+        self.name = method.name
+        self.restores = restores
+        self.cutter = WordCutter(method.resources, tokenizer)
+
+    def parse(self, text: str, glossary: Glossary | None) -> Segment:
+        side = self.method.source
+        if not self.cutter.raw:
+            return parse_tokenised(text, glossary, side, protect=self.restores)
+        return parse_raw(text, glossary, side.style.lang) if self.restores else parse_plain(text)
+
+    def wordings(self, sentence: Sentence, tries: Sequence[Sequence[Candidate]]) -> list[Wording]:
+        """A second try has other substitutes for those that failed, and a bonus in the search."""
+        failed = [c.failed_substitutes for (c,) in tries if isinstance(c, RestoredWords)]
+        if len(tries) > RETRIES or (len(tries) > 1 and not failed[-1]):
+            return []
+        return [self.replace(sentence, set().union(*failed), insist=bool(tries))]
+
+    def replace(
+        self, sentence: Sentence, avoid: set[str] | None = None, insist: bool = False
+    ) -> ReplacedWords:
+        cut = self.cutter.cut(sentence)
+        replacement = self.method.replace(cut.words, cut.fixed, avoid or ())
+        hints = self.method.hints(replacement, insist) if self.restores else Hints()
+        guide = sentence.guide
+        hints = replace(hints, prefix=guide.prefix, constraints=guide.constraints)
+        return ReplacedWords(self, replacement, sentence, hints)
+
+
+def _forced(restoration: Restoration) -> list[int]:
+    outcomes = restoration.outcomes.items()
+    return [position for position, o in outcomes if o.status is RestoreStatus.INSERTED]
+
+
+def _offsets(words: Sequence[str], text: str) -> list[range]:
+    """Where each word stands in the text that it was cut from; empty if it is spelt otherwise."""
+    found, end = [], 0
+    for word in words:
+        start = text.lower().find(word.lower(), end, end + len(word) + 40) if word else -1
+        found.append(range(start, start + len(word)) if start >= 0 else range(0))
+        end = max(end, found[-1].stop)
+    return found

@@ -1,0 +1,157 @@
+"""segments → sentences → spans → translate → check → repair → choose → splice."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from .._text.glossary import Glossary
+from .engine import Engine, Hypothesis
+from .result import Part, Result, join_parts
+from .segments import Guide, Segment, Sentence, guided
+from .tags import put_tags_back
+from .wording import Candidate, Rewriter, Wording
+
+MAX_SENTENCE_CHARACTERS = 4000
+"""A longer sentence is translated in parts, whatever the engine would take."""
+
+
+@dataclass
+class _Job:
+    """A sentence on its way through the tries."""
+
+    segment: int
+    sentence: Sentence
+    tokenised: bool
+    tries: list[list[Candidate]] = field(default_factory=list)
+    beams: list[list[Candidate]] = field(default_factory=list)
+    """For each wording so far, its best candidates."""
+
+
+@dataclass(frozen=True)
+class Pipeline:
+    engine: Engine
+    rewriter: Rewriter
+    nbest: int = 1
+
+    def translate(
+        self, texts: Sequence[str], glossaries: Sequence[Glossary | None]
+    ) -> list[Result]:
+        """One result for each text, which is translated with the glossary beside it."""
+        return [ranked[0] for ranked in self.translate_nbest(texts, glossaries)]
+
+    def translate_nbest(
+        self,
+        texts: Sequence[str],
+        glossaries: Sequence[Glossary | None],
+        guides: Sequence[Guide] = (),
+    ) -> list[list[Result]]:
+        sources = (text.lstrip("\ufeff") for text in texts)
+        segments = [self.rewriter.parse(*given) for given in zip(sources, glossaries, strict=True)]
+        for row, guide in enumerate(guides):
+            segments[row] = replace(segments[row], sentences=guided(segments[row].sentences, guide))
+        parts = self._translate_segments(segments)
+        ranks = [
+            min(self.nbest, max((len(part.candidates) for part in own), default=1)) or 1
+            for own in parts
+        ]
+        results = [
+            join_parts(segment, own, rank, self.rewriter.name)
+            for segment, own, count in zip(segments, parts, ranks, strict=True)
+            for rank in range(count)
+        ]
+        tagged = iter(put_tags_back(results, self._translate_untagged))
+        return [[next(tagged) for _ in range(count)] for count in ranks]
+
+    def _translate_untagged(self, sentences: Sequence[Sentence]) -> list[str]:
+        segments = [Segment(s.text, s.text, [Sentence(0, s.text, s.spans)]) for s in sentences]
+        parts = self._translate_segments(segments)
+        return [join_parts(*pair, 0, "").text for pair in zip(segments, parts, strict=True)]
+
+    def _translate_segments(self, segments: Sequence[Segment]) -> list[list[Part]]:
+        """Each round makes one call of the engine, for all the sentences that still need a try."""
+        parts: list[list[Part]] = [[] for _ in segments]
+        jobs = [
+            _Job(number, sentence, segment.tokenised)
+            for number, segment in enumerate(segments)
+            for sentence in segment.sentences
+        ]
+        searched: list[_Job] = []
+        while jobs:
+            asked: list[tuple[_Job, list[Wording]]] = []
+            for job in jobs:  # the list grows when a sentence is cut
+                wordings = self._next_wordings(job)
+                if wordings is None and (shorter := self._shorter(job)):
+                    jobs += shorter
+                elif wordings:
+                    asked.append((job, wordings))
+                elif job.tries:
+                    searched.append(job)
+                else:
+                    parts[job.segment].append(Part(job.sentence, [], too_long=wordings is None))
+            self._try(asked)
+            jobs = [job for job, _ in asked]
+        for job, beam in zip(searched, self._choose(searched), strict=True):
+            parts[job.segment].append(Part(job.sentence, beam))
+        return [sorted(own, key=lambda part: part.sentence.start) for own in parts]
+
+    def _next_wordings(self, job: _Job) -> list[Wording] | None:
+        """An empty list when there is nothing more to try, and None if it is too long."""
+        if job.tries:
+            best = min((c for row in job.tries for c in row), key=lambda c: c.faults)
+            if not self.rewriter.restores:
+                return []
+            if best.hypothesis.cut:
+                return None
+            return self.rewriter.wordings(job.sentence, job.tries) if best.faults else []
+        if len(job.sentence.text) > MAX_SENTENCE_CHARACTERS and self._shorter(job):
+            return None
+        job.sentence = self.rewriter.annotate(job.sentence)
+        if self.rewriter.restores and not job.tokenised and not job.sentence.has_words:
+            return []
+        wordings = self.rewriter.wordings(job.sentence, [])
+        return wordings if all(self.engine.fits(wording.text) for wording in wordings) else None
+
+    def _shorter(self, job: _Job) -> list[_Job]:
+        parts = job.sentence.parts(inside_words=not job.tokenised)
+        return [_Job(job.segment, part, job.tokenised) for part in parts]
+
+    def _try(self, asked: Sequence[tuple[_Job, list[Wording]]]) -> None:
+        flat = [wording for _, wordings in asked for wording in wordings]
+        if not flat:
+            return
+        found = iter(self.engine.translate([w.text for w in flat], [w.hints for w in flat]))
+        for job, wordings in asked:
+            beams = [self._restore(wording, next(found)) for wording in wordings]
+            job.beams += beams
+            job.tries.append([beam[0] for beam in beams])
+
+    def _restore(self, wording: Wording, hypotheses: Sequence[Hypothesis]) -> list[Candidate]:
+        """Restoring can only lower a score, so most of the beam need not be restored."""
+        best: list[Candidate] = []
+        for hypothesis in hypotheses:
+            if len(best) == self.nbest and best[-1].score >= hypothesis.score:
+                break
+            best = sorted([*best, wording.restore(hypothesis)], key=lambda c: -c.score)
+            del best[self.nbest :]
+        return best
+
+    def _choose(self, jobs: Sequence[_Job]) -> list[list[Candidate]]:
+        """Of the wordings that passed, the one whose result the model likes best.
+
+        It is scored against the real source. Where none passed, the first with the fewest faults.
+        """
+        rivals = [{b[0].text: b for b in job.beams if not b[0].faults} for job in jobs]
+        asked = [
+            (job.sentence.text, text)
+            for job, own in zip(jobs, rivals, strict=True)
+            for text in (own if len(own) > 1 else ())
+        ]
+        sources, targets = [pair[0] for pair in asked], [pair[1] for pair in asked]
+        scores = iter((self.engine.score(sources, targets) if asked else None) or ())
+        chosen = []
+        for job, own in zip(jobs, rivals, strict=True):
+            scored = [(next(scores, 0.0), beam) for beam in own.values()] if len(own) > 1 else []
+            best = max(scored, key=lambda pair: pair[0])[1] if scored else None
+            chosen.append(best or min(job.beams, key=lambda beam: beam[0].faults))
+        return chosen

@@ -1,0 +1,1 @@
+"""Rewriting for a model that has no prepared folder: translate, check, repair what failed."""

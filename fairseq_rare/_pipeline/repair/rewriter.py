@@ -1,0 +1,91 @@
+"""First the sentence as it is, unless that is sure to fail; then stand-ins for what failed."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ..._resources.lexicon import Lexicon
+from ..._text.glossary import Glossary
+from ..._text.kinds import Kind
+from ..._text.numbers import Number, find_numbers, write_number
+from ..._text.spans import Span
+from ..engine import Engine
+from ..segments import Segment, Sentence, parse_plain, parse_raw, with_spans
+from ..wording import Candidate, Rewriter, Wording
+from .alphabet import SourceAlphabet
+from .stand_ins import choose_stand_ins
+from .unknown import UnknownFiller
+from .wording import Checked, Model, PlainWording, StandInWording
+
+MAX_WORDINGS = 5
+"""Of one sentence, the first included."""
+
+
+class RepairingRewriter(Rewriter):
+    name = "repair"
+
+    def __init__(
+        self, engine: Engine, source_lang: str, target_lang: str, lexicon: Lexicon | None = None
+    ) -> None:
+        self._engine = engine
+        self._source_lang, self._target_lang = source_lang, target_lang
+        self._alphabet = SourceAlphabet(engine, source_lang, lexicon)
+        filler = UnknownFiller(engine, target_lang, lexicon)
+        self._model = Model(self._alphabet, filler, target_lang, engine.score([], []) is not None)
+
+    def parse(self, text: str, glossary: Glossary | None) -> Segment:
+        return parse_raw(text, glossary, self._source_lang)
+
+    def annotate(self, sentence: Sentence) -> Sentence:
+        numbers = with_spans(sentence.spans, self._numbers(sentence.text))
+        sentence = replace(sentence, spans=numbers)
+        return replace(sentence, spans=with_spans(numbers, self._alphabet.spans(sentence)))
+
+    def wordings(self, sentence: Sentence, tries: Sequence[Sequence[Candidate]]) -> list[Wording]:
+        earlier = [
+            candidate for row in tries for candidate in row if isinstance(candidate, Checked)
+        ]
+        failed = {span for candidate in earlier for span in candidate.failed}
+        if len(earlier) >= MAX_WORDINGS or (earlier and not failed):
+            return []
+        sentence = replace(sentence, spans=with_spans(sentence.spans, failed - {*sentence.spans}))
+        doomed = {span for span in sentence.spans if self._is_sure_to_fail(span)}
+        # A stand-in that came through is kept, and one that did not gives way to the next family.
+        families = {
+            span: sum(span in c.failed and span in c.wording.stand_ins for c in earlier)
+            for span in failed | doomed
+        }
+        plans = [families]
+        if earlier and self._model.scores:  # a rival, so that the score has a choice
+            plans.append({span: count + (span in failed) for span, count in families.items()})
+        numbers = {s: n for s, n in self._numbers(sentence.text).items() if s in sentence.spans}
+        choices = (choose_stand_ins(sentence, plan, self._alphabet.can_read) for plan in plans)
+        wordings = (StandInWording(self._model, sentence, numbers, choice) for choice in choices)
+        tried = {candidate.wording.text for candidate in earlier}
+        return list({w.text: w for w in wordings if w.text not in tried}.values())
+
+    def _numbers(self, text: str) -> dict[Span, Number]:
+        return {
+            Span(n.start, n.end, Kind.NUMBER, n.text, (write_number(n, self._target_lang),)): n
+            for n in find_numbers(text, self._source_lang)
+        }
+
+    def _is_sure_to_fail(self, span: Span) -> bool:
+        writable = any(not self._engine.unwritable(text) for text in span.targets or [span.text])
+        # An <unk> in a term can be filled, and a number can be written in other ways.
+        fillable = span.kind is Kind.NUMBER or (span.kind is Kind.TERM and span.target.isalpha())
+        return not self._alphabet.can_read(span.text) or not (writable or fillable)
+
+
+class PlainRewriter(Rewriter):
+    """Leaves the model to itself, for comparison."""
+
+    name = "plain"
+    restores = False
+
+    def parse(self, text: str, glossary: Glossary | None) -> Segment:
+        return parse_plain(text)
+
+    def wordings(self, sentence: Sentence, tries: Sequence[Sequence[Candidate]]) -> list[Wording]:
+        return [PlainWording(sentence)]

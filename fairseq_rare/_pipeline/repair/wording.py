@@ -1,0 +1,158 @@
+"""A sentence in which some spans have stand-ins, and the way back from its translation."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from ..._formats.records import Record, untouched_record
+from ..._methods.swaps import ReplaceStatus, RestoreStatus
+from ..._text.kinds import UNK
+from ..._text.numbers import Number
+from ..._text.spans import Span
+from ..engine import Hypothesis
+from ..segments import Sentence
+from ..splice import LETTER, splice
+from ..wording import Candidate, Wording
+from .alphabet import SourceAlphabet
+from .check import find_spans
+from .stand_ins import LEFT_OUT
+from .unknown import UnknownFiller
+
+_FAULT = 100.0
+"""What a fault costs a hypothesis: more than the scores of a beam ever differ."""
+_UNTRANSLATED_WORDS = 4
+"""A shorter sentence may well be the same in both languages."""
+
+
+@dataclass(frozen=True)
+class Checked(Candidate):
+    wording: StandInWording
+    failed: Sequence[Span]
+
+
+@dataclass(frozen=True)
+class Model:
+    """What restoring needs to know of the model."""
+
+    alphabet: SourceAlphabet
+    filler: UnknownFiller
+    target_lang: str
+    scores: bool
+
+
+class StandInWording(Wording):
+    def __init__(
+        self,
+        model: Model,
+        sentence: Sentence,
+        numbers: Mapping[Span, Number],
+        stand_ins: Mapping[Span, str],
+    ) -> None:
+        self.stand_ins = stand_ins
+        self._model = model
+        self._sentence = sentence
+        self._numbers = numbers
+        self.text, self._apart = "", False
+        for gap, span in zip(sentence.gaps, [None, *sentence.spans], strict=True):
+            prose = model.alphabet.respell(sentence.text[gap.start : gap.stop])
+            if span and stand_ins.get(span) == LEFT_OUT:
+                self.text = self.text.rstrip()
+            elif span:
+                self._add(stand_ins.get(span, span.text), apart=span in stand_ins or self._apart)
+            self._add(prose, apart=span in stand_ins)
+            self._apart = span in stand_ins and not prose
+        self.text = self.text.strip()
+
+    def _add(self, text: str, apart: bool) -> None:
+        """A stand-in that ran into a word could not be found again."""
+        touches = apart and LETTER.match(self.text[-1:]) and LETTER.match(text[:1])
+        self.text += " " + text if touches else text
+
+    def restore(self, hypothesis: Hypothesis) -> Checked:
+        model, sentence = self._model, self._sentence
+        output = model.filler.fill(one_line(hypothesis.text, self.text), self.text)
+        review = []
+        if not output:
+            output = self.text
+            review.append("the model gave no translation, so the source was copied")
+        found = find_spans(sentence, self.stand_ins, self._numbers, output, model.target_lang)
+        spliced = splice(sentence, output, found.edits, found.wrong_numbers)
+        damaged = list(model.alphabet.damaged(sentence, spliced.text))
+        review += spliced.review
+        review += [f"'{span.text}' came out twice, and one was removed" for span in found.repeated]
+        review += [f"'{span.text}' has lost characters" for span in damaged]
+        if spliced.text.count(UNK) > sentence.text.count(UNK):
+            review.append(f"the model wrote {UNK}")
+        faults = len(review)
+        # A function may pass text through on purpose. A model that does so has failed.
+        if model.scores and output == self.text and not faults:
+            words = [word for word in sentence.prose.split() if word.isalpha()]
+            review += ["the model left it untranslated"] * (len(words) >= _UNTRANSLATED_WORDS)
+        failed = [*spliced.failed, *found.repeated, *damaged]
+        score = hypothesis.score - _FAULT * faults
+        return Checked(
+            self, hypothesis, spliced.text, spliced.placed, faults, review, score, failed
+        )
+
+    def record(self, candidate: Candidate) -> Record:
+        assert isinstance(candidate, Checked)
+        sentence = self._sentence
+        record = untouched_record([], candidate.text.split())
+        source: list[str] = []
+        replaced: list[str] = []
+        for gap, span in zip(sentence.gaps, [*sentence.spans, None], strict=True):
+            for word in sentence.text[gap.start : gap.stop].split():
+                record["spans"].append([len(source), len(source) + 1])
+                source.append(word)
+                replaced.append(word)
+            if span:
+                record["rare"].append(self._entry(span, len(replaced), candidate))
+                record["spans"].append([len(source), len(source) + len(span.text.split())])
+                source += span.text.split()
+                replaced.append(record["rare"][-1]["substitute"])
+        output = candidate.hypothesis.text.split()
+        return {**record, "source": source, "replaced": replaced, "output": output}
+
+    def _entry(self, span: Span, position: int, candidate: Checked) -> Record:
+        place = next(placed.output for placed in candidate.placed if placed.span == span)
+        replaced = span in self.stand_ins
+        status = RestoreStatus.RESTORED if replaced else RestoreStatus.TRANSLATED
+        forced = any(f"'{span.text}' was put in by force" == reason for reason in candidate.review)
+        return {
+            "word": span.text,
+            "position": position,
+            "kind": span.kind.value,
+            "substitute": self.stand_ins.get(span) or span.text,
+            "replacement": (ReplaceStatus.SUBSTITUTED if replaced else ReplaceStatus.GUARDED).value,
+            "candidates": [],
+            "required": span.target.split(),
+            "restoration": (RestoreStatus.INSERTED if forced else status).value,
+            "output_position": len(candidate.text[: place.start + 1].split()) - 1,
+            "translation": candidate.text[place.start : place.stop].split(),
+            "false_word": None,
+        }
+
+
+class PlainWording(Wording):
+    """The sentence as it is, and the model's own output, as its library would print it."""
+
+    def __init__(self, sentence: Sentence) -> None:
+        self.text = sentence.text
+
+    def restore(self, hypothesis: Hypothesis) -> Candidate:
+        text = one_line(hypothesis.text, self.text)
+        lost = UNK in text and UNK not in self.text
+        text, review = (
+            (text.replace(UNK, "").strip(), [f"the model wrote {UNK}"]) if lost else (text, [])
+        )
+        return Candidate(self, hypothesis, text, [], 0, review, hypothesis.score)
+
+    def record(self, candidate: Candidate) -> Record:
+        return untouched_record(self.text.split(), candidate.text.split())
+
+
+def one_line(output: str, source: str) -> str:
+    """An engine must not add a line, which would shift all that follow."""
+    breaks = (mark for mark in "\r\n" if mark not in source)
+    return output.translate({ord(mark): " " for mark in breaks}).strip()

@@ -1,0 +1,79 @@
+"""What the pipeline asks of a rewriter: wordings of a sentence, each of which restores itself."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from .._formats.records import Record
+from .._methods.swaps import Hints
+from .._text.glossary import Glossary
+from .._text.spans import Span
+from .engine import Hypothesis
+from .segments import Segment, Sentence
+
+
+@dataclass(frozen=True)
+class Placed:
+    """A span, and where its translation stands."""
+
+    span: Span
+    output: range
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A hypothesis with the real words put back. It holds every span, if need be by force."""
+
+    wording: Wording
+    hypothesis: Hypothesis
+    text: str
+    placed: Sequence[Placed]
+    faults: int
+    """How many things had to be forced or are still wrong. With none, it has passed the check."""
+    review: Sequence[str]
+    score: float
+    """Never above the hypothesis's own."""
+
+
+class Wording(ABC):
+    """A sentence as the model is to read it."""
+
+    text: str
+    hints: Hints = Hints()
+
+    @abstractmethod
+    def restore(self, hypothesis: Hypothesis) -> Candidate: ...
+
+    @abstractmethod
+    def record(self, candidate: Candidate) -> Record:
+        """The keys that tell the story of one sentence."""
+
+    def links(self, candidate: Candidate) -> list[tuple[range, range]]:
+        """Ranges of the sentence, each with the range of `candidate.text` that translates it."""
+        return [(range(p.span.start, p.span.end), p.output) for p in candidate.placed]
+
+
+class Rewriter(ABC):
+    """Knows what a model cannot translate, and what may stand in for it."""
+
+    name: str
+    """What a record gives as its `method`."""
+    restores = True
+    """If not, the model's own output is wanted, and nothing is tried again."""
+
+    @abstractmethod
+    def parse(self, text: str, glossary: Glossary | None) -> Segment: ...
+
+    def annotate(self, sentence: Sentence) -> Sentence:
+        """The sentence with any further spans that this model needs."""
+        return sentence
+
+    @abstractmethod
+    def wordings(self, sentence: Sentence, tries: Sequence[Sequence[Candidate]]) -> list[Wording]:
+        """The wordings to try next; none to give up.
+
+        `tries` has a row for each earlier call, with the best candidate of each of its wordings.
+        The first call must give at least one.
+        """

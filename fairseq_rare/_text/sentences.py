@@ -1,0 +1,63 @@
+"""Where a text can be cut: between its sentences, and inside one that is too long."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import regex
+import sentencex
+
+from .languages import UNSPACED, language_of
+
+_WINDOW = 5000
+"""sentencex takes quadratic time on Chinese, so it is given this many characters at once."""
+_FULL_STOP = regex.compile(
+    r"""(?<=[.!?…]["'”’»)]*)\s++(?!["'”’»)]\s)|(?<=[。！？][”’」』）]*+)\s*+"""
+)
+_PAUSES = [
+    regex.compile(pattern)
+    for pattern in (r"(?<=[;:])\s+|(?<=[；：])\s*", r"(?<=[,–—])\s+|(?<=[，、])\s*", r"\s+")
+]
+_ANYWHERE = regex.compile(rf"(?<=[{UNSPACED}])(?=\w)(?!\p{{M}})|(?<=\S{{40}})(?=\w)(?!\p{{M}})")
+
+
+def sentence_starts(text: str, lang: str) -> Iterator[int]:
+    """The offset of each sentence but the first, in a text that has no line breaks."""
+    start = 0
+    while start < len(text):
+        window = text[start : start + _WINDOW]
+        found = sentencex.get_sentence_boundaries(language_of(lang), window)
+        starts = [start + sentence["start_index"] for sentence in found[1:]]
+        yield from (k for k in starts if _may_start(text, k))
+        start = starts[-1] if starts and start + _WINDOW < len(text) else start + _WINDOW
+
+
+def _may_start(text: str, offset: int) -> bool:
+    """sentencex also cuts after *Wait...* before *what*, and in *end.Next* with no space."""
+    before = text[offset - 1]
+    return not text[offset : offset + 1].islower() and (before.isspace() or not before.isascii())
+
+
+def cuts(text: str, closed: set[int], inside_words: bool) -> list[int]:
+    """Where to part a text that is too long: at every full stop, or at the best pause.
+
+    No cut falls at an offset in `closed`. There may be none.
+    """
+
+    def offsets(pattern: regex.Pattern[str]) -> list[int]:
+        found = (match.end() for match in pattern.finditer(text))
+        return [k for k in found if 0 < k < len(text) and k not in closed and whole(k)]
+
+    def whole(offset: int) -> bool:
+        return inside_words or text[offset - 1].isspace()
+
+    if stops := offsets(_FULL_STOP):
+        return stops
+    middle = len(text) / 2
+    nearest = []
+    for pattern in [*_PAUSES, _ANYWHERE]:
+        if found := offsets(pattern):
+            nearest.append(min(found, key=lambda k: abs(k - middle)))
+            if abs(nearest[-1] - middle) < 0.35 * len(text):
+                return nearest[-1:]
+    return nearest[-1:]
