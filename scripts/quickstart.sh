@@ -70,8 +70,8 @@ translate() {
         --max-len-a 3 --max-len-b 10 --rare-records "$output.jsonl" "$@" >"$output" 2>"$output.log" ||
         { tail -n 5 "$output.log" >&2; exit 1; }
 }
-translate not-restored
-translate restored --restore-rare
+translate not-restored --no-restore-rare
+translate restored
 cd "$work"
 fairseq-rare evaluate data --source "data/text/test.$src" --reference "data/text/test.$tgt" \
     not-restored restored --examples 4 --report report.html

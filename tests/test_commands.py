@@ -13,6 +13,7 @@ import pytest
 from commands import ROOT, TOY, Result, contents, interactive, prepare, rare, toy
 
 from fairseq_rare import RareError
+from fairseq_rare._experiment.systems import recipe
 from fairseq_rare._formats.atomic import atomic_text, check_outputs, write_lines
 
 SPLIT = "fairseq-rare split -s xx -t en"
@@ -165,3 +166,8 @@ def test_preprocess_does_not_tokenise_the_raw_text_in_place(shell, tmp_path):
     shell("mkdir -p d/text; cp c.xx d/text/train.xx; cp c.en d/text/train.en; gzip d/text/*")
     result = shell(f"'{ROOT}/scripts/preprocess.sh' xx en d/text d")
     assert result.status == 2 and "would replace the raw text" in result.err
+
+
+@pytest.mark.parametrize("name", ["unk", "no-rep", "bi-sim-unrestored", "bpe", "bpe+guided"])
+def test_an_experiments_unrestored_system_does_not_get_the_default(name):
+    assert "--no-restore-rare" in recipe(name).flags

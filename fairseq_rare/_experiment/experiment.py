@@ -23,7 +23,7 @@ from .._formats.atomic import write_lines
 from .._formats.outputs import read_translations
 from .commands import PLUGIN, Commands, Marker
 from .folders import Corpus, Folders
-from .systems import PHRASE_BASED, Model, Recipe
+from .systems import PHRASE_BASED, UNRESTORED, Model, Recipe
 from .training import training_flags
 
 logger = logging.getLogger(__name__)
@@ -141,7 +141,7 @@ class Experiment:
         if lines:
             source, self._masked = (home / f"{self._plan.split}.masked{end}" for end in (".in", ""))
             write_lines(source, lines)
-            arguments = [*search, "--input", source, "--buffer-size", 1000]
+            arguments = [*search, UNRESTORED, "--input", source, "--buffer-size", 1000]
             inputs: list[object] = [key, *self._plan.search_flags, *lines]
             self._translate("fairseq_cli.interactive", arguments, self._masked, inputs, len(lines))
 

@@ -28,6 +28,7 @@ class Recipe:
     model: Model | None
     """None is the phrase-based system."""
     flags: tuple[str, ...] = ()
+    """For translating. Each says whether it restores, so that no default decides a comparison."""
 
 
 def _model(method: str) -> Model:
@@ -35,6 +36,7 @@ def _model(method: str) -> Model:
 
 
 _RESTORE = "--restore-rare"
+UNRESTORED = "--no-restore-rare"
 _WRAPPED = (_RESTORE, "--rare-method", "zero")
 _LARGE = Model("large", ALL_WORDS, ("--rare-method", "unk"))
 _TRANSFORMER = (
@@ -43,13 +45,13 @@ _TRANSFORMER = (
     "--encoder-normalize-before --decoder-normalize-before --share-decoder-input-output-embed"
 )
 _FIXED = [
-    Recipe("unk", _model("unk")),
+    Recipe("unk", _model("unk"), (UNRESTORED,)),
     Recipe("unk+lookup", _model("unk"), (_RESTORE,)),
     Recipe("unk+zero", _model("unk"), _WRAPPED),
-    Recipe("large", _LARGE),
+    Recipe("large", _LARGE, (UNRESTORED,)),
     Recipe("large+lookup", _LARGE, (_RESTORE,)),
-    Recipe("no-rep", _model("bi-sim"), ("--rare-keep-source",)),
-    Recipe("bi-sim-unrestored", _model("bi-sim")),
+    Recipe("no-rep", _model("bi-sim"), (UNRESTORED, "--rare-keep-source")),
+    Recipe("bi-sim-unrestored", _model("bi-sim"), (UNRESTORED,)),
     Recipe("bi-sim+lookup", _model("bi-sim"), (_RESTORE, "--rare-lookup")),
     Recipe(PHRASE_BASED, None),
     *(Recipe(m, _model(m), (_RESTORE,)) for m in ("posunk", "simple", "bi-lm", "bi-sim", "zero")),
@@ -76,11 +78,11 @@ def recipe(name: str) -> Recipe:
     if match := re.fullmatch(r"(bpe|transformer)([0-9]{0,6})(\+zero)?", name):
         network = () if match[1] == BPE else _TRANSFORMER.split()
         model = Model(match[1] + match[2], BPE + match[2], ("--rare-method", "unk", *network))
-        return Recipe(name, model, _WRAPPED if match[3] else ())
+        return Recipe(name, model, _WRAPPED if match[3] else (UNRESTORED,))
     if match := re.fullmatch(r"(bpe[0-9]{0,6})\+guided", name):
         # With no word rare, guidance is all that is left of `zero`.
         model = Model(name, match[1], ("--rare-method", "zero", "--rare-threshold", "0"))
-        return Recipe(name, model, ("--rare-keep-source",))
+        return Recipe(name, model, (UNRESTORED, "--rare-keep-source"))
     if match := re.fullmatch(r"zero-on-(bpe[0-9]{0,6})", name):
         return Recipe(name, Model(name, match[1], ("--rare-method", "zero")), (_RESTORE,))
     if match := re.fullmatch(rf"zero-(no|off)-({'|'.join(PARTS)})", name):

@@ -21,8 +21,11 @@ logger = logging.getLogger(__name__)
 
 MAX_BYTES = 200_000_000
 """For the file, and for what it unpacks to."""
-_XML = re.compile(rb"(\xef\xbb\xbf)?\s*<(\?xml|!DOCTYPE|!--|martif|tbx)", re.IGNORECASE)
+_XML = re.compile(
+    rb"(\xef\xbb\xbf)?\s*<(\?xml|!DOCTYPE|!--|martif|tbx)|\xff\xfe<\0\?", re.IGNORECASE
+)
 _JSON = re.compile(rb'(\xef\xbb\xbf)?\s*(\{\s*"[^"\n]*"\s*:|\[\s*[\[{]\s*")')
+_OTHER_SUFFIXES = (".json", ".jsonl", ".yaml", ".yml", ".toml", ".po", ".html")
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _SAMPLE = 1000
 
@@ -61,8 +64,8 @@ def _concepts(path: Path, pair: LanguagePair) -> Iterable[Concept]:
         return tbx_concepts(data, str(path), pair)
     if data.startswith(_OLD_OFFICE):
         raise RareError(f"{path}: is an .xls file or has a password; save it as a plain .xlsx")
-    if _JSON.match(data):
-        raise RareError(f"{path}: is JSON; give CSV, TSV, TBX, .xlsx or .ods")
+    if _JSON.match(data) or plain_suffix(path) in _OTHER_SUFFIXES:
+        raise RareError(f"{path}: is not a table or a termbase; give CSV, TSV, .xlsx, .ods or TBX")
     return table_concepts([read_delimited(data, str(path), plain_suffix(path) == ".tsv")], pair)
 
 

@@ -88,6 +88,8 @@ def read_heading(column: int, cell: str, pair: LanguagePair) -> Heading:
     ):
         rest = [compound[1]]
     language = pair.language_in(rest) if rest else None
+    if len(rest) == 1 and stem and not language and len(rest[0]) > 6:  # "Deutscher Begriff"
+        language = pair.language_in([regex.sub("e[rs]?$", "", rest[0])])
     if rest and not language:
         return Heading(column, Role.ID if role is Role.ID else None)
     is_code = bool(rest and pair.code_in(rest))

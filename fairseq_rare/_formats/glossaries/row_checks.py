@@ -52,6 +52,8 @@ def check_row(table: Table, row: Row, layout: Layout, columns: Sequence[int], wi
 
 
 def _holds_two_terms(cell: str) -> bool:
+    if "://" in cell and len(cell.split()) == 1:
+        return False
     scripts = [script for script in map(script_of, cell.split()) if script]
     return bool(_OTHER_SEPARATOR.search(cell)) or scripts[:1] != scripts[-1:]
 

@@ -72,6 +72,8 @@ def _plain_layout(table: Table, pair: LanguagePair) -> Layout:
         is_heading = left.language or {"source", "term", "terms"} & {*left.stem}
         if is_heading and left.side(pair) == source:
             return Layout(header=replace(first, cells=[first.cell(0)]))
+    elif left.holds_terms and first.cell(1).lower() in ("definition", "description", "comment"):
+        raise error_at(table.place, first.line, "names no column of translations; add `target`")
     elif bool(left.language) != bool(right.language):
         known, lang = (left, source) if left.language else (right, target)
         if known.side(pair) == lang and first.filled == 2:
@@ -88,8 +90,11 @@ def _plain_layout(table: Table, pair: LanguagePair) -> Layout:
             "may be a title or a term to copy; put the header source,target above the terms",
         )
     parted = [row for row in rows if len(row.cells) > 1]
-    if parted and len(parted) < len(rows) and all(1 in row.spaced for row in parted):
-        raise may_be_one_term(table, parted[0])
+    if parted and all(1 in row.spaced for row in parted):
+        # `folder, Ordner` is a pair, but `Paris, Texas` is as likely one name.
+        names = all(cell[:1].isupper() for row in parted for cell in row.cells[:2])
+        if names or len(parted) < len(rows):
+            raise may_be_one_term(table, parted[0])
     longer = next((row for row in rows if any(map(str.strip, row.cells[2:]))), None)
     if longer and all(pair.code_in(words_of(longer.cell(k))) for k in (2, 3)):
         return Layout(languages=(2, 3))
