@@ -74,7 +74,7 @@ _PATTERNS: list[tuple[Kind, str]] = [
     (Kind.CODE, rf"{_START}(?=_*+[^\W_]{_WORD}*?_|__\w){_WORD}++"),
     (Kind.CODE, rf"{_START}(?:[A-Za-z]?[a-z]{{2,}}+|[a-z])[A-Z][A-Za-z0-9]++{_END}"),
     (Kind.CODE, rf"{_START}(?:[A-Za-z]++\d[A-Za-z0-9]*+|0x[0-9A-Fa-f]++){_END}"),
-    (Kind.CODE, rf"{_START}(?:[A-Z]{{1,2}}(?:\+\+|#){_END}|(?<!\S)--[a-z][a-z0-9-]*+)"),
+    (Kind.CODE, rf"{_START}(?:[A-Z]{{1,2}}(?:\+\+|#){_END}|(?<![-.,!?])--[a-z][a-z0-9-]*+)"),
     (Kind.CODE, rf"{_START}(?<!&)[@#](?:{_NAME}|\d[0-9A-Fa-f]{{5}}\b)"),
     (Kind.SYMBOL, r"(?=[\p{Extended_Pictographic}\p{Regional_Indicator}]|[\d#*]\ufe0f?\u20e3)\X"),
 ]

@@ -1,0 +1,105 @@
+"""What is protected in raw text, and what is ordinary prose."""
+
+import pytest
+
+from fairseq_rare._text.languages import language_of
+from fairseq_rare._text.protected import find_protected
+from fairseq_rare._text.tokenizer import Tokenizer
+
+PROTECTED = {
+    "placeholder": [
+        *"%s %d %1$d %.2f %-10s %lld %@ %% %(name)s %(count)05d %1 %L2 %Y %count% %APPDATA%".split(),
+        *"{} {0} {count} {0:>8.2f} {user.name} {x!r} %{name} #{name} {{name}}".split(),
+        *["{{ user.name|title }}", "{ $count }", "{n, number, integer}", "{% endif %}"],
+        *"$HOME $TARGET_DIR ${HOME} ${x:-y} $(pwd) $1 $@ $name$".split(),
+    ],
+    "tag": ["<b>", "</a>", "<br/>", '<a href="x>y" download>', "<0>", "<!-- note -->", "<x:y-z/>"],
+    "symbol": ["&amp;", "&#39;", "&#x1F600;", "👍🏽", "👨‍👩‍👧", "🇩🇪", "1️⃣"],
+    "url": [
+        "https://example.org/wiki/Chart_(type)",
+        "https://example.org/?a=1&amp;b=2#Top",
+        "https://example.org/%(lang)s/{page}/",
+        "https://de.example.org/wiki/Größe",
+        "www.example.org",
+        "first.last+tag@example.org",
+    ],
+    "code": [
+        *[r"C:\Users\Public\report.docx", r"C:\Program Files (x86)\App\run.exe", r"\\server\share"],
+        *"~/my_dir/file_v2.txt /usr/local/bin ../src/main.py src/main.c config.yaml *.txt".split(),
+        *"file_name __init__ getName iPhone os.path.join() std::vector print() --force".split(),
+        *"MP3 0x1F C++ C# @anna #release 1.2.3 v2.0 192.168.100.200 2024-01-31 10:30 3/4".split(),
+        *["`git add`", "<code>a b</code>", '<span translate="no">a b</span>', r"docs\readme.txt"],
+    ],
+}
+CASES = [(kind, text) for kind, texts in PROTECTED.items() for text in texts]
+
+
+@pytest.mark.parametrize(("kind", "text"), CASES)
+@pytest.mark.parametrize(
+    "around", ["{}", "Use {} now", "Use {}.", "(see {})", "请用{}。", "“{}”, then"]
+)
+def test_a_span_is_found_whole_wherever_it_stands(kind, text, around):
+    found = find_protected(around.replace("{}", text))
+    assert [(span.kind.value, span.text) for span in found] == [(kind, text)]
+
+
+@pytest.mark.parametrize(
+    "prose",
+    [
+        "50% of the users, or 5 % of them, got 20%off and a 100%ige cure.",
+        "If a < b and c > d, or a <b and c> d, then x<3.",
+        "It costs $10, $5 million or US$5.",
+        "Yes and/or no; he/she/they drove at 50 km/h.",
+        "E.g. the U.S. at 5:30 p.m., i.e. late. Wait...and see.Then go.",
+        "R&D at AT&T; Q&A with a PhD from McGill in the 1990s, the 7th time.",
+        "It was 1.000.000 or 1,234.56 or 3.11.",
+        "Well--that is #1 (really).",
+    ],
+)
+def test_ordinary_prose_has_no_span(prose):
+    assert find_protected(prose) == []
+
+
+def test_an_icu_message_keeps_its_skeleton_and_leaves_its_branches_to_translate():
+    text = "{n, plural, =0 {No files} one {# file in {dir}} other {# files}} left"
+    assert [(span.text, span.breaks) for span in find_protected(text)] == [
+        ("{n, plural, =0 {", True),
+        ("} one {", True),
+        ("#", False),
+        ("{dir}", False),
+        ("} other {", True),
+        ("#", False),
+        ("}}", True),
+    ]
+
+
+def test_a_spelt_line_break_is_no_path():
+    assert [span.text for span in find_protected(r"one\ntwo\nthree")] == [r"\n", r"\n"]
+
+
+@pytest.mark.parametrize(
+    ("lang", "word"),
+    [
+        ("th", "ที่นี่"),
+        ("fa", "می\u200cخواهم"),
+        ("km", "ភាសាខ្មែរ"),
+        ("yo", "ọ̀rọ̀"),
+        ("de", "Tabel\xadle"),
+    ],
+)
+def test_marks_and_joiners_do_not_cut_a_word(lang, word):
+    assert Tokenizer(lang).tokenize(f"{word}, {word}") == [word, ",", word]
+
+
+@pytest.mark.parametrize(
+    ("codes", "language"),
+    [("kor kor_Hang ko-KR", "ko"), ("zho_Hans cmn ZH zh_CN", "zh"), ("eng_Latn en_XX", "en")],
+)
+def test_a_language_is_known_by_any_of_its_codes(codes, language):
+    assert set(map(language_of, codes.split())) == {language}
+
+
+def test_a_long_code_gets_its_languages_tokeniser():
+    korean = Tokenizer("kor")
+    assert korean.detokenize(korean.tokenize("나는 학교에 간다.")) == "나는 학교에 간다."
+    assert Tokenizer("zho_Hans").tokenize("插入表格") == ["插入", "表格"]
