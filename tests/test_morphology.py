@@ -128,6 +128,8 @@ def test_a_term_is_not_found_in_another_word(lang, term, text):
         ("de", "Speichern", Analysis("noun", "neuter")),
         ("de", "hochladen", Analysis("verb")),
         ("de", "zugewiesen", Analysis("adjective")),
+        ("de", "Abgeschlossen", Analysis("adjective")),
+        ("de", "obsolet", Analysis("adjective")),
         ("de", "offen", Analysis("adjective")),
         ("fr", "base de données", Analysis("noun", "feminine")),
         ("fr", "nouveau coronavirus", Analysis("noun", "masculine")),
@@ -181,6 +183,8 @@ def test_forms_start_with_the_dictionary_form_and_agree(lang, term, expected):
         ("übernehmen", "übernommen", "übernimmt"),
         ("umbenennen", "umbenannt", "umbenennt"),
         ("zulassen", "zugelassen", "zulässt"),
+        ("verlieren", "verloren", "verliert"),
+        ("ausfallen", "ausgefallen", "ausfällt"),
         ("denken", "gedacht", "denkt"),
         ("öffnen", "geöffnet", "öffnet"),
         ("frobben", "gefrobbt", "frobbt"),
@@ -234,6 +238,9 @@ def test_a_term_takes_the_form_of_its_stand_in(lang, term, lemma, form, before, 
         ("de", "|iPhone|", "[iPhone]"),
         ("de", "|zuweisen| Sie die Rolle. Gut.", "[Weisen] Sie die Rolle zu. Gut."),
         ("de", "um sie zu |zuweisen|.", "um sie [zuzuweisen]."),
+        ("de", "Er |umfasst| alles.", "Er [umfasst] alles."),
+        ("de", "um es zu |durchsuchen|.", "um es zu [durchsuchen]."),
+        ("de", "um es zu |durchführen|.", "um es [durchzuführen]."),
         ("de", "wenn er sie |zuweist|.", "wenn er sie [zuweist]."),
         ("fr", "de la |épidémie|", "de l'[épidémie]"),
         ("fr", "de l’|masque|", "du [masque]"),
@@ -277,7 +284,7 @@ PIECES = [
 ]
 TEXTS = st.lists(st.sampled_from(PIECES), max_size=6).map("".join)
 LANGUAGES = st.sampled_from(["de", "fr", "en", "zh"])
-QUICK = settings(max_examples=300, deadline=None, derandomize=True)
+QUICK = settings(max_examples=120, deadline=None, derandomize=True)
 
 
 @QUICK

@@ -51,7 +51,7 @@ def is_word(word: str, lang: str) -> bool:
 def lemmas(word: str, lang: str) -> frozenset[str]:
     """`word` and the dictionary forms that it may be an inflection of, all in lower case."""
     lower = word.lower()
-    if not word or len(word) > LONGEST_WORD or not has_words(lang):
+    if not 0 < len(word) <= LONGEST_WORD or not word.isprintable() or not has_words(lang):
         return frozenset([lower])
     found = {lemma.lower() for each in _spellings(word) if (lemma := listed_lemma(each, lang))}
     if language_of(lang) == "en":

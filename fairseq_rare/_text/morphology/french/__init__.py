@@ -65,7 +65,8 @@ class French(Morphology):
             return (_conjugated(phrase, name) for name in conjugation(phrase.head.text.lower()))
         if phrase.part_of_speech == "noun" and phrase.slot:
             return [phrase.declined(Slot(phrase.slot.feminine, True))]
-        return (phrase.declined(slot) for slot in SLOTS)
+        is_plural = bool(phrase.slot and phrase.slot.plural)
+        return (phrase.declined(slot) for slot in SLOTS if slot.plural or not is_plural)
 
     def _occurrences(self, term: str, text: str) -> Iterable[range]:
         phrase = phrase_of(term)

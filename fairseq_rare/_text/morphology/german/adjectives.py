@@ -65,7 +65,7 @@ def stem_of(adjective: str) -> str:
 def is_adjective(word: str) -> bool:
     """Whether the lower-case `word` is an adjective or participle with no ending."""
     lemma = listed_lemma(word, "de")
-    if any(listed_lemma(stem_of(word) + ending, "de") == word for ending in ("em", "es")):
+    if any(listed_lemma(stem_of(word) + ending, "de") == word for ending in ENDINGS[2:]):
         return True
     if lemma not in (None, word):
         return bool(lemma and lemma.endswith("n") and regex.search(r"[^s]t$|sst$|nd$|ge.+n$", word))

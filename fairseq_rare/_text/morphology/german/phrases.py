@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from functools import lru_cache
 
-from ...lemmas import listed_lemma
+from ...lemmas import is_word, listed_lemma
 from ..analysis import PartOfSpeech
 from ..words import Word, rewritten, words_of
 from .adjectives import (
@@ -59,6 +59,9 @@ def phrase_of(term: str) -> Phrase:
     if last.text.islower() and is_verb(last.text):
         return Phrase(term, "verb", last)
 
+    if len(words) == 1 and _is_capitalised_adjective(last.text):
+        return Phrase(term, "adjective", last)
+
     adjectives = []
     for word, following in zip(words, [*words[1:], None], strict=True):
         is_joined = following is not None and term[word.stop : following.start].strip() != ""
@@ -68,8 +71,18 @@ def phrase_of(term: str) -> Phrase:
             adjectives.append(word)
         elif word.text.lower() != word.text and not _continues(following):
             return Phrase(term, "noun", word, tuple(adjectives))
-    is_declinable = last.text.islower() and (is_adjective(last.text) or declined_stem(last.text))
+    is_new = last.text.isalpha() and last.text[-1] not in "aeiouy" and not is_word(last.text, "de")
+    is_declinable = last.text.islower() and (
+        is_adjective(last.text) or declined_stem(last.text) or is_new
+    )
     return Phrase(term, "adjective" if is_declinable else "other", last)
+
+
+def _is_capitalised_adjective(word: str) -> bool:
+    """As a label has it: *Abgeschlossen*."""
+    lower = word.lower()
+    is_only_lower = listed_lemma(lower, "de") and not listed_lemma(word, "de")
+    return bool(word.istitle() and is_only_lower and is_adjective(lower) and not is_verb(lower))
 
 
 def _continues(following: Word | None) -> bool:

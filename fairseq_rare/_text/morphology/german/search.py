@@ -91,7 +91,7 @@ def _parts(phrase: Phrase, entry: Word, word: Word, text: str) -> Iterator[range
         for part in _noun_parts(entry.text, word.text, is_joined):
             # A decomposed umlaut makes the word longer in the text than it is here.
             yield whole[part.start : part.stop] if len(whole) == len(word.text) else whole
-    elif word.text.lower() == entry.text:
+    elif word.text.lower() == entry.text.lower():
         yield whole
 
 

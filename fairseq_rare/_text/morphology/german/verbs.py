@@ -19,7 +19,7 @@ _PARTICLE = regex.compile(
 _MOSTLY_INSEPARABLE = ("über", "unter", "hinter", "wieder", "miss", "voll")
 _STEM = regex.compile(r"(.*?)(ie|ei|au|[aeiouäöü])([^aeiouäöü]*)")
 _INSEPARABLE = regex.compile(
-    r"(?:be|emp|ent|er|ver|zer|ge|über|unter|hinter|wieder|miss)(?=.*[aeiouäöü].*e[lr]?n$)"
+    r"(?:be|emp|ent|er|ver|zer|ge|über|unter|hinter|wieder|miss|durch|um)(?=.*[aeiouäöü].*e[lr]?n$)"
 )
 _CONSONANT_CHANGES = {
     "h": ("g", "ng", "nd"), "hm": ("mm",), "ng": ("ch",), "nk": ("ch",), "d": ("tt",),
@@ -58,9 +58,12 @@ class Verb:
         }
 
 
-_AUXILIARIES = {
+_IRREGULAR = {
     "sein": Verb("", "sein", "bin", "ist", "war", "gewesen"),
     "haben": Verb("", "haben", "habe", "hat", "hatte", "gehabt"),
+    "wissen": Verb("", "wissen", "weiß", "weiß", "wusste", "gewusst"),
+    "essen": Verb("", "essen", "esse", "isst", "aß", "gegessen"),
+    "messen": Verb("", "messen", "messe", "misst", "maß", "gemessen"),
     "werden": Verb("", "werden", "werde", "wird", "wurde", "geworden"),
 }
 
@@ -70,7 +73,7 @@ def is_verb(word: str) -> bool:
     """Whether the lower-case `word` is an infinitive. An unlisted word is judged by its ending."""
     if len(word) > LONGEST_WORD or not regex.fullmatch(r"\p{Ll}{2,}(?:e|el|er)n|tun|sein", word):
         return False
-    if word in _AUXILIARIES or _has_listed_forms(word):
+    if word in _IRREGULAR or _has_listed_forms(word):
         return True
     if listed_lemma(word, "de"):
         # The table has some separable verbs only in the infinitive.
@@ -84,10 +87,13 @@ def is_verb(word: str) -> bool:
 def verb_of(infinitive: str) -> Verb:
     if particle := _particle(infinitive):
         verb = verb_of(infinitive[len(particle) :])
-        return replace(
-            verb, particle=particle + verb.particle, participle=particle + verb.participle
-        )
-    return _AUXILIARIES.get(infinitive) or _strong(infinitive) or _weak(infinitive)
+        # Umfassen and durchsuchen keep their prefix, which shows in a participle with no ge-.
+        without_ge = particle + verb.participle.removeprefix("ge")
+        is_either = particle in ("um", "durch") and verb.participle.startswith("ge")
+        if not (is_either and listed_lemma(without_ge + "em", "de")):
+            participle = particle + verb.participle
+            return replace(verb, particle=particle + verb.particle, participle=participle)
+    return _IRREGULAR.get(infinitive) or _strong(infinitive) or _weak(infinitive)
 
 
 def _weak(infinitive: str) -> Verb:
@@ -133,16 +139,22 @@ def _strong(infinitive: str) -> Verb | None:
     ge = "" if prefix else "ge"
     stems = [*_changed_stems(stem, "o", "u", "a", "ie", "i", "e"), stem]
     participles = [ge + past[:-1]] if past.endswith("te") else [f"{ge}{each}en" for each in stems]
-    # With no ge-, the past plural looks like a participle too, so it is tried last.
-    participles.sort(key=lambda form: form == past + "en")
+    # With no ge-, the past plural looks like a participle. It is one only after ei and ie.
+    is_same = regex.search("(?:ei|ie)[^aeiou]*$", stem) is not None
+    participles.sort(key=lambda form: (form == past + "en") != is_same)
     # The table has some participles only as adjectives, each its own lemma.
     adjectives = (form for form in participles if listed_lemma(form + "em", "de") == form)
-    participle = first_real(participles) or next(adjectives, participles[-1])
+    # "Verlieren" would pass for its own participle, as "erhalten" is.
+    others = (form for form in participles if form != infinitive)
+    participle = first_real(others) if is_same else first_real(participles)
+    participle = participle or next(adjectives, participles[0 if is_same else -1])
     raised = {"a": ("ä",), "au": ("äu",), "o": ("ö",), "e": ("i", "ie")}
     parts_of_stem = _STEM.fullmatch(stem)
     stems = _changed_stems(stem, *raised.get(parts_of_stem[2] if parts_of_stem else "", ()))
     thirds = [each if each.endswith("t") else each + "t" for each in stems if each != past]
-    third_person = first_real(thirds) or regex.sub("esst$", "isst", weak.third_person)
+    # The table gives "fällt" to "fällen".
+    umlauted = (each for each in thirds if "ä" in each and listed_lemma(each, "de"))
+    third_person = first_real(thirds) or next(umlauted, weak.third_person)
     return replace(weak, third_person=third_person, past=past, participle=participle)
 
 
