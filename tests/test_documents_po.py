@@ -215,6 +215,7 @@ def test_plural_forms_between_bars_are_translated_apart(po):
         "one: an apple|more: some apples",
         "Use | to part the names",
         "Answer [yes|no]",
+        "The option %s is not known here; try --term-good|--term-old.",
         "run [--file <file> | --no-file]",
     ]
     translate = Translator()

@@ -91,6 +91,8 @@ def _are_alike(parts: list[str]) -> bool:
     """Whether these read as forms of one message, and not as one sentence with a bar in it."""
     if any(part.count(a) != part.count(b) for part in parts for a, b in ("()", "[]", "{}")):
         return False  # the bar is within nested brackets, as in a usage line
+    if max(map(len, parts)) > 3 * min(map(len, parts)) + 10:
+        return False
     stems = [{word[:3] for word in re.findall(r"\w{3,}", part.lower())} for part in parts]
     shared = set.intersection(*stems)
     return bool(shared) and 3 * len(shared) >= min(map(len, stems))
