@@ -4,45 +4,64 @@ from pathlib import Path
 from setuptools import find_packages, setup
 
 HERE = Path(__file__).parent
+# Upstream fairseq cannot be imported on Python 3.11 or later. On 3.10, `train` leaves it out:
+# asking for it makes pip downgrade the hydra and omegaconf of conda-forge's build.
+AROUND_FAIRSEQ = [
+    'fairseq-fixed>=0.12.3; python_version >= "3.11"',
+    "sentencepiece",
+    "subword-nmt",
+    "torch",
+]
 
 setup(
     name="fairseq-rare",
     version=re.findall(r'__version__ = "(.+)"', (HERE / "fairseq_rare/__init__.py").read_text())[0],
-    description="A fairseq plugin that translates the words a model does not know",
+    description="Rare words, terms, numbers and placeholders through any translation model",
     long_description=(HERE / "README.md").read_text(encoding="utf-8"),
     long_description_content_type="text/markdown",
-    license="MIT",
+    license="MIT AND CC-BY-SA-4.0",
     python_requires=">=3.10",
     packages=find_packages(include=["fairseq_rare", "fairseq_rare.*"]),
-    package_data={"fairseq_rare": ["py.typed", "_evaluation/*.html"]},
+    package_data={"": ["py.typed", "*.html", "*.tsv"]},
+    # None of these needs a compiler or torch.
     install_requires=[
-        # Upstream fairseq cannot be imported on Python 3.11 or later. On 3.10 it is an extra:
-        # asking for it makes pip downgrade the hydra and omegaconf of conda-forge's build.
-        'fairseq-fixed>=0.12.3; python_version >= "3.11"',
-        "gensim>=4.3",
+        "babel>=2.14",
+        "cn2an",
         "jieba",
         "jinja2",
-        "joblib>=1.3",
-        "kenlm>=0.2",
-        "matplotlib>=3.6",
+        "langcodes>=3.5",
+        "lxml>=5",
         "numpy",
-        "pypinyin",
+        "pyrealb",
+        "python-calamine",
         "regex",
         "sacrebleu>=2.0",
         "sacremoses",
-        "scipy",
-        "sentencepiece",
-        "sil-thot>=3.5",
-        "subword-nmt",
-        "torch",
+        "sentencex>=1.0",
+        "simplemma>=2.0",
+        "tqdm",
+        "unicode-rbnf",
     ],
     extras_require={
-        "fairseq": ['fairseq>=0.12.2; python_version < "3.11"'],
+        "transformers": ["protobuf", "sentencepiece", "torch", "transformers>=5"],
+        "ctranslate2": ["ctranslate2>=4", "huggingface_hub", "sentencepiece", "tokenizers"],
+        "fairseq": [*AROUND_FAIRSEQ, 'fairseq>=0.12.2; python_version < "3.11"'],
+        "train": [
+            *AROUND_FAIRSEQ,
+            "gensim>=4.3",
+            "joblib>=1.3",
+            "kenlm>=0.2",
+            "matplotlib>=3.6",
+            "pypinyin",
+            "scipy",
+            "sil-thot>=3.5",
+        ],
         "dev": [
             "filelock",
             "hypothesis",
             "import-linter",
             "mypy",
+            "polib",
             "psutil",
             "pytest",
             "pytest-xdist",

@@ -13,7 +13,7 @@ from ._errors import RareError
 if TYPE_CHECKING:
     from ._api import Translation, Translator, from_function, from_pretrained
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["RareError", "Translation", "Translator", "from_function", "from_pretrained"]
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib.util import find_spec
 
 from ._errors import RareError
 
@@ -19,3 +20,11 @@ def needs(extra: str) -> Iterator[None]:
             f"this needs {library}, which cannot be imported; "
             f"run pip install '.[{extra}]' in a clone of fairseq-rare"
         ) from error
+
+
+def require(extra: str, *libraries: str) -> None:
+    """For libraries that are imported only later, in the middle of the work."""
+    with needs(extra):
+        for library in libraries:
+            if find_spec(library) is None:
+                raise ImportError(name=library)

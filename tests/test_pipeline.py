@@ -126,9 +126,9 @@ def test_a_span_keeps_the_spacing_around_it():
 
 def test_a_paragraph_goes_in_by_sentences_and_keeps_its_white_space():
     translator = wrap(str.upper)
-    text = "\ufeff  Dr. Lee left.  He ran!\r\n\r\n\tWait... why?\n"
-    assert translator.translate(text) == "  DR. LEE LEFT.  HE RAN!\r\n\r\n\tWAIT... WHY?\n"
-    assert translator.seen == ["Dr. Lee left.", "He ran!", "Wait... why?"]
+    text = "\ufeff  Ms. Lee left.  He ran!\r\n\r\n\tWait... why?\n"
+    assert translator.translate(text) == "  MS. LEE LEFT.  HE RAN!\r\n\r\n\tWAIT... WHY?\n"
+    assert translator.seen == ["Ms. Lee left.", "He ran!", "Wait... why?"]
 
 
 def test_chinese_sentences_get_spaces_between_their_translations():

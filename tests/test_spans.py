@@ -8,7 +8,8 @@ from fairseq_rare._text.tokenizer import Tokenizer
 
 PROTECTED = {
     "placeholder": [
-        *"%s %d %1$d %.2f %-10s %lld %@ %% %(name)s %(count)05d %1 %L2 %Y %count% %APPDATA%".split(),
+        *"%s %d %1$d %.2f %-10s %lld %@ %% %(name)s %(count)05d".split(),
+        *"%1 %L2 %Y %count% %APPDATA%".split(),
         *"{} {0} {count} {0:>8.2f} {user.name} {x!r} %{name} #{name} {{name}}".split(),
         *["{{ user.name|title }}", "{ $count }", "{n, number, integer}", "{% endif %}"],
         *"$HOME $TARGET_DIR ${HOME} ${x:-y} $(pwd) $1 $@ $name$".split(),

@@ -11,6 +11,7 @@ from collections.abc import Sequence
 
 from .. import __version__
 from .._errors import RareError, UsageError
+from .._extras import needs
 from .._formats.atomic import exit_on_termination
 from . import corpus, evaluate, experiment, pipes, prepare, translate
 
@@ -37,7 +38,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     # Importing fairseq would otherwise turn on every library's log.
     logging.getLogger().handlers = [logging.NullHandler()]
     try:
-        with exit_on_termination():
+        with exit_on_termination(), needs("train"):  # an engine names its own extra
             args.run(args)
             sys.stdout.flush()
     except RareError as error:

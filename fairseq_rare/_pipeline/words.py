@@ -99,7 +99,9 @@ class WordCutter:
 def _like(span: Span) -> Kind | None:
     if span.kind is Kind.TERM:
         return None
-    return Kind.NUMBER if is_count(span) or kind_of(span.text, "") is Kind.NUMBER else Kind.CODE
+    return (
+        Kind.NUMBER if is_count(span) or kind_of(span.text, "") is Kind.NUMBER else Kind.PLACEHOLDER
+    )
 
 
 def _rejoined(output: str, source: str) -> str:

@@ -11,6 +11,9 @@ from .languages import UNSPACED, language_of
 
 _WINDOW = 5000
 """sentencex takes quadratic time on Chinese, so it is given this many characters at once."""
+_TITLE = regex.compile(r"(?<![\w.])[A-Z][b-df-hj-np-tv-xz]{1,3}\.\s+$")
+"""A short word with no vowel, such as Ms. or Sgt."""
+_LONG_WORD = regex.compile(r"\p{Ll}{6}\.\s+$")
 _FULL_STOP = regex.compile(
     r"""(?<=[.!?…]["'”’»)]*)\s++(?!["'”’»)]\s)|(?<=[。！？][”’」』）]*+)\s*+"""
 )
@@ -33,9 +36,12 @@ def sentence_starts(text: str, lang: str) -> Iterator[int]:
 
 
 def _may_start(text: str, offset: int) -> bool:
-    """sentencex also cuts after *Wait...* before *what*, and in *end.Next* with no space."""
-    before = text[offset - 1]
-    return not text[offset : offset + 1].islower() and (before.isspace() or not before.isascii())
+    """sentencex also cuts in *end.Next*, and after the titles and abbreviations that it lacks."""
+    before = text[max(offset - 12, 0) : offset]
+    apart = before[-1].isspace() or not before[-1].isascii()
+    cased = not text.lstrip()[:1].islower()
+    runs_on = cased and text[offset : offset + 1].islower() and not _LONG_WORD.search(before)
+    return apart and not runs_on and not _TITLE.search(before)
 
 
 def cuts(text: str, closed: set[int], inside_words: bool) -> list[int]:

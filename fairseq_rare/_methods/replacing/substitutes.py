@@ -70,6 +70,9 @@ class Substitutes:
         self._outside = {kind: _OTHER_KIND * (families != kind.value) for kind in Kind}
         for kind in set(Kind) - {Kind.PUNCTUATION}:
             self._outside[kind][families == Kind.PUNCTUATION.value] = np.inf
+        # Where a model knows no code, a name takes a placeholder's place better than any word.
+        self._outside[Kind.PLACEHOLDER] = self._outside[Kind.CODE].copy()
+        self._outside[Kind.PLACEHOLDER][families == Kind.NAME.value] /= 2
         self._ranked = lru_cache(maxsize=1 << 14)(self._rank)
 
     def translation(self, substitute: str) -> str:
