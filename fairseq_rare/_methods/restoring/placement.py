@@ -23,6 +23,8 @@ _MATCH = 0.02
 _BLANK = 0.2
 _UNEXPLAINED = 0.05
 """The probability given to a blank, and to a word that no other source word translates to."""
+_FUNCTION_WORD = 0.004
+"""A word with this share of the target text is taken for an article or the like."""
 _UNRIVALLED = 0.08
 """The attention credited to a word that no other source word explains as well."""
 _SPELT = 0.1
@@ -49,6 +51,7 @@ class Placer:
     def __init__(self, resources: Resources) -> None:
         self._target = resources.target
         self._lexicon = resources.lexicon
+        self._common = _FUNCTION_WORD * int(self._lexicon.backward.counts.sum())
         self.compounds = Compounds(resources)
 
     def place(
@@ -143,10 +146,13 @@ class Placer:
         )
         blanks = np.array([is_reserved(word) for word in draft.words], bool)
         floor = np.where(blanks, _BLANK, floor)
+        # A term that the model dropped must get a second try, and not the place of an article.
+        common = [self._lexicon.backward.count(word) > self._common for word in draft.words]
+        barred = np.outer(common, [draft.replacement.swaps[p].given for p in positions])
         attention = draft.attention[:, positions]
         scores = (
             lexical * (attention + _UNRIVALLED * (lexical > others[:, None]))
-            + floor[:, None] * attention
+            + np.where(barred, 0.0, floor[:, None]) * attention
         )
         script = self._target.style.script
         for column, position in enumerate(positions):
