@@ -175,6 +175,7 @@ ENTRIES = {
     **dict.fromkeys(["2|2", "3|3", "5|5", "7|7", "15|15", "人|people", "个|units", "，|,"], 30),
     **dict.fromkeys(["万|million", "月|months", "uhr|pm", "次|times", "7|seven"], 30),
     "次|3": 2,
+    "4th|fourth": 3,
     "次|occasions": 3,
 }
 KNOWN = "2 3 5 7 15 人 个 ， 万 月 uhr 次 people units , million months pm times seven July 50,000"
@@ -211,6 +212,7 @@ def restored(lang, source, written, attended):
         ("zh", "3 次", "<rare:*0> 3 times", [0, 0, 1], "3 times"),
         ("zh", "3 次", "3 3 times", [0, 0, 1], "3 times"),
         ("zh", "3 次", "3 <rare:*0>", [0, 1], "3 times"),
+        ("de", "4th 人", "people", [1], "fourth people"),
         ("de", "0", "<rare:*0>", [0], "0"),
     ],
 )

@@ -66,6 +66,8 @@ class Reader:
             and self._forward.count(word) >= _TRUSTED
             and self._forward.probability(word, best or "") > 0.5
         )
+        if translated and best and word[0].isdigit():  # 4th must arrive, as any number must
+            return Reading(word, kind, (best,))
         return Reading(word, kind, None if translated else (word,))
 
     def _read_new_name(self, word: str) -> Reading:
