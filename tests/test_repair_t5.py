@@ -59,6 +59,15 @@ def test_a_sentence_that_passes_the_check_is_the_models_own_output():
     assert fairseq_rare.from_pretrained(T5, **LANGS).translate(sentences) == own
 
 
+def test_counts_accents_and_untranslated_text_are_looked_after(once):
+    translator = fairseq_rare.from_pretrained(converted_t5(once), **LANGS)
+    count, name, english = translator.translate_with_records(
+        ["%d files", "Norwegian Bokmål", "%(from)s-%(to)s relationship"]
+    )
+    assert count.text == "%d Dateien" and name.text.endswith("Bokmål")
+    assert english.review == ["the model left it untranslated"] * ("relationship" in english.text)
+
+
 def test_plain_shows_the_damage(once):
     plain = fairseq_rare.from_pretrained(converted_t5(once), restore_rare=False, **LANGS)
     assert plain.translate("Open the file.") == "ffnen Sie die Datei."

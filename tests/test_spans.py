@@ -29,6 +29,7 @@ PROTECTED = {
         *"~/my_dir/file_v2.txt /usr/local/bin ../src/main.py src/main.c config.yaml *.txt".split(),
         *"file_name __init__ getName iPhone os.path.join() std::vector print() --force".split(),
         *"MP3 0x1F C++ C# @anna #release 1.2.3 v2.0 192.168.100.200 2024-01-31 10:30 3/4".split(),
+        *"YYYY-MM-DD HH:MM[:ss[.uuuuuu]] [[HH:]MM:]ss DEBUG=True items[0]".split(),
         *["`git add`", "<code>a b</code>", '<span translate="no">a b</span>', r"docs\readme.txt"],
     ],
 }
@@ -54,6 +55,7 @@ def test_a_span_is_found_whole_wherever_it_stands(kind, text, around):
         "E.g. the U.S. at 5:30 p.m., i.e. late. Wait...and see.Then go.",
         "R&D at AT&T; Q&A with a PhD from McGill in the 1990s, the 7th time.",
         "It was 1.000.000 or 1,234.56 or 3.11.",
+        "None of it is true. 下午3:30 开会。",
         "Well--that is #1 (really).",
     ],
 )
@@ -72,6 +74,11 @@ def test_an_icu_message_keeps_its_skeleton_and_leaves_its_branches_to_translate(
         ("#", False),
         ("}}", True),
     ]
+
+
+def test_a_programs_constants_are_code_inside_a_sentence():
+    found = find_protected("True, it must be True, False or None.")
+    assert [span.text for span in found] == ["True", "False", "None"] and found[0].start > 0
 
 
 def test_a_spelt_line_break_is_no_path():

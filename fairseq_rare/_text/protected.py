@@ -36,7 +36,7 @@ _PATTERNS: list[tuple[Kind, str]] = [
     (Kind.CODE, r"(?P<ticks>`{1,3})(?![`\s])[^`\n]{1,200}+(?P=ticks)"),
     (Kind.TAG, r"<!--.{0,9999}?-->|<\?\w[^<>]*+>|</?\d{1,3}/?>|</?[A-Za-z][\w:.-]*+\s*+/?>"),
     # Without an attribute's value, `a <b and c> d` would be a tag.
-    (Kind.TAG, rf"<[A-Za-z][\w:.-]*+(?=[^<>=]*+=)(?:{_ATTRIBUTE})++\s*+/?>"),
+    (Kind.TAG, rf"<[A-Za-z][\w:.-]*+(?=[^<>=]*+=)(?:{_ATTRIBUTE})++(?:\s*+…)?\s*+/?>"),
     (Kind.URL, URL.pattern),
     (Kind.PLACEHOLDER, r"\{\{.{0,200}?\}\}\}?|\{%.{0,200}?%\}|[$%#]\{[^{}\n]{1,100}+\}"),
     (
@@ -56,6 +56,13 @@ _PATTERNS: list[tuple[Kind, str]] = [
     (Kind.CODE, rf"{_START}(?:(?<![-.~*]){_FILE})?(?:(?!{_ESCAPE})\\{_FILE})++"),
     (Kind.CODE, rf"{_START}(?<![/)\]}}])(?:~|\.\.?)?(?:/{_FILE})++/?"),
     (Kind.CODE, rf"{_START}(?<![-/.])(?:{_FILE}/){{1,20}}+{_FILE}(?<=[._][\w-]*[A-Za-z]\w*)"),
+    # Formats such as YYYY-MM-DD and HH:MM[:ss], settings such as DEBUG=True, and items[0].
+    (
+        Kind.CODE,
+        rf"{_START}(?<![\[:.-])(?=[\[YMDH]{{0,3}}(?:YY|MM|DD|HH)[\]\[/:.-])[\]\[YMDHTZSsmu/:.-]{{2,80}}(?<![.:]){_END}",
+    ),
+    (Kind.CODE, rf"{_START}{_NAME}(?:=\w++|(?:\[\w*+\])++){_END}"),
+    (Kind.CODE, r"(?<=(?:\p{Ll}|[Ee]),? )(?:True|False|None)\b(?! of| \p{Lu})"),
     # Versions, IP addresses, dates, fractions and times. 1.000.000 and 5:30 pm are numbers.
     (
         Kind.CODE,
@@ -63,7 +70,11 @@ _PATTERNS: list[tuple[Kind, str]] = [
         rf"(?:v\d++(?:\.\d++)++|\d++(?:\.\d++){{2,}}+)(?:-(?:alpha|beta|rc|dev)[.\d]*\d|[a-z]\w*+)?",
     ),
     (Kind.CODE, rf"{_START}(?<![.,])(?:\d{{4}}-\d\d-\d\d|\d++(?:/\d++)++){_END}(?![.,]\d)"),
-    (Kind.CODE, rf"{_START}\d\d?(?::\d\d){{1,2}}+{_END}(?!\s?(?i:[ap]\.? ?m\b))"),
+    (
+        Kind.CODE,
+        rf"{_START}(?<![上下中]午 ?|[早晚]上 ?|凌晨 ?|傍晚 ?)\d\d?(?::\d\d){{1,2}}+{_END}"
+        r"(?!\s?(?i:[ap]\.? ?m\b))",
+    ),
     # File names, domains and dotted names; but not e.g., a.m. or a missing space before a Word.
     (
         Kind.CODE,

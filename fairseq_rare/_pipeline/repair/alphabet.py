@@ -54,6 +54,14 @@ class SourceAlphabet:
             return prose
         return str(_UNIT.sub(lambda unit: self._plainer(unit[0]) or "", prose))
 
+    def spell_back(self, output: str, prose: str) -> str:
+        """Where the model copied a word that `respell` changed, give it its accents again."""
+        for word in () if self.can_read(prose) else dict.fromkeys(_UNIT.findall(prose)):
+            plain = self._plainer(word)
+            if plain and plain != word and word[0].isupper() and plain not in prose:
+                output = regex.sub(rf"\b{plain}\b", word, output)
+        return output
+
     def damaged(self, sentence: Sentence, output: str) -> Iterator[Span]:
         """The names and signs that have lost characters, where the engine could not foretell it."""
         if self._engine.unreadable("") is not None:

@@ -10,6 +10,7 @@ import regex
 from ..._text.kinds import Kind
 from ..._text.morphology import morphology_of
 from ..._text.numbers import Number, locate_numbers, stray_numbers
+from ..._text.protected import is_count
 from ..._text.spans import Span
 from ..segments import Sentence
 from ..splice import LETTER, Edit, masked, occurrences, spaced_as_in_source
@@ -81,7 +82,10 @@ def _own_places(span: Span, sentence: Sentence, output: str, lang: str) -> Itera
         before, after = sentence.text[: span.start][-1:], sentence.text[span.end :][:1]
         inflects = span.kind in (Kind.NAME, Kind.CODE) and f"{span.target}s" in output
         glued = (bool(LETTER.match(before)), bool(LETTER.match(after)) or inflects)
-        yield from occurrences(span.target, output, glued)
+        places = occurrences(span.target, output, glued)
+        # In "%d-Dateien" for "%d files", the model has taken a count for a name.
+        misread = is_count(span) and after == " "
+        yield from (p for p in places if not (misread and output[p.stop : p.stop + 1] == "-"))
     elif not _holds_any(span.forbidden, span.targets, output, lang):
         for target in span.targets:
             yield from occurrences(target, output)

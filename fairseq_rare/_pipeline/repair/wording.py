@@ -5,9 +5,12 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+import regex
+
 from ..._formats.records import Record, untouched_record
 from ..._methods.swaps import ReplaceStatus, RestoreStatus
 from ..._text.kinds import UNK
+from ..._text.lemmas import has_words, is_word
 from ..._text.numbers import Number
 from ..._text.spans import Span
 from ..engine import Hypothesis
@@ -21,8 +24,8 @@ from .unknown import UnknownFiller
 
 _FAULT = 100.0
 """What a fault costs a hypothesis: more than the scores of a beam ever differ."""
-_UNTRANSLATED_WORDS = 4
-"""A shorter sentence may well be the same in both languages."""
+_COPIED_WORDS = 0.8
+"""A translation that has this share of the source's words is suspect."""
 
 
 @dataclass(frozen=True)
@@ -72,6 +75,7 @@ class StandInWording(Wording):
     def restore(self, hypothesis: Hypothesis) -> Checked:
         model, sentence = self._model, self._sentence
         output = model.filler.fill(one_line(hypothesis.text, self.text), self.text)
+        output = model.alphabet.spell_back(output, sentence.prose)
         review = []
         if not output:
             output = self.text
@@ -86,9 +90,8 @@ class StandInWording(Wording):
             review.append(f"the model wrote {UNK}")
         faults = len(review)
         # A function may pass text through on purpose. A model that does so has failed.
-        if model.scores and output == self.text and not faults:
-            words = [word for word in sentence.prose.split() if word.isalpha()]
-            review += ["the model left it untranslated"] * (len(words) >= _UNTRANSLATED_WORDS)
+        if model.scores and _is_untranslated(sentence.prose, output, model.target_lang):
+            review.append("the model left it untranslated")
         failed = [*spliced.failed, *found.repeated, *damaged]
         score = hypothesis.score - _FAULT * faults
         return Checked(
@@ -150,6 +153,15 @@ class PlainWording(Wording):
 
     def record(self, candidate: Candidate) -> Record:
         return untouched_record(self.text.split(), candidate.text.split())
+
+
+def _is_untranslated(prose: str, output: str, lang: str) -> bool:
+    """Names are copied by right, and so are the words that both languages have."""
+    words = regex.findall(r"\b\p{Ll}{3,}\b", prose)
+    copied = [word for word in words if word in output]
+    if not copied or len(copied) < _COPIED_WORDS * len(words):
+        return False
+    return not all(is_word(word, lang) for word in copied) if has_words(lang) else len(copied) > 3
 
 
 def one_line(output: str, source: str) -> str:
