@@ -76,6 +76,7 @@ class Pipeline:
             for number, segment in enumerate(segments)
             for sentence in segment.sentences
         ]
+        self.rewriter.prepare([job.sentence for job in jobs])
         searched: list[_Job] = []
         while jobs:
             asked: list[tuple[_Job, list[Wording]]] = []
@@ -103,7 +104,8 @@ class Pipeline:
                 return []
             if best.hypothesis.cut:
                 return None
-            return self.rewriter.wordings(job.sentence, job.tries) if best.faults else []
+            done = self.rewriter.is_done(job.tries)
+            return [] if done else self.rewriter.wordings(job.sentence, job.tries)
         if len(job.sentence.text) > MAX_SENTENCE_CHARACTERS and self._shorter(job):
             return None
         job.sentence = self.rewriter.annotate(job.sentence)
@@ -137,21 +139,28 @@ class Pipeline:
         return best
 
     def _choose(self, jobs: Sequence[_Job]) -> list[list[Candidate]]:
-        """Of the wordings that passed, the one whose result the model likes best.
-
-        It is scored against the real source. Where none passed, the first with the fewest faults.
-        """
-        rivals = [{b[0].text: b for b in job.beams if not b[0].faults} for job in jobs]
-        asked = [
-            (job.sentence.text, text)
-            for job, own in zip(jobs, rivals, strict=True)
-            for text in (own if len(own) > 1 else ())
-        ]
+        """The beam of the finalist that the model likes best, scored against the real source."""
+        finalists = [self.rewriter.finalists(job.tries) for job in jobs]
+        asked = list(
+            dict.fromkeys(
+                (job.sentence.text, candidate.text)
+                for job, own in zip(jobs, finalists, strict=True)
+                if len({candidate.text for candidate in own}) > 1
+                for candidate in own
+            )
+        )
         sources, targets = [pair[0] for pair in asked], [pair[1] for pair in asked]
-        scores = iter((self.engine.score(sources, targets) if asked else None) or ())
+        found = self.engine.score(sources, targets) if asked else None
+        scores = dict(zip(asked, found, strict=True)) if found else {}
         chosen = []
-        for job, own in zip(jobs, rivals, strict=True):
-            scored = [(next(scores, 0.0), beam) for beam in own.values()] if len(own) > 1 else []
-            best = max(scored, key=lambda pair: pair[0])[1] if scored else None
-            chosen.append(best or min(job.beams, key=lambda beam: beam[0].faults))
+        for job, own in zip(jobs, finalists, strict=True):
+            best = own[0]
+            if len(own) > 1 and (job.sentence.text, best.text) in scores:
+                marks = [
+                    scores[job.sentence.text, c.text] - c.handicap / c.hypothesis.length
+                    for c in own
+                ]
+                best = own[marks.index(max(marks))]
+            rest = next((beam[1:] for beam in job.beams if beam[0].wording is best.wording), [])
+            chosen.append([best, *rest])
         return chosen

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from .._formats.records import Record
 from .._methods.swaps import Hints
@@ -35,6 +35,8 @@ class Candidate:
     review: Sequence[str]
     score: float
     """Never above the hypothesis's own."""
+    handicap: float = field(default=0.0, kw_only=True)
+    """What is taken off its log probability when the model chooses among the finalists."""
 
 
 class Wording(ABC):
@@ -66,6 +68,9 @@ class Rewriter(ABC):
     @abstractmethod
     def parse(self, text: str, glossary: Glossary | None) -> Segment: ...
 
+    def prepare(self, sentences: Sequence[Sentence]) -> None:  # noqa: B027
+        """A chance to ask the engine about many sentences at once, before the first try."""
+
     def annotate(self, sentence: Sentence) -> Sentence:
         """The sentence with any further spans that this model needs."""
         return sentence
@@ -77,3 +82,16 @@ class Rewriter(ABC):
         `tries` has a row for each earlier call, with the best candidate of each of its wordings.
         The first call must give at least one.
         """
+
+    def is_done(self, tries: Sequence[Sequence[Candidate]]) -> bool:
+        """Whether one of the candidates has passed the check."""
+        return any(not candidate.faults for row in tries for candidate in row)
+
+    def finalists(self, tries: Sequence[Sequence[Candidate]]) -> list[Candidate]:
+        """What the model's score chooses among. An engine that has no scores takes the first."""
+        return passed_or_least_faulty([candidate for row in tries for candidate in row])
+
+
+def passed_or_least_faulty(candidates: Sequence[Candidate]) -> list[Candidate]:
+    passed = [candidate for candidate in candidates if not candidate.faults]
+    return passed or [min(candidates, key=lambda candidate: candidate.faults)]

@@ -12,11 +12,12 @@ from ..._text.numbers import Number, find_numbers, write_number
 from ..._text.spans import Span
 from ..engine import Engine
 from ..segments import Segment, Sentence, parse_plain, parse_raw, with_spans
+from ..terms import with_terms_settled
 from ..wording import Candidate, Rewriter, Wording
 from .alphabet import SourceAlphabet
-from .stand_ins import choose_stand_ins
+from .terms.repair import TermRepair
 from .unknown import UnknownFiller
-from .wording import Checked, Model, PlainWording, StandInWording
+from .wording import Model, PlainWording
 
 MAX_WORDINGS = 5
 """Of one sentence, the first included."""
@@ -33,19 +34,24 @@ class RepairingRewriter(Rewriter):
         self._alphabet = SourceAlphabet(engine, source_lang, lexicon)
         filler = UnknownFiller(engine, target_lang, lexicon)
         self._model = Model(self._alphabet, filler, target_lang, engine.score([], []) is not None)
+        self._terms = TermRepair(engine, self._model, source_lang)
 
     def parse(self, text: str, glossary: Glossary | None) -> Segment:
         return parse_raw(text, glossary, self._source_lang)
 
+    def prepare(self, sentences: Sequence[Sentence]) -> None:
+        self._terms.prepare(sentences)
+
     def annotate(self, sentence: Sentence) -> Sentence:
+        sentence = with_terms_settled(sentence, self._source_lang, self._target_lang)
         numbers = with_spans(sentence.spans, self._numbers(sentence.text))
         sentence = replace(sentence, spans=numbers)
         return replace(sentence, spans=with_spans(numbers, self._alphabet.spans(sentence)))
 
     def wordings(self, sentence: Sentence, tries: Sequence[Sequence[Candidate]]) -> list[Wording]:
-        earlier = [
-            candidate for row in tries for candidate in row if isinstance(candidate, Checked)
-        ]
+        if contrast := self._terms.contrast(tries):
+            return [contrast]
+        earlier = self._terms.standing(tries)
         failed = {span for candidate in earlier for span in candidate.failed}
         if len(earlier) >= MAX_WORDINGS or (earlier and not failed):
             return []
@@ -60,10 +66,15 @@ class RepairingRewriter(Rewriter):
         if earlier and self._model.scores:  # a rival, so that the score has a choice
             plans.append({span: count + (span in failed) for span, count in families.items()})
         numbers = {s: n for s, n in self._numbers(sentence.text).items() if s in sentence.spans}
-        choices = (choose_stand_ins(sentence, plan, self._alphabet.can_read) for plan in plans)
-        wordings = (StandInWording(self._model, sentence, numbers, choice) for choice in choices)
+        wordings = (self._terms.wording(sentence, numbers, plan, earlier) for plan in plans)
         tried = {candidate.wording.text for candidate in earlier}
         return list({w.text: w for w in wordings if w.text not in tried}.values())
+
+    def is_done(self, tries: Sequence[Sequence[Candidate]]) -> bool:
+        return self._terms.is_done(tries)
+
+    def finalists(self, tries: Sequence[Sequence[Candidate]]) -> list[Candidate]:
+        return self._terms.finalists(tries)
 
     def _numbers(self, text: str) -> dict[Span, Number]:
         return {

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping
 from itertools import chain, count
 
+import regex
+
 from ..._text.kinds import Kind, kind_of
 from ..._text.protected import is_count
 from ..._text.spans import Span
@@ -36,8 +38,6 @@ def _names() -> Iterator[str]:
 
 def _families(span: Span, sentence: Sentence) -> list[Family]:
     """Its own kind first."""
-    if span.kind is Kind.TERM:
-        return [lambda: iter(span.targets), _codes, _names, _long_codes]
     if span.kind is Kind.NUMBER or is_count(span) or kind_of(span.text, "") is Kind.NUMBER:
         return [_numbers, _codes, _long_codes]
     if span.kind in (Kind.NAME, Kind.FOREIGN):
@@ -49,9 +49,7 @@ def _families(span: Span, sentence: Sentence) -> list[Family]:
     return families
 
 
-def choose_stand_ins(
-    sentence: Sentence, tries: Mapping[Span, int], can_read: Callable[[str], bool]
-) -> dict[Span, str]:
+def choose_stand_ins(sentence: Sentence, tries: Mapping[Span, int]) -> dict[Span, str]:
     """For each span in `tries`, a stand-in from the family that follows those already tried.
 
     They differ from each other and from all in the sentence, so that each can be found again.
@@ -62,9 +60,25 @@ def choose_stand_ins(
         families = _families(span, sentence)
         family = families[tries[span] % len(families)]
         for text in chain(family(), _codes()):
-            if text == LEFT_OUT or (text in span.targets and can_read(text)):
+            if text == LEFT_OUT:
                 break
             if text.lower() not in taken and text not in chosen.values():
                 break
         chosen[span] = text
     return chosen
+
+
+def neutral_stand_ins(taken: str) -> list[str]:
+    """A code, a name and a longer code that `taken` does not hold."""
+    lower, families = taken.lower(), (_codes, _names, _long_codes)
+    return [next(text for text in family() if text.lower() not in lower) for family in families]
+
+
+def stand_in_places(text: str, output: str) -> list[range]:
+    """A name may have taken a genitive -s, and a number may have run into its unit."""
+    if text.isdigit():
+        pattern = rf"(?<![\dA-Za-z]|\d[.,]){text}(?![.,]?\d)"
+    else:
+        end = r"(?!\d)" if text[-1].isdigit() else r"(?=s?(?!\p{Latin}))"
+        pattern = rf"(?<!\p{{Latin}})(?i:{regex.escape(text)}){end}"
+    return [range(*match.span()) for match in regex.finditer(pattern, output)]

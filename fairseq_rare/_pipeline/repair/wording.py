@@ -18,7 +18,7 @@ from ..segments import Sentence
 from ..splice import LETTER, splice
 from ..wording import Candidate, Wording
 from .alphabet import SourceAlphabet
-from .check import find_spans
+from .check import Findings, find_spans
 from .stand_ins import LEFT_OUT
 from .unknown import UnknownFiller
 
@@ -32,6 +32,9 @@ _COPIED_WORDS = 0.8
 class Checked(Candidate):
     wording: StandInWording
     failed: Sequence[Span]
+    output: str
+    """The hypothesis as it was searched for the spans."""
+    found: Findings
 
 
 @dataclass(frozen=True)
@@ -73,17 +76,23 @@ class StandInWording(Wording):
         self.text += " " + text if touches else text
 
     def restore(self, hypothesis: Hypothesis) -> Checked:
+        output = self._model.filler.fill(one_line(hypothesis.text, self.text), self.text)
+        output = self._model.alphabet.spell_back(output, self._sentence.prose) or self.text
+        return self.checked(hypothesis, output, self.find(output))
+
+    def find(self, output: str) -> Findings:
+        lang = self._model.target_lang
+        return find_spans(self._sentence, self.stand_ins, self._numbers, output, lang)
+
+    def checked(self, hypothesis: Hypothesis, output: str, found: Findings) -> Checked:
         model, sentence = self._model, self._sentence
-        output = model.filler.fill(one_line(hypothesis.text, self.text), self.text)
-        output = model.alphabet.spell_back(output, sentence.prose)
         review = []
-        if not output:
-            output = self.text
+        if not hypothesis.text.strip():
             review.append("the model gave no translation, so the source was copied")
-        found = find_spans(sentence, self.stand_ins, self._numbers, output, model.target_lang)
         spliced = splice(sentence, output, found.edits, found.wrong_numbers)
         damaged = list(model.alphabet.damaged(sentence, spliced.text))
         review += spliced.review
+        review += [f"'{span.text}' was put in by force" for span in found.forced]
         review += [f"'{span.text}' came out twice, and one was removed" for span in found.repeated]
         review += [f"'{span.text}' has lost characters" for span in damaged]
         if spliced.text.count(UNK) > sentence.text.count(UNK):
@@ -92,10 +101,20 @@ class StandInWording(Wording):
         # A function may pass text through on purpose. A model that does so has failed.
         if model.scores and _is_untranslated(sentence.prose, output, model.target_lang):
             review.append("the model left it untranslated")
-        failed = [*spliced.failed, *found.repeated, *damaged]
-        score = hypothesis.score - _FAULT * faults
+        failed = [*spliced.failed, *found.forced, *found.repeated, *damaged]
+        # A term that takes the place of a wrong word is better off than one that has no place.
+        score = hypothesis.score - _FAULT * (faults - len(found.forced) / 2)
         return Checked(
-            self, hypothesis, spliced.text, spliced.placed, faults, review, score, failed
+            self,
+            hypothesis,
+            spliced.text,
+            spliced.placed,
+            faults,
+            review,
+            score,
+            failed,
+            output,
+            found,
         )
 
     def record(self, candidate: Candidate) -> Record:
@@ -120,7 +139,8 @@ class StandInWording(Wording):
     def _entry(self, span: Span, position: int, candidate: Checked) -> Record:
         place = next(placed.output for placed in candidate.placed if placed.span == span)
         replaced = span in self.stand_ins
-        status = RestoreStatus.RESTORED if replaced else RestoreStatus.TRANSLATED
+        restored = replaced or span in candidate.found.rewritten
+        status = RestoreStatus.RESTORED if restored else RestoreStatus.TRANSLATED
         forced = any(f"'{span.text}' was put in by force" == reason for reason in candidate.review)
         return {
             "word": span.text,

@@ -28,6 +28,7 @@ MOST_FORMS = 12
 # Korean has spaces, but writes its particles onto the word.
 _NO_WORD_BOUNDARIES = regex.compile(rf"[{UNSPACED}\p{{Hangul}}]")
 _WITHIN_PHRASE = regex.compile(rf"\s*|[{regex.escape(HYPHENS)}]")
+_PLURAL_IN_S = ("ca", "en", "es", "gl", "pt")
 _ENGLISH = Style("en", "Latin", lowercased=False, escaped=False, split_hyphens=False)
 _ENGLISH_ARTICLE = regex.compile(r"(?r)(?<![\w'’-])([Aa]n?)\s+[\"“(]?\Z")
 
@@ -101,6 +102,39 @@ class Morphology:
         where there is nothing to change, the only one is `before`.
         """
         return [before]
+
+    def fit(
+        self,
+        before: str,
+        term: str,
+        plural: bool | None,
+        model_lemma: str = "",
+        model_form: str = "",
+    ) -> list[tuple[str, str]]:
+        """Ways to write `term` after `before`, likeliest first: `before` in agreement, and a form.
+
+        Args:
+            before: The sentence up to the word whose place the term takes.
+            term: The term's dictionary form.
+            plural: Whether the source has the term in the plural; None if it does not show.
+            model_lemma: That word's dictionary form; empty for a code, which has no grammar.
+            model_form: That word as the sentence has it.
+        """
+        if model_lemma and (not plural or model_form.lower() != model_lemma.lower()):
+            forms = self.inflect_like(term, model_lemma, model_form, before)
+        elif plural and self.lang in _PLURAL_IN_S:
+            forms = self.inflect_like(term, "x", "xs")
+        else:
+            forms = self.forms(term)
+        return [(before, form) for form in forms]
+
+    def participle(self, verb: str) -> str:
+        """The past participle, where the language's grammar is known."""
+        return verb
+
+    def splits(self, term: str) -> bool:
+        """Whether the term's forms may stand in two places, as *wählen Sie es aus* does."""
+        return False
 
     def _forms(self, term: str) -> Iterable[str]:
         """The head of a phrase is not known here, so each word is inflected in turn."""

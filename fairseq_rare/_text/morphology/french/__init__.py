@@ -59,6 +59,28 @@ class French(Morphology):
             return [before]
         return [agreed(before, term, phrase.slot)]
 
+    def fit(
+        self,
+        before: str,
+        term: str,
+        plural: bool | None,
+        model_lemma: str = "",
+        model_form: str = "",
+    ) -> list[tuple[str, str]]:
+        phrase = phrase_of(term)
+        if phrase.part_of_speech != "noun" or phrase.slot is None:
+            return super().fit(before, term, None, model_lemma, model_form)
+        if model_lemma and phrase_of(model_lemma).slot:
+            forms = self.inflect_like(term, model_lemma, model_form, before)
+        else:
+            forms = self.forms(term)[:: -1 if plural or ends_in_plural(before) else 1]
+        return [(self.agree(before, form, model_lemma)[0], form) for form in forms]
+
+    def participle(self, verb: str) -> str:
+        phrase = phrase_of(verb)
+        names = (n for n in conjugation(phrase.head.text.lower()) if n.startswith("participle"))
+        return next((_conjugated(phrase, name) for name in names), verb)
+
     def _forms(self, term: str) -> Iterable[str]:
         phrase = phrase_of(term)
         if phrase.part_of_speech == "verb":

@@ -65,6 +65,44 @@ class German(Morphology):
             if _fits(model, slot, context)
         ) or [before]
 
+    def fit(
+        self,
+        before: str,
+        term: str,
+        plural: bool | None,
+        model_lemma: str = "",
+        model_form: str = "",
+    ) -> list[tuple[str, str]]:
+        phrase, model = phrase_of(term), phrase_of(model_lemma)
+        if phrase.part_of_speech != "noun":
+            return super().fit(before, term, None, model_lemma, model_form)
+        context, noun = context_of(before), phrase.noun
+        if model.part_of_speech == "noun":
+            slots = _slots(model, model_form, context)
+            fitting = [slot for slot in slots if _fits(model, slot, context)]
+        else:
+            slots = [Slot(case, number) for number in (False, True) for case in context.cases]
+            fitting = [s for s in slots if any(context.fits(gender, s) for gender in _GENDERS)]
+        slots = fitting or slots
+        slots = [slot for slot in slots if slot.plural == plural] or slots
+        found = []
+        for slot in slots:
+            has_plural = bool(noun.plurals or noun.adjective_stem)
+            own = Slot(slot.case, noun.is_plural or (slot.plural and has_plural))
+            # Words that do not agree with the noun after them are not its article.
+            may_turn = fitting and (noun.gender or own.plural)
+            mended = context.turned(noun.gender or "neuter", own) if may_turn else before
+            found += [(mended, form) for form in phrase.declined(own, context.declension)]
+        return list(dict.fromkeys(found))
+
+    def participle(self, verb: str) -> str:
+        phrase = phrase_of(verb)
+        return phrase.with_head(verb_of(phrase.head.text).participle)
+
+    def splits(self, term: str) -> bool:
+        phrase = phrase_of(term)
+        return phrase.part_of_speech == "verb" and bool(verb_of(phrase.head.text).particle)
+
     def _occurrences(self, term: str, text: str) -> Iterable[range]:
         return occurrences(term, text)
 

@@ -1,0 +1,38 @@
+"""What is decided about a sentence's terms before any model sees it."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from .._text.morphology import morphology_of
+from .._text.spans import Span
+from .._text.terms import Term
+from .segments import Sentence
+
+
+def with_terms_settled(sentence: Sentence, source_lang: str, target_lang: str) -> Sentence:
+    """Without the terms that do not apply. Where nothing else is left, with the terms inflected."""
+    spans = [
+        span
+        for span in sentence.spans
+        if not isinstance(span, Term) or span.applies(source_lang, target_lang)
+    ]
+    sentence = replace(sentence, spans=spans)
+    if sentence.has_words:
+        return sentence
+    return replace(sentence, spans=[_alone(span, source_lang, target_lang) for span in spans])
+
+
+def _alone(span: Span, source_lang: str, target_lang: str) -> Span:
+    """A label, such as *Folders* or *Shared*, keeps its number, its participle and its capital."""
+    if not isinstance(span, Term) or not span.inflects(span.target):
+        return span
+    morphology, form = morphology_of(target_lang), span.target
+    if morphology.analyse(form).part_of_speech == "verb":
+        is_past = span.is_participle(source_lang) and "ing" not in span.text.lower().split()[0][-3:]
+        form = morphology.participle(form) if is_past else form
+    elif span.lemma and span.is_plural(source_lang):
+        form = morphology.fit("", form, True)[0][1]
+    if span.text[0].isupper():
+        form = morphology.join("", form, "").text
+    return replace(span, targets=(form,))
