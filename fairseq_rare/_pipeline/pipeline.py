@@ -60,7 +60,7 @@ class Pipeline:
             for segment, own, count in zip(segments, parts, ranks, strict=True)
             for rank in range(count)
         ]
-        tagged = iter(put_tags_back(results, self._translate_untagged))
+        tagged = iter(put_tags_back(results, self._translate_untagged, self.engine))
         return [[next(tagged) for _ in range(count)] for count in ranks]
 
     def _translate_untagged(self, sentences: Sequence[Sentence]) -> list[str]:

@@ -1,0 +1,77 @@
+"""Write the tags into a translation, and escape what would make it ill-formed."""
+
+from __future__ import annotations
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import accumulate
+
+import regex
+
+from ..._text.kinds import Kind
+from ..result import Result, all_pairs
+from ..splice import Edit, apply_edits, masked
+from ..wording import Placed
+from .nesting import Insertion
+
+_SHOWS_MARKUP = regex.compile(r"</[\w:.-]++\s*+>|/>|&#?\w++;")
+_BARE = regex.compile(r"<|&(?!(?:amp|lt|gt|quot|apos);)|>")
+_ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
+
+
+def write(result: Result, insertions: Sequence[Insertion], review: Sequence[str]) -> Result:
+    edits = [Edit(range(each.offset, each.offset), each.tag.text, each.tag) for each in insertions]
+    edits += [Edit(each.old, "") for each in insertions if each.old] + _escapes(result)
+    if not edits:
+        return result
+    text, placed = apply_edits(result.text, edits)
+    rewritten = {each.old for each in insertions if each.old}
+    in_output = _Shifts([(edit.old, len(edit.text)) for edit in edits])
+    in_source = _Shifts(
+        [
+            (range(offset, offset), len(tag.text))
+            for pair in all_pairs(result.segment.pairs)
+            for offset, tag in ((pair.words.start, pair.opening), (pair.words.stop, pair.closing))
+            if tag and not pair.is_word
+        ]
+    )
+    for each in (each for each in result.placed if each.output not in rewritten):
+        old = in_source.of(range(each.span.start, each.span.end))
+        spelt = result.segment.source[old.start : old.stop]
+        span = replace(each.span, start=old.start, end=old.stop, text=spelt)
+        placed.append(Placed(span, in_output.of(each.output)))
+    placed.sort(key=lambda each: each.output.start)
+    reasons = list(dict.fromkeys([*result.review, *review]))
+    return replace(result, text=text, placed=placed, review=reasons)
+
+
+class _Shifts:
+    """Carries ranges over changes, each of which is an old range and its new length."""
+
+    def __init__(self, changes: Sequence[tuple[range, int]]) -> None:
+        changes = sorted(changes, key=lambda change: (change[0].stop, change[0].start))
+        self._ends = [(old.stop, old.start) for old, _ in changes]
+        self._shifts = [0, *accumulate(length - len(old) for old, length in changes)]
+
+    def of(self, old: range) -> range:
+        """What is inserted at either end stays outside."""
+        start = old.start + self._shifts[bisect_right(self._ends, (old.start, old.start))]
+        stop = old.stop + self._shifts[bisect_left(self._ends, (old.stop, old.stop))]
+        return range(start, max(start, stop))
+
+
+def _escapes(result: Result) -> list[Edit]:
+    """Only where the source is markup, and has no bare `&` or `<` of its own."""
+    segment = result.segment
+    spans = [each for each in result.placed if each.span.is_protected]
+    markup = (each.span.text for each in spans if each.span.kind is not Kind.URL)
+    is_markup = any(pair.closing or not pair.is_word for pair in segment.pairs)
+    if segment.tokenised or not (is_markup or any(map(_SHOWS_MARKUP.search, markup))):
+        return []
+    prose = masked(segment.text, [range(each.span.start, each.span.end) for each in spans])
+    own = set(_BARE.findall(prose))
+    if own - {">"}:
+        return []
+    bare = _BARE.finditer(masked(result.text, [each.output for each in spans]))
+    return [Edit(range(*m.span()), _ESCAPES[m[0]]) for m in bare if m[0] not in own]
