@@ -13,7 +13,8 @@ from .tags import put_tags_back
 from .wording import Candidate, Rewriter, Wording
 
 MAX_SENTENCE_CHARACTERS = 4000
-"""A longer sentence is translated in parts, whatever the engine would take."""
+MAX_SENTENCE_SPANS = 40
+"""A sentence with more of either is translated in parts, whatever the engine would take."""
 
 
 @dataclass
@@ -106,7 +107,8 @@ class Pipeline:
                 return None
             done = self.rewriter.is_done(job.tries)
             return [] if done else self.rewriter.wordings(job.sentence, job.tries)
-        if len(job.sentence.text) > MAX_SENTENCE_CHARACTERS and self._shorter(job):
+        crowded = len(job.sentence.spans) > MAX_SENTENCE_SPANS and job.sentence.has_words
+        if (crowded or len(job.sentence.text) > MAX_SENTENCE_CHARACTERS) and self._shorter(job):
             return None
         job.sentence = self.rewriter.annotate(job.sentence)
         if self.rewriter.restores and not job.tokenised and not job.sentence.has_words:

@@ -15,7 +15,7 @@ _TITLE = regex.compile(r"(?<![\w.])[A-Z][b-df-hj-np-tv-xz]{1,3}\.\s+$")
 """A short word with no vowel, such as Ms. or Sgt."""
 _LONG_WORD = regex.compile(r"\p{Ll}{6}\.\s+$")
 _FULL_STOP = regex.compile(
-    r"""(?<=[.!?…]["'”’»)]*)\s++(?!["'”’»)]\s)|(?<=[。！？][”’」』）]*+)\s*+"""
+    r"""(?<=[.!?…]["'”’»)]{0,4})\s++(?!["'”’»)]\s)|(?<=[。！？][”’」』）]{0,4})(?![”’」』）])\s*+"""
 )
 _PAUSES = [
     regex.compile(pattern)
@@ -26,20 +26,19 @@ _ANYWHERE = regex.compile(rf"(?<=[{UNSPACED}])(?=\w)(?!\p{{M}})|(?<=\S{{40}})(?=
 
 def sentence_starts(text: str, lang: str) -> Iterator[int]:
     """The offset of each sentence but the first, in a text that has no line breaks."""
-    start = 0
+    start, cased = 0, not text.lstrip()[:1].islower()
     while start < len(text):
         window = text[start : start + _WINDOW]
         found = sentencex.get_sentence_boundaries(language_of(lang), window)
         starts = [start + sentence["start_index"] for sentence in found[1:]]
-        yield from (k for k in starts if _may_start(text, k))
+        yield from (k for k in starts if _may_start(text, k, cased))
         start = starts[-1] if starts and start + _WINDOW < len(text) else start + _WINDOW
 
 
-def _may_start(text: str, offset: int) -> bool:
+def _may_start(text: str, offset: int, cased: bool) -> bool:
     """sentencex also cuts in *end.Next*, and after the titles and abbreviations that it lacks."""
     before = text[max(offset - 12, 0) : offset]
     apart = before[-1].isspace() or not before[-1].isascii()
-    cased = not text.lstrip()[:1].islower()
     runs_on = cased and text[offset : offset + 1].islower() and not _LONG_WORD.search(before)
     return apart and not runs_on and not _TITLE.search(before)
 
