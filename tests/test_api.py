@@ -57,6 +57,19 @@ def test_errors_are_exceptions(data, model, translator, tmp_path):
         translator.translate("a", glossary=tmp_path / "missing.tsv")
 
 
+def held_strings():
+    """The collector does not list a dictionary's string keys, nor tuples of strings alone."""
+    strings, seen, waiting = set(), set(), gc.get_objects()
+    while waiting:
+        thing = waiting.pop()
+        if type(thing) is str:
+            strings.add(thing)
+        elif id(thing) not in seen:
+            seen.add(id(thing))
+            waiting += [*gc.get_referents(thing), *(thing if type(thing) is dict else ())]
+    return strings
+
+
 def test_a_long_lived_translator_keeps_nothing_of_its_input(translator):
     """Our caches are bounded, so once they are emptied no word may be held anywhere."""
     translator.translate([xx(f"dog cat sees {n} ko .") for n in range(77_000, 77_020)])
@@ -64,8 +77,10 @@ def test_a_long_lived_translator_keeps_nothing_of_its_input(translator):
         if type(thing).__name__ == "_lru_cache_wrapper" and thing.cache_info().maxsize:
             thing.cache_clear()
     gc.collect()
-    held = {r for thing in gc.get_objects() for r in gc.get_referents(thing) if type(r) is str}
-    assert not held & set(map(str, range(77_000, 77_020)))
+    assert not held_strings() & set(map(str, range(77_000, 77_020)))
+    translator.leak = {(str(77_003),): {str(77_004): None}}
+    assert set(map(str, (77_003, 77_004))) <= held_strings()
+    del translator.leak
 
 
 def test_interactive_forgets_the_words_of_earlier_lines(data, model):

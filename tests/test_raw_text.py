@@ -25,7 +25,7 @@ def translator(data, model):
 @pytest.mark.parametrize(
     "span",
     [
-        *"%s %1$s {name} $TARGET_DIR </a> file_name 👍🏽 config.yaml &amp;".split(),
+        *"%s %1$s {name} $TARGET_DIR </a> file_name 👍🏽 config.yaml &amp; € °C".split(),
         r"C:\Users\Public\report.docx",
         "https://example.org/wiki/Chart_(type)?a=1&amp;B=2",
         "{{ user.name }}",

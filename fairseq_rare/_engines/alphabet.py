@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from functools import cache
 
-UNK = "<unk>"
+from .._text.kinds import UNK
+
 UNKNOWN_CHARACTER = "\U0010fffd"
 """A private-use character, which no vocabulary has and no normaliser changes."""
 

@@ -11,7 +11,7 @@ from .._methods.review import reasons
 from .._methods.swaps import Hints, Output, Replacement, ReplaceStatus, Restoration, RestoreStatus
 from .._text.glossary import Glossary
 from .engine import Hypothesis
-from .segments import Segment, Sentence, parse_plain, parse_raw, parse_tokenised
+from .segments import Segment, Sentence, parse_plain, parse_raw, parse_tokenised, with_spans
 from .wording import Candidate, Rewriter, Wording
 from .words import Tokenizing, WordCutter
 
@@ -104,6 +104,10 @@ class LexicalRewriter(Rewriter):
         if not self.cutter.raw:
             return parse_tokenised(text, glossary, side, protect=self.restores)
         return parse_raw(text, glossary, side.style.lang) if self.restores else parse_plain(text)
+
+    def annotate(self, sentence: Sentence) -> Sentence:
+        signs = self.cutter.signs(sentence.text) if self.restores else []
+        return replace(sentence, spans=with_spans(sentence.spans, signs)) if signs else sentence
 
     def wordings(self, sentence: Sentence, tries: Sequence[Sequence[Candidate]]) -> list[Wording]:
         """A second try has other substitutes for those that failed, and a bonus in the search."""

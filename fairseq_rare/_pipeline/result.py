@@ -9,13 +9,11 @@ import regex
 
 from .._formats.records import Record, join_records, untouched_record
 from .._text.kinds import Kind
-from .._text.languages import UNSPACED
 from .._text.tags import TagPair
 from .segments import Segment, Sentence
-from .splice import Edit, apply_edits
+from .splice import WIDE, Edit, apply_edits
 from .wording import Candidate, Placed
 
-_NEEDS_NO_SPACE = regex.compile(rf"[{UNSPACED}\u3000-\u303f\uff00-\uffef]")
 _SENTENCE_END = regex.compile(r"""[.!?…。！？][\s"'”’»)」』）]*$""")
 
 
@@ -117,8 +115,8 @@ def _copied(sentence: Sentence) -> tuple[str, Sequence[Placed]]:
 def _space_between(segment: Segment, offset: int, last: str, first: str) -> str:
     """Chinese has no space between its sentences, and their English translations need one."""
     around = segment.text[offset - 1 : offset + 1]
-    had_none = segment.tokenised or _NEEDS_NO_SPACE.search(around)
-    return " " if had_none and not _NEEDS_NO_SPACE.search(last + first) else ""
+    had_none = segment.tokenised or WIDE.search(around)
+    return " " if had_none and not WIDE.search(last + first) else ""
 
 
 def _review(part: Part, candidate: Candidate | None) -> list[str]:

@@ -17,9 +17,10 @@ from .wording import Placed
 
 LETTER = regex.compile(rf"[[\p{{L}}\p{{N}}\p{{M}}_]--[{UNSPACED}]]", regex.V1)
 """A character that would run on into a word beside it."""
-_WIDE = regex.compile(rf"[{UNSPACED}\u3000-\u303f\uff00-\uffef]")
+WIDE = regex.compile(rf"[{UNSPACED}\u3000-\u303f\uff00-\uffef]")
+"""A character that needs no space beside it."""
 _REMNANT = regex.compile(r"""[^\s"'„“”«»\0]*[^\s"'„“”«».,;:!?\0]""")
-_CLOSING = regex.compile(r"""(?r)[\s.!?:…。！？]*$""")
+CLOSING = regex.compile(r"""(?r)[\s.!?:…。！？]*$""")
 _ALIKE = 0.6
 """The share of its characters that a damaged copy of a span must have kept."""
 
@@ -94,7 +95,7 @@ def _spacing(source: str, output: str) -> tuple[int, str]:
     """Both run away from the span. How much of the output's white space goes, and for what."""
     wanted, written = source.lstrip()[:1], output.lstrip()[:1]
     space, found = source[: len(source) - len(source.lstrip())], len(output) - len(output.lstrip())
-    if not wanted or not written or _WIDE.match(wanted):
+    if not wanted or not written or WIDE.match(wanted):
         return 0, ""
     if not space and LETTER.match(wanted) and LETTER.match(written):
         return found, ""
@@ -171,12 +172,12 @@ def _remnant(span: Span, rest: str) -> range | None:
 
 def _insertion(span: Span, sentence: Sentence, rest: str) -> Edit:
     """Between two words, as far into the output as the span is into the source."""
-    closing = _CLOSING.search(rest)
+    closing = CLOSING.search(rest)
     end = closing.start() if closing and sentence.text[span.end :] else len(rest)
     before = len(sentence.text[: span.start].strip())
     after = len(sentence.text[span.end :].strip(" .!?:…。！？"))
     aim = end * before / max(before + after, 1)
-    places = [k for k in range(1, end) if rest[k] == " " or _WIDE.match(rest[k])]
+    places = [k for k in range(1, end) if rest[k] == " " or WIDE.match(rest[k])]
     place = min([0, end, *places], key=lambda k: abs(k - aim))
     if place == 0:
         return Edit(range(0), span.target, span, after=" " * (end > 0))

@@ -21,6 +21,7 @@ from .splice import Edit, Spliced, spaced_as_in_source, splice
 
 _INVISIBLE = regex.compile(r"[\xad\u200b\u2060\ufeff]")
 _EDGE_HYPHEN = regex.compile(r"^-(?=\w)|(?<=\w)-$")
+_SIGN = regex.compile(r"°[CF]\b|[\p{S}--[\p{ASCII}\uff00-\uffef]]", regex.V1)
 _JOINING = "/\\+&=*|@#^~_:"
 """Marks that a detokeniser sets apart, though they may have stood inside a word: and/or, Ctrl+S."""
 _MARKER = regex.compile(r"Zqspan(\d+)z")
@@ -47,6 +48,11 @@ class WordCutter:
         self._tokenizer = tokenizer
         self._source = resources.source
         self._for_terms = Tokenizer.of(resources.target.style)
+
+    def signs(self, text: str) -> list[Span]:
+        """Of raw text, those that the model does not know, and degrees with their scale."""
+        found = (m for m in _SIGN.finditer(text) if self.raw and m[0] not in self._source.known)
+        return [Span(match.start(), match.end(), Kind.SYMBOL, match[0]) for match in found]
 
     def cut(self, sentence: Sentence) -> Words:
         words: list[str] = []
@@ -107,6 +113,8 @@ def _like(span: Span) -> Kind | None:
 def _rejoined(output: str, source: str) -> str:
     """Close up around each mark that had no space beside it anywhere in the source."""
     output = regex.sub(r"\$(?=\p{L})", "$ ", output)  # or `$ Dollar` would become a variable
+    if regex.search(r"#\d", source):
+        output = regex.sub(r"# (?=\d)", "#", output)
     for mark in set(source).intersection(_JOINING):
         if len(regex.findall(rf"(?<=\w){regex.escape(mark)}(?=\w)", source)) == source.count(mark):
             output = regex.sub(rf" ?({regex.escape(mark)}) ?", r"\1", output)

@@ -5,17 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-import regex
-
 from ..._text.kinds import Kind
 from ..._text.numbers import Number, locate_numbers, stray_numbers
 from ..._text.protected import is_count
 from ..._text.spans import Span
 from ..segments import Sentence
-from ..splice import LETTER, Edit, masked, occurrences, spaced_as_in_source
+from ..splice import CLOSING, LETTER, Edit, masked, occurrences, spaced_as_in_source
 from .stand_ins import LEFT_OUT, stand_in_places
-
-_CLOSING = regex.compile(r"(?r)[\s.!?。！？]*$")
 
 
 @dataclass(frozen=True)
@@ -84,6 +80,6 @@ def _at_edge(span: Span, sentence: Sentence, output: str) -> Edit:
     before, after = sentence.text[: span.start], sentence.text[span.end :]
     if not any(map(str.isalnum, before)):
         return Edit(range(0), span.target, span, after=after[: len(after) - len(after.lstrip())])
-    closing = _CLOSING.search(output)
+    closing = CLOSING.search(output)
     place = closing.start() if closing and after else len(output)
     return Edit(range(place, place), span.target, span, before=before[len(before.rstrip()) :])
