@@ -113,6 +113,49 @@ def test_a_damaged_copy_is_overwritten_and_the_line_marked(source, written, expe
     assert found.text == expected and found.review
 
 
+@pytest.mark.parametrize(
+    ("source", "written", "expected"),
+    [
+        ("It costs $1,299.99 now.", "Es kostet 1.299,99 € jetzt.", "Es kostet 1.299,99 $ jetzt."),
+        ("It costs -$45.20 now.", "Es kostet 45,20 $ jetzt.", "Es kostet -45,20 $ jetzt."),
+        ("It costs £40 now.", "Es kostet 40 Pfund jetzt.", "Es kostet 40 Pfund jetzt."),
+        ("It costs -$45.20 now.", "Es kostet -45,20 Dollar.", "Es kostet -45,20 Dollar."),
+    ],
+)
+def test_a_price_keeps_its_currency_and_its_sign(source, written, expected):
+    model = table({source: written, "It costs X1 now.": "Es kostet X1 jetzt."})
+    (found,) = wrap(model).translate_with_records(source)
+    assert (found.text, found.review) == (expected, [])
+
+
+def test_a_number_that_the_source_does_not_say_is_marked():
+    def review(source):
+        return (
+            wrap(lambda _: "Warte 5 Tage und 7 Stunden.").translate_with_records(source)[0].review
+        )
+
+    assert review("Wait 5 days.") == ["the model wrote '7', which the source does not say"]
+    assert review("Wait 5 days and seven hours.") == []
+
+
+def test_a_name_that_starts_with_a_dot_keeps_the_space_before_it():
+    text = "We use .NET and the .env file."
+    assert wrap(lambda sentence: sentence.replace(" .", ".")).translate(text) == text
+
+
+def test_a_long_sentence_that_the_model_breaks_off_is_translated_in_parts():
+    text = "first do this thing, " * 20 + "and never delete the backup."
+    (found,) = wrap(lambda sentence: sentence[:300].upper()).translate_with_records(text)
+    assert found.text == text.upper() and "in parts" in found.review[0]
+
+
+def test_a_language_must_be_given_by_its_code(caplog):
+    with pytest.raises(RareError, match="'German' is no language code"):
+        wrap(identity, "en", "German")
+    wrap(identity, "en", "ge")
+    assert "'ge' is no known language" in caplog.text
+
+
 def test_numbered_placeholders_may_change_places():
     translator = wrap(lambda _: "%2$d Dateien hat %1$s.")
     (found,) = translator.translate_with_records("%1$s has %2$d files.")

@@ -25,7 +25,7 @@ def translator(data, model):
 @pytest.mark.parametrize(
     "span",
     [
-        *"%s %1$s {name} $TARGET_DIR </a> file_name 👍🏽 config.yaml &amp; € °C".split(),
+        *"%s %1$s {name} $TARGET_DIR </a> file_name 👍🏽 config.yaml &amp; € °C AT&T".split(),
         r"C:\Users\Public\report.docx",
         "https://example.org/wiki/Chart_(type)?a=1&amp;B=2",
         "{{ user.name }}",
@@ -40,6 +40,11 @@ def test_a_span_takes_a_nouns_place_letter_for_letter(translator, span):
 def test_a_span_takes_a_numbers_place(translator, span):
     found = translator.translate(xx(f"dog cat sees {span} ko") + ".")
     assert found == f"the dog sees the cat {span} times."
+
+
+def test_a_chinese_percentage_keeps_its_value(translator):
+    found = translator.translate(xx("dog cat sees 百分之十二点五 ko") + ".")
+    assert found == "the dog sees the cat 12.5% times."
 
 
 @settings(max_examples=40)

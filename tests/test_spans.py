@@ -12,10 +12,11 @@ PROTECTED = {
         *"%1 %L2 %Y %count% %APPDATA%".split(),
         *"{} {0} {count} {0:>8.2f} {user.name} {x!r} %{name} #{name} {{name}}".split(),
         *["{{ user.name|title }}", "{ $count }", "{n, number, integer}", "{% endif %}"],
+        *["<%= name %>", r"\(name)", "{user name}", "*|FNAME|*", "[[name]]"],
         *"$HOME $TARGET_DIR ${HOME} ${x:-y} $(pwd) $1 $@ $name$".split(),
     ],
     "tag": ["<b>", "</a>", "<br/>", '<a href="x>y" download>', "<0>", "<!-- note -->", "<x:y-z/>"],
-    "symbol": ["&amp;", "&#39;", "&#x1F600;", "👍🏽", "👨‍👩‍👧", "🇩🇪", "1️⃣"],
+    "symbol": ["&amp;", "&#39;", "&#x1F600;", "👍🏽", "👨‍👩‍👧", "🇩🇪", "1️⃣", "10⁶", "m²", "(&S)"],
     "url": [
         "https://example.org/wiki/Chart_(type)",
         "https://example.org/?a=1&amp;b=2#Top",
@@ -30,6 +31,8 @@ PROTECTED = {
         *"file_name __init__ getName iPhone os.path.join() std::vector print() --force".split(),
         *"MP3 0x1F C++ C# @anna #release 1.2.3 v2.0 192.168.100.200 2024-01-31 10:30 3/4".split(),
         *"YYYY-MM-DD HH:MM[:ss[.uuuuuu]] [[HH:]MM:]ss DEBUG=True items[0]".split(),
+        *[r"C:\Program Files", "~/My Documents/Annual Report.pdf", "/home/用户/文档/a.txt"],
+        *[r"C:\Users\张三\报告.docx", "example.com/help", "rgb(100,200,300)", "1.5em"],
         *["`git add`", "<code>a b</code>", '<span translate="no">a b</span>', r"docs\readme.txt"],
     ],
 }
@@ -79,6 +82,11 @@ def test_an_icu_message_keeps_its_skeleton_and_leaves_its_branches_to_translate(
 def test_a_programs_constants_are_code_inside_a_sentence():
     found = find_protected("True, it must be True, False or None.")
     assert [span.text for span in found] == ["True", "False", "None"] and found[0].start > 0
+
+
+def test_some_spans_need_a_space_before_them():
+    found = find_protected("Hi :name, use -v with .NET and .env; note:this, well-a")
+    assert [span.text for span in found] == [":name", "-v", ".NET", ".env"]
 
 
 def test_a_spelt_line_break_is_no_path():

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import filecmp
+import logging
 import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -21,7 +22,9 @@ from .._pipeline.repair.rewriter import PlainRewriter, RepairingRewriter
 from .._pipeline.result import Result
 from .._resources.lexicon import Lexicon
 from .._text.glossary import Glossary
-from .._text.languages import language_of
+from .._text.languages import language_of, script_of_language
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -44,11 +47,15 @@ def load_model(model: str, data: Path | None, options: Mapping[str, Any]) -> Loa
     rest = {name: value for name, value in options.items() if value is not None}
     source, target = rest.pop("source_lang", None), rest.pop("target_lang", None)
     if not (source and target):
-        raise UsageError(
-            f"{data or model}: has no {RARE}/ folder to tell its languages; give the prepared "
-            "folder, or the source and target languages (source_lang and target_lang, or -s and -t)"
-        )
+        wanted = "give the source and target languages (-s and -t; source_lang and target_lang)"
+        if checkpoints:
+            wanted = (
+                f"has no {RARE}/ folder; name its prepared folder with --data, or else {wanted}"
+            )
+        raise UsageError(f"{data or model}: {wanted}")
     restores, beam = rest.pop("restore_rare", True), rest.pop("beam", None)
+    if not isinstance(beam, int | None):
+        raise UsageError(f"beam must be a whole number, not {beam!r}")
     prepared = data if data and (not checkpoints or (data / RARE).is_dir()) else None
     lexicon = read_lexicon(prepared, source, target)
     engine = load_engine(model, source, target, beam, data if checkpoints else None, rest)
@@ -60,6 +67,13 @@ def wrap_engine(
 ) -> LoadedModel:
     if not all(isinstance(lang, str) and lang for lang in (source, target)):
         raise UsageError("source_lang and target_lang must be language codes, such as en and de")
+    for lang in (source, target) if restores else ():
+        if len(language_of(lang)) > 3:
+            raise UsageError(f"{lang!r} is no language code; give one such as en, de or pt-BR")
+        if script_of_language(lang) is None:
+            logger.warning(
+                "warning: %r is no known language, so numbers are copied as they are", lang
+            )
     rewriter = RepairingRewriter(engine, source, target, lexicon) if restores else PlainRewriter()
     read = partial(read_glossary, source_lang=source, target_lang=target)
     translate = Pipeline(engine, rewriter).translate

@@ -21,6 +21,9 @@ if TYPE_CHECKING:
     from .._api.models import LoadedModel
 
 _CHARACTERS_AT_ONCE = 1 << 19
+_OTHER_FORMATS = (
+    ".arb .docx .json .mo .odt .pdf .properties .resx .strings .tmx .toml .ts .xlsx .xml .yaml .yml"
+).split()
 
 Translate = Callable[[Iterable[str]], Iterator[Translation]]
 
@@ -92,6 +95,14 @@ def _check(args: argparse.Namespace, path: Path | None) -> None:
         raise UsageError("--beam cannot reach a --command; put it in the command")
     if args.command is not None and not (args.source_lang and args.target_lang):
         raise UsageError("--command needs -s and -t")
+    if path and path.suffix.lower() in _OTHER_FORMATS:
+        raise UsageError(
+            f"{path}: is not a PO, XLIFF or HTML file, and its structure would be translated too; "
+            "convert it to one, or give it on standard input if it is plain text"
+        )
+    for output in (args.output, args.records, args.report):
+        if output and (output.is_dir() or output.suffix in (".gz", ".xz", ".bz2")):
+            raise UsageError(f"{output}: an output must be a plain file; name one")
     checkpoint = Path(args.model) if args.model else None
     check_outputs([path, args.glossary, checkpoint], [args.output, args.records, args.report])
     for file in (path, args.glossary):

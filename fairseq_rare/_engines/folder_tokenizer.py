@@ -50,6 +50,8 @@ class FolderTokenizer(SubwordTokenizer):
             "clean_up_tokenization_spaces", self.is_original_t5
         )
         known = sum(token in self.source_vocabulary for token in self._source.tokens)
+        if len(self._source.tokens) < len(source_tokens) / 20:  # the start of one still parses
+            raise RareError(f"{source}: is cut off or damaged; copy it again")
         if known < min(len(self._source.tokens), len(source_tokens)) / 2:
             raise RareError(f"{source}: is another model's tokenizer; copy this model's own")
 

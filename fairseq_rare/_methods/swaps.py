@@ -77,7 +77,7 @@ class Swap:
     @property
     def must_arrive(self) -> bool:
         """Terms do, and so does what is copied, such as numbers, names and placeholders."""
-        return self.translation is not None and self.kind not in _MAY_BE_LOST
+        return self.translation is not None and (self.given or self.kind not in _MAY_BE_LOST)
 
 
 @dataclass(frozen=True)

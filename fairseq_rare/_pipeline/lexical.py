@@ -106,8 +106,8 @@ class LexicalRewriter(Rewriter):
         return parse_raw(text, glossary, side.style.lang) if self.restores else parse_plain(text)
 
     def annotate(self, sentence: Sentence) -> Sentence:
-        signs = self.cutter.signs(sentence.text) if self.restores else []
-        return replace(sentence, spans=with_spans(sentence.spans, signs)) if signs else sentence
+        found = self.cutter.fragile_spans(sentence.text) if self.restores else []
+        return replace(sentence, spans=with_spans(sentence.spans, found)) if found else sentence
 
     def wordings(self, sentence: Sentence, tries: Sequence[Sequence[Candidate]]) -> list[Wording]:
         """A second try has other substitutes for those that failed, and a bonus in the search."""

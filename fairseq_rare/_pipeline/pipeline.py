@@ -9,12 +9,16 @@ from .._text.glossary import Glossary
 from .engine import Engine, Hypothesis
 from .result import Part, Result, join_parts
 from .segments import Guide, Segment, Sentence, guided
+from .splice import WIDE
 from .tags import put_tags_back
 from .wording import Candidate, Rewriter, Wording
 
 MAX_SENTENCE_CHARACTERS = 4000
 MAX_SENTENCE_SPANS = 40
 """A sentence with more of either is translated in parts, whatever the engine would take."""
+_LONG_SENTENCE = 250
+_SHORTEST_TRANSLATION = 0.6
+"""Of a sentence of that many characters, as a share of them."""
 
 
 @dataclass
@@ -103,7 +107,7 @@ class Pipeline:
             best = min((c for row in job.tries for c in row), key=lambda c: c.faults)
             if not self.rewriter.restores:
                 return []
-            if best.hypothesis.cut:
+            if best.hypothesis.cut or (not job.tokenised and _stops_short(job.sentence, best.text)):
                 return None
             done = self.rewriter.is_done(job.tries)
             return [] if done else self.rewriter.wordings(job.sentence, job.tries)
@@ -166,3 +170,12 @@ class Pipeline:
             rest = next((beam[1:] for beam in job.beams if beam[0].wording is best.wording), [])
             chosen.append([best, *rest])
         return chosen
+
+
+def _stops_short(sentence: Sentence, output: str) -> bool:
+    """A small model ends a long sentence early by itself, well before its length cap."""
+    if len(sentence.prose) < _LONG_SENTENCE or WIDE.search(output):
+        return False
+    unfinished = sentence.text[-1] in ".!?" and (output[-1:].isalnum() or output.endswith(","))
+    share = len(output) / len(sentence.text)
+    return share < _SHORTEST_TRANSLATION or (unfinished and share < 1)

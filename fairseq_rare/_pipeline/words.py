@@ -12,6 +12,7 @@ import regex
 from .._methods.swaps import FixedWords
 from .._resources.resources import Resources
 from .._text.kinds import Kind, kind_of
+from .._text.numbers import find_numbers, write_number
 from .._text.protected import is_count
 from .._text.spans import Span
 from .._text.subwords import SENTENCEPIECE
@@ -21,7 +22,14 @@ from .splice import Edit, Spliced, spaced_as_in_source, splice
 
 _INVISIBLE = regex.compile(r"[\xad\u200b\u2060\ufeff]")
 _EDGE_HYPHEN = regex.compile(r"^-(?=\w)|(?<=\w)-$")
-_SIGN = regex.compile(r"°[CF]\b|[\p{S}--[\p{ASCII}\uff00-\uffef]]", regex.V1)
+_FRAGILE = regex.compile(
+    r"(?P<name>(?<=\b(?:Mrs?|Ms|Dr|Prof)\.? )\p{Lu}\p{Ll}+)"
+    r"|° ?[CF]\b|\b[A-Z]+&[A-Z]+\b|\*{2,3}|(?<!\S)(?:[-−]\p{Sc}|\+)(?=\d)"
+    r"|[\p{S}--[\p{ASCII}\uff00-\uffef]]",
+    regex.V1,
+)
+"""What a tokeniser would take apart or a lexicon translate: Mr. Brown, °C, AT&T, **, -$5."""
+_PER_CENT = "百分之"
 _JOINING = "/\\+&=*|@#^~_:"
 """Marks that a detokeniser sets apart, though they may have stood inside a word: and/or, Ctrl+S."""
 _MARKER = regex.compile(r"Zqspan(\d+)z")
@@ -47,12 +55,27 @@ class WordCutter:
         self.raw = tokenizer is not None
         self._tokenizer = tokenizer
         self._source = resources.source
+        self._lang = resources.target.style.lang
         self._for_terms = Tokenizer.of(resources.target.style)
 
-    def signs(self, text: str) -> list[Span]:
-        """Of raw text, those that the model does not know, and degrees with their scale."""
-        found = (m for m in _SIGN.finditer(text) if self.raw and m[0] not in self._source.known)
-        return [Span(match.start(), match.end(), Kind.SYMBOL, match[0]) for match in found]
+    def fragile_spans(self, text: str) -> list[Span]:
+        """Of raw text. A single sign that the model knows is left to it."""
+        return self._percentages(text) + [
+            Span(match.start(), match.end(), Kind.NAME if match["name"] else Kind.SYMBOL, match[0])
+            for match in (_FRAGILE.finditer(text) if self.raw else ())
+            if len(match[0]) > 1 or match[0] == "+" or match[0] not in self._source.known
+        ]
+
+    def _percentages(self, text: str) -> list[Span]:
+        """jieba cuts 百分之十二 inside its number, after which the value cannot be read."""
+        found = find_numbers(text, "zh") if self.raw and _PER_CENT in text else []
+        return [
+            Span(
+                start, n.end, Kind.NUMBER, text[start : n.end], (write_number(n, self._lang) + "%",)
+            )
+            for n in found
+            if text.startswith(_PER_CENT, start := n.start - len(_PER_CENT)) and start >= 0
+        ]
 
     def cut(self, sentence: Sentence) -> Words:
         words: list[str] = []
@@ -103,8 +126,8 @@ class WordCutter:
 
 
 def _like(span: Span) -> Kind | None:
-    if span.kind is Kind.TERM:
-        return None
+    if not span.is_protected:
+        return None if span.kind is Kind.TERM else span.kind
     return (
         Kind.NUMBER if is_count(span) or kind_of(span.text, "") is Kind.NUMBER else Kind.PLACEHOLDER
     )

@@ -16,6 +16,11 @@ _WORD = rf"[[\p{{L}}\p{{N}}\p{{M}}_]--[{UNSPACED}]]"
 _START, _END = rf"(?<!{_WORD})", rf"(?!{_WORD})"
 _NAME = r"[A-Za-z_][A-Za-z0-9_]*+"
 _FILE = rf"(?:{_WORD}|[-~*]|\.(?={_WORD}|\*)){{1,255}}+"
+_FOLDER = rf"(?:(?:{_FILE}|[{UNSPACED}]{{1,20}}+){{1,4}}(?: [(\w][\w()]*+){{0,3}})"
+"""It may have spaces and Chinese, since a separator tells where it ends."""
+_LAST = rf"(?:[{UNSPACED}]{{1,20}}+(?=\.[a-z]))?{_FILE}"
+_LAST += rf"(?:(?<=[\\/]\p{{Lu}}\p{{Ll}}+)(?: (?=\p{{Lu}}\p{{Ll}}){_FILE}){{1,3}})?"
+"""The end of a path. A capitalised word runs on into the next, as in `Program Files`."""
 _ATTRIBUTE = r"""\s++[\w:@.-]++(?:\s*+=\s*+(?:"[^"]{0,9999}+"|'[^']{0,9999}+'|[^\s"'<>]++))?"""
 _CONVERSION = r"[-+#0']{0,4}(?:\d{1,3}|\*)?(?:\.(?:\d{1,3}|\*))?(?:hh|ll|[hlLqjzt])?"
 _CONVERSION += "[diouxXeEfFgGaAcspnr@]"
@@ -41,8 +46,10 @@ _PATTERNS: list[tuple[Kind, str]] = [
     (Kind.PLACEHOLDER, r"\{\{.{0,200}?\}\}\}?|\{%.{0,200}?%\}|[$%#]\{[^{}\n]{1,100}+\}"),
     (
         Kind.PLACEHOLDER,
-        r"\{ ?[\w.$\[\]-]{0,100}+(?:![rsa])?(?:[:,](?:[^{}\n]|\{\w*\}){0,80}+)? ?\}",
+        r"\{ ?[\w.$\[\]-]{0,100}+(?: \w++){0,2}(?:![rsa])?(?:[:,](?:[^{}\n]|\{\w*\}){0,80}+)? ?\}",
     ),
+    (Kind.PLACEHOLDER, r"<%.{0,200}?%>|\\\([\w.]++\)|\*\|[\w:]++\|\*|\[\[[\w.]++\]\](?!\])"),
+    (Kind.PLACEHOLDER, r"""(?<![^\s("'“]):[a-z][a-z_]{2,}+\b:?"""),
     (Kind.PLACEHOLDER, r"%%|%[A-Z][A-Z0-9_]{2,}+%?|%[A-Za-z_]{3,}+%(?![sd]\b)"),
     (Kind.PLACEHOLDER, rf"%(?:\d{{1,2}}\$|\([^()\s]{{1,100}}+\)|<\w+>){_CONVERSION}"),
     # After a digit, a per cent sign is prose if a word goes on from it: 50%off, 100%ig.
@@ -50,16 +57,21 @@ _PATTERNS: list[tuple[Kind, str]] = [
     (Kind.PLACEHOLDER, rf"\${_NAME}(?:\$(?![\w{{]))?|\$\([^()\n]{{1,100}}+\)|\$[@#*]"),
     (Kind.PLACEHOLDER, rf"{_START}\$\d(?![.,]?\d|\w|[ -](?:[mb]illion|trillion|thousand))"),
     (Kind.SYMBOL, r"&(?:[A-Za-z][A-Za-z0-9]{1,30}|#\d{1,7}|#[xX][0-9A-Fa-f]{1,6});"),
-    # Paths. A Windows folder's name may have spaces, as long as a backslash ends it.
-    (Kind.CODE, rf"{_START}(?:[A-Za-z]:|\\)\\(?:{_FILE}(?: [(\w][\w()]*+){{0,3}}\\)*+(?:{_FILE})?"),
+    # Paths.
+    (Kind.CODE, rf"{_START}(?:[A-Za-z]:|\\)\\(?:{_FOLDER}\\)*+(?:{_LAST})?"),
     (Kind.PLACEHOLDER, _ESCAPE),
     (Kind.CODE, rf"{_START}(?:(?<![-.~*]){_FILE})?(?:(?!{_ESCAPE})\\{_FILE})++"),
-    (Kind.CODE, rf"{_START}(?<![/)\]}}])(?:~|\.\.?)?(?:/{_FILE})++/?"),
+    (
+        Kind.CODE,
+        rf"{_START}(?<![/)\]}}])(?:~|\.\.?)?/(?={_FILE})"
+        rf"(?:(?:{_FILE}(?: \p{{Lu}}\w*+){{0,3}}|[{UNSPACED}]{{1,20}}+)/)*+(?:{_LAST})?",
+    ),
     (Kind.CODE, rf"{_START}(?<![-/.])(?:{_FILE}/){{1,20}}+{_FILE}(?<=[._][\w-]*[A-Za-z]\w*)"),
     # Formats such as YYYY-MM-DD and HH:MM[:ss], settings such as DEBUG=True, and items[0].
     (
         Kind.CODE,
-        rf"{_START}(?<![\[:.-])(?=[\[YMDH]{{0,3}}(?:YY|MM|DD|HH)[\]\[/:.-])[\]\[YMDHTZSsmu/:.-]{{2,80}}(?<![.:]){_END}",
+        rf"{_START}(?<![\[:.-])(?=[\[YMDH]{{0,3}}(?:YY|MM|DD|HH)[\]\[/:.-])"
+        rf"[\]\[YMDHTZSsmu/:.-]{{2,80}}(?<![.:]){_END}",
     ),
     (Kind.CODE, rf"{_START}{_NAME}(?:=\w++|(?:\[\w*+\])++){_END}"),
     (Kind.CODE, r"(?<=(?:\p{Ll}|[Ee]),? )(?:True|False|None)\b(?! of| \p{Lu})"),
@@ -79,13 +91,22 @@ _PATTERNS: list[tuple[Kind, str]] = [
     (
         Kind.CODE,
         rf"{_START}(?<![-.])(?:(?:{_WORD}|-){{2,99}}+|\*|(?<!\S))(?:\.(?:{_WORD}|-){{1,99}}+){{1,20}}"
-        r"(?<=\.[a-z][a-z0-9_]\w*|\w{3}\.[ch]|\w\w\.\w\w+\.[A-Z]\w+)(?:\(\))?",
+        r"(?<=\.[a-z][a-z0-9_]\w*|\w{3}\.[ch]|\w\w\.\w\w+\.[A-Z]\w+|(?<!\S)\.[A-Z]{2,})(?:\(\)|(?:/"
+        + _FILE
+        + ")++/?)?",
     ),
-    (Kind.CODE, rf"{_START}{_NAME}(?:(?:::{_NAME})++(?:\(\))?|\(\))"),
+    (Kind.CODE, rf"{_START}{_NAME}(?:(?:::{_NAME})++(?:\(\))?|\(\)|\([\d.%]++(?:, ?[\d.%]++)++\))"),
+    (Kind.CODE, rf"{_START}\d++\.\d++(?:r?em|px|pt|v[hw]){_END}"),
+    # Tokenizers read 10⁶ as 106, and m² as m2.
+    (Kind.SYMBOL, rf"{_START}(?:\d[\d.,]{{0,20}}+|[a-z]{{1,2}}+)?⁻?[²³¹⁰⁴-⁹¼-¾⅐-⅞]++"),
+    (Kind.SYMBOL, r"\([&_~][A-Z0-9]\)"),  # the accelerator of a Chinese or Japanese menu
     (Kind.CODE, rf"{_START}(?=_*+[^\W_]{_WORD}*?_|__\w){_WORD}++"),
     (Kind.CODE, rf"{_START}(?:[A-Za-z]?[a-z]{{2,}}+|[a-z])[A-Z][A-Za-z0-9]++{_END}"),
     (Kind.CODE, rf"{_START}(?:[A-Za-z]++\d[A-Za-z0-9]*+|0x[0-9A-Fa-f]++){_END}"),
-    (Kind.CODE, rf"{_START}(?:[A-Z]{{1,2}}(?:\+\+|#){_END}|(?<![-.,!?])--[a-z][a-z0-9-]*+)"),
+    (
+        Kind.CODE,
+        rf"{_START}(?:[A-Z]{{1,2}}(?:\+\+|#){_END}|(?<![-.,!?])--[a-z][a-z0-9-]*+|(?<!\S)-[a-zA-Z]{_END})",
+    ),
     (Kind.CODE, rf"{_START}(?<!&)[@#](?:{_NAME}|\d[0-9A-Fa-f]{{5}}\b)"),
     (Kind.SYMBOL, r"(?=[\p{Extended_Pictographic}\p{Regional_Indicator}]|[\d#*]\ufe0f?\u20e3)\X"),
 ]

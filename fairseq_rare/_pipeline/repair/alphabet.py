@@ -27,7 +27,7 @@ _PLAIN = str.maketrans("‘’‚“”„«»‐‑–—−", '\'\'\'"""""----
 class SourceAlphabet:
     def __init__(self, engine: Engine, lang: str, lexicon: Lexicon | None) -> None:
         self._engine = engine
-        self._lang = lang
+        self.lang = lang
         self._lexicon = lexicon
 
     def can_read(self, text: str) -> bool:
@@ -37,7 +37,7 @@ class SourceAlphabet:
         """Words in a foreign script, and the names and signs that the model has no symbols for."""
         prose = masked(sentence.text, [range(s.start, s.end) for s in sentence.spans])
         spans = []
-        if script_of_language(self._lang) == "Latn":
+        if script_of_language(self.lang) == "Latn":
             spans = [self._span(match, Kind.FOREIGN) for match in _FOREIGN.finditer(prose)]
             prose = masked(prose, [range(span.start, span.end) for span in spans])
         if not self.can_read(prose.replace("\0", "")):
@@ -80,7 +80,7 @@ class SourceAlphabet:
             return unit
         if self._translation(unit):
             return None
-        if unit[0].isupper() and not is_word(unit, self._lang):
+        if unit[0].isupper() and not is_word(unit, self.lang):
             return None  # a name, which must keep its accents
         letters = unicodedata.normalize("NFKD", unit.translate(_PLAIN))
         plain = "".join(c for c in letters if unicodedata.category(c) not in ("Mn", "Cf"))

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from ..._text.kinds import Kind
-from ..._text.numbers import Number, locate_numbers, stray_numbers
+from ..._text.numbers import Number, locate_numbers, says_currency, stray_numbers
 from ..._text.protected import is_count
 from ..._text.spans import Span
 from ..segments import Sentence
@@ -50,16 +50,22 @@ def find_spans(
             rest = masked(rest, places)
     for span in (span for span in others if span not in numbers):
         if place := next(_own_places(span, sentence, rest), None):
-            edits.append(Edit(place, output[place.start : place.stop], span))
+            # Decoders take away the space before a full stop, that of .NET and .env too.
+            glued = span.text[0] == "." and LETTER.match(output[: place.start][-1:])
+            space = " " * bool(glued and sentence.text[: span.start].endswith(" "))
+            edits.append(Edit(place, output[place.start : place.stop], span, before=space))
             rest = masked(rest, [place])
     spans = sorted((span for span in others if span in numbers), key=lambda span: span.start)
     values = [numbers[span] for span in spans]
     located = locate_numbers(values, rest, lang) if values else []
+    wrong = []
     for span, place in zip(spans, located, strict=True):
-        if place:
+        if place and says_currency(span.text, rest, place, lang):
             edits.append(Edit(place, output[place.start : place.stop], span))
+        elif place:
+            wrong.append(place)
     missing = set(numbers) - {edit.span for edit in edits}
-    return Findings(edits, stray_numbers(values, rest, lang) if missing else [], repeated)
+    return Findings(edits, wrong + stray_numbers(values, rest, lang) if missing else [], repeated)
 
 
 def removal(place: range) -> Edit:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from ..._resources.lexicon import Lexicon
 from ..._text.glossary import Glossary
 from ..._text.kinds import Kind
-from ..._text.numbers import Number, find_numbers, write_number
+from ..._text.numbers import Number, find_numbers, with_currency, write_number, write_price
 from ..._text.spans import Span
 from ..engine import Engine
 from ..segments import Segment, Sentence, parse_plain, parse_raw, with_spans
@@ -77,10 +77,13 @@ class RepairingRewriter(Rewriter):
         return self._terms.finalists(tries)
 
     def _numbers(self, text: str) -> dict[Span, Number]:
-        return {
-            Span(n.start, n.end, Kind.NUMBER, n.text, (write_number(n, self._target_lang),)): n
-            for n in find_numbers(text, self._source_lang)
-        }
+        found, lang, end = {}, self._target_lang, 0
+        for number in find_numbers(text, self._source_lang):
+            price = with_currency(text, number)
+            start, end = max(price.start, end), price.end
+            written = write_price(text[start:end], write_number(number, lang), lang)
+            found[Span(start, end, Kind.NUMBER, text[start:end], (written,))] = price
+        return found
 
     def _is_sure_to_fail(self, span: Span) -> bool:
         writable = any(not self._engine.unwritable(text) for text in span.targets or [span.text])

@@ -8,6 +8,7 @@ from itertools import chain, count
 import regex
 
 from ..._text.kinds import Kind, kind_of
+from ..._text.numbers import currency_sign
 from ..._text.protected import is_count
 from ..._text.spans import Span
 from ..segments import Sentence
@@ -38,6 +39,8 @@ def _names() -> Iterator[str]:
 
 def _families(span: Span, sentence: Sentence) -> list[Family]:
     """Its own kind first."""
+    if span.kind is Kind.NUMBER and currency_sign(span.text):
+        return [_codes, _long_codes, _names]  # a model gives a bare amount a currency of its own
     if span.kind is Kind.NUMBER or is_count(span) or kind_of(span.text, "") is Kind.NUMBER:
         return [_numbers, _codes, _long_codes]
     if span.kind in (Kind.NAME, Kind.FOREIGN):

@@ -5,27 +5,23 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-import regex
-
 from ..._formats.records import Record, untouched_record
 from ..._methods.swaps import ReplaceStatus, RestoreStatus
 from ..._text.kinds import UNK
-from ..._text.lemmas import has_words, is_word
 from ..._text.numbers import Number
 from ..._text.spans import Span
 from ..engine import Hypothesis
 from ..segments import Sentence
-from ..splice import LETTER, splice
+from ..splice import LETTER, masked, splice
 from ..wording import Candidate, Wording
 from .alphabet import SourceAlphabet
 from .check import Findings, find_spans
+from .doubts import invented_numbers, is_untranslated
 from .stand_ins import LEFT_OUT
 from .unknown import UnknownFiller
 
 _FAULT = 100.0
 """What a fault costs a hypothesis: more than the scores of a beam ever differ."""
-_COPIED_WORDS = 0.8
-"""A translation that has this share of the source's words is suspect."""
 
 
 @dataclass(frozen=True)
@@ -99,8 +95,11 @@ class StandInWording(Wording):
             review.append(f"the model wrote {UNK}")
         faults = len(review)
         # A function may pass text through on purpose. A model that does so has failed.
-        if model.scores and _is_untranslated(sentence.prose, output, model.target_lang):
+        if model.scores and is_untranslated(sentence.prose, output, model.target_lang):
             review.append("the model left it untranslated")
+        rest = masked(spliced.text, [placed.output for placed in spliced.placed])
+        invented = invented_numbers(sentence.text, rest, model.alphabet.lang, model.target_lang)
+        review += [f"the model wrote '{n}', which the source does not say" for n in invented]
         failed = [*spliced.failed, *found.forced, *found.repeated, *damaged]
         # A term that takes the place of a wrong word is better off than one that has no place.
         score = hypothesis.score - _FAULT * (faults - len(found.forced) / 2)
@@ -173,15 +172,6 @@ class PlainWording(Wording):
 
     def record(self, candidate: Candidate) -> Record:
         return untouched_record(self.text.split(), candidate.text.split())
-
-
-def _is_untranslated(prose: str, output: str, lang: str) -> bool:
-    """Names are copied by right, and so are the words that both languages have."""
-    words = regex.findall(r"\b\p{Ll}{3,}\b", prose)
-    copied = [word for word in words if word in output]
-    if not copied or len(copied) < _COPIED_WORDS * len(words):
-        return False
-    return not all(is_word(word, lang) for word in copied) if has_words(lang) else len(copied) > 3
 
 
 def one_line(output: str, source: str) -> str:

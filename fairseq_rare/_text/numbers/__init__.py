@@ -5,7 +5,19 @@ Everything here works alike on raw text and on tokens joined by spaces. Ranges a
 
 from .matching import locate_numbers, stray_numbers
 from .number import Form, Number
+from .prices import currency_sign, says_currency, with_currency, write_price
 from .reading import find_numbers
 from .writing import write_number
 
-__all__ = ["Form", "Number", "find_numbers", "locate_numbers", "stray_numbers", "write_number"]
+__all__ = [
+    "Form",
+    "Number",
+    "currency_sign",
+    "find_numbers",
+    "locate_numbers",
+    "says_currency",
+    "stray_numbers",
+    "with_currency",
+    "write_number",
+    "write_price",
+]
