@@ -57,6 +57,7 @@ def translated(function, text, **options):
         ("cat sees <i>cat</i> now", "jetzt <i>Katze</i> sieht Katze"),
         ("open <b>%(name)s</b> now", "jetzt <b>%(name)s</b> öffnen"),
         ("<u>s</u>ave now", "jetzt <u>s</u>peichern"),
+        ("file<sup>1</sup> now", "jetzt Datei<sup>1</sup>"),
         ("<b>un</b>happy cat", "Katze <b>un</b>glücklich"),
         ("<b>Save now. Open the file.</b>", "<b>jetzt speichern. Datei die öffnen.</b>"),
         ("the cat<x1/> sees dog", "Dogge sieht Katze<x1/> die"),
@@ -113,6 +114,26 @@ def test_a_word_is_found_by_marks_when_alone_it_is_translated_otherwise():
     assert (result.text, result.review) == ("Dogge rote die sieht <b>Sparkasse</b> große die", [])
 
 
+def test_an_article_that_the_phrase_gains_alone_stays_outside():
+    french = {
+        "Ask the government.": "Demandez à l'État.",
+        "government": "L'État",
+        'Ask the "government".': "Demandez à l'« État ».",
+    }
+    result = translated(french.get, "Ask the <b>government</b>.", target="fr")
+    assert (result.text, result.review) == ("Demandez à l'<b>État</b>.", [])
+
+
+def test_a_phrase_is_found_whole_when_the_marked_translation_words_it_otherwise():
+    german = {
+        "Click Merge Cards here.": "Hier auf Karten vereinen klicken.",
+        "Merge Cards": "Fusion von Karten",
+        'Click "Merge Cards" here.': 'Hier auf "Merge Karten" klicken.',
+    }
+    result = translated(german.get, "Click <b>Merge Cards</b> here.")
+    assert result.text == "Hier auf <b>Karten vereinen</b> klicken."
+
+
 def test_a_pair_whose_words_are_not_found_is_kept_and_marked_for_review():
     def free(text):
         return "Ufer" if text == "cat" else "ganz was anderes"
@@ -150,6 +171,12 @@ def test_a_bare_ampersand_is_escaped_in_markup_and_only_there():
     ]
 
 
+def test_an_entity_inside_a_word_is_read_as_its_letter_and_written_as_it_was():
+    french = {"It isn't the café.": "Ce n'est pas le café.", "café": "café"}
+    result = translated(french.get, "It isn&#39;t the <b>caf&eacute;</b>.", target="fr")
+    assert result.text == "Ce n&#39;est pas le <b>caf&eacute;</b>."
+
+
 def test_a_term_keeps_its_mark_when_a_tag_falls_inside_it():
     (result,) = translator(word_by_word).translate_with_records(
         "the <b>red</b> cat", glossary={"red cat": "rote Katze"}
@@ -178,12 +205,29 @@ def test_our_own_models_place_tags_by_their_attention(data, model):
         model("zero").parent, "checkpoint_last.pt", data, beam=2, max_len_b=20
     )
     source = f"{xx('Anna')} <b>{xx('cat')}</b> <i>{xx('finds')}</i>."
-    assert re.fullmatch(r"Anna <i>finds</i> (the <b>|<b>the )cat</b>\.", own.translate(source))
+    assert own.translate(source) == "Anna <i>finds</i> the <b>cat</b>."
 
 
 SPANS = [" %s ", "{name}", " https://example.org/a ", "&amp;", "&quot;", "&#39;", " my_file.txt "]
 SPACED = [f"{word} " for word in WORDS]
-LEAVES = [*WORDS, "Cat", "12", "猫", "。", ". The ", ",", ":", "(", ")", '"', "\n", *[" "] * 12]
+LEAVES = [
+    *WORDS,
+    "Cat",
+    "12",
+    "it&#39;s",
+    "it's",
+    "caf&#233;",
+    "猫",
+    "。",
+    ". The ",
+    ",",
+    ":",
+    "(",
+    ")",
+    '"',
+    "\n",
+    *[" "] * 12,
+]
 LONE = ["<x/>", " <x/> ", "<br/>", "<a></a>", " <a></a> ", "<!-- c -->", "<code>a b</code>"]
 
 

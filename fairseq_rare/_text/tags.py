@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import html
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -27,7 +28,7 @@ _CONTEXT = 40
 
 @dataclass(frozen=True)
 class TagPair:
-    """Or a lone tag, which has no `closing`."""
+    """Or, with no `closing`, a lone tag or an entity that is part of a word's spelling."""
 
     opening: Span
     closing: Span | None
@@ -37,9 +38,14 @@ class TagPair:
     children: tuple[TagPair, ...] = ()
 
     @property
+    def is_entity(self) -> bool:
+        """Whether the text has, at `words`, the character that it stands for."""
+        return self.opening.kind is Kind.SYMBOL
+
+    @property
     def is_word(self) -> bool:
         """Whether it plays a word's part, and so was left in the text, at `words`."""
-        return self.closing is None and bool(self.words)
+        return bool(self.words) and not (self.closing or self.is_entity)
 
     @property
     def is_half(self) -> bool:
@@ -60,17 +66,23 @@ def take_out_pairs(source: str, spans: Sequence[Span]) -> tuple[str, list[Span],
     others: list[Span] = []
     opened: list[tuple[Span, int]] = []
     levels: list[list[TagPair]] = [[]]
-    end = removed = 0
+    end, removed, merged = 0, 0, -1
     for k, span in enumerate(spans):
-        if others and span.end <= others[-1].end + removed:
+        if k == merged:
             continue  # the second tag of an empty pair that stays
+        start = span.start - removed
+        if letter := _letter(source, span):
+            levels[-1].append(TagPair(span, None, range(start, start + 1)))
+            pieces.append(source[end : span.start] + letter)
+            end, removed = span.end, removed + len(span.text) - 1
+            continue
         empty = k in closers and spans[closers[k]].start == span.end
         stays = not _is_inline(span)
         if not stays and (empty or k not in paired):
             stays = _is_word(span.text, bare, offsets[k])
-        start = span.start - removed
         if stays:
             if empty:
+                merged = k + 1
                 span = replace(span, end=spans[k + 1].end, text=span.text + spans[k + 1].text)
             others.append(span.moved(-removed))
             if span.text[0] == "<" and span.kind in (Kind.TAG, Kind.CODE) and not span.breaks:
@@ -91,6 +103,19 @@ def take_out_pairs(source: str, spans: Sequence[Span]) -> tuple[str, list[Span],
 
 def _is_inline(span: Span) -> bool:
     return span.kind is Kind.TAG and not span.breaks
+
+
+def _letter(source: str, span: Span) -> str:
+    """What an entity stands for in `caf&eacute;` or `isn&#39;t`, which a model must read whole."""
+    character = html.unescape(span.text) if span.kind is Kind.SYMBOL else ""
+    if len(character) != 1 or character == span.text:
+        return ""
+    glued = [
+        side.isalpha()
+        for side in (source[span.start - 1 : span.start], source[span.end : span.end + 1])
+    ]
+    in_word = all(glued) if character in "'’" else any(glued) and character.isalpha()
+    return character if in_word else ""
 
 
 def _closers(spans: Sequence[Span]) -> tuple[dict[int, int], set[int]]:

@@ -16,10 +16,10 @@ from ..._text.languages import UNSPACED
 from ..result import Piece
 from ..wording import Placed
 
-_TOKEN = regex.compile(rf"[{UNSPACED}]\p{{M}}*+|[\w--[{UNSPACED}]]++|(?!\s)\X", regex.V1)
+_TOKEN = regex.compile(rf"[{UNSPACED}]\p{{M}}*+|\d++|[\w--[\d{UNSPACED}]]++|(?!\s)\X", regex.V1)
 _SAME_MARK = str.maketrans("“”„«»「」『』‘’‚‹›。、–—【】", '"' * 9 + "'" * 5 + ".,--[]")
-_SHORTEST_COPY = 4
-"""A shorter word in lower case may be another word in the other language: *die*, *an*, *or*."""
+_SHORT = regex.compile(rf"[\p{{Ll}}--[{UNSPACED}]]{{1,3}}", regex.V1)
+"""Most such words are articles and the like, and mean something else in another language."""
 
 
 @dataclass(frozen=True)
@@ -126,10 +126,17 @@ class Alignment:
         return run if all(self.is_free(phrase, k) for k in run) else None
 
     def copy_of(self, phrase: range) -> range | None:
-        text = self.source.spelling(phrase)
-        if len(text) < _SHORTEST_COPY and text.isalpha() and text.islower():
+        if _SHORT.fullmatch(self.source.spelling(phrase)):
             return None
         return self.match(phrase, self.source.keys[phrase.start : phrase.stop])
+
+    def has_extra_word(self, phrase: range, run: range) -> bool:
+        """Whether the run may start with an article that the phrase lacks, as *le gouvernement*."""
+        ours, theirs = self.source.keys[phrase[0]], self.output.keys[run[0]]
+        words = sum(self.output.is_word[run.start : run.stop])
+        if words <= len(phrase) or self.output.keys[run[1]] == "-":
+            return False
+        return bool(_SHORT.fullmatch(theirs)) and not _SHORT.fullmatch(ours)
 
     def is_repeated(self, phrase: range) -> bool:
         return len(self.source.find(self.source.keys[phrase.start : phrase.stop])) > 1

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import heapq
+import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 
 from .alignment import Alignment, Tokens
@@ -13,8 +15,13 @@ _DISTANCE = 0.5
 """What it costs a run to lie a whole sentence away from where the phrase is expected."""
 _TAKEN = 1.0
 """What it costs a run if all its words are known to translate other words."""
+_LENGTH = 0.3
+"""What it costs a run to be e times as long, or as short, as expected."""
+_ARTICLE = 0.8
+"""What it costs a run to hold what may be an article that the phrase lacks."""
 _SLACK = 3
 """By how many tokens a run may be longer than the longest clue."""
+_KEPT = 50
 
 Grams = Counter[str | int]
 
@@ -41,22 +48,28 @@ def spelling_clue(keys: Sequence[str], weight: float) -> Clue:
     return Clue(Counter(gram for key in keys for gram in _trigrams(key)), len(keys), weight)
 
 
-def place_clue(tokens: Sequence[int], weight: float) -> Clue:
-    return Clue(Counter(set(tokens)), max(tokens) - min(tokens) + 1 if tokens else 0, weight)
+def place_clue(tokens: Sequence[int], weight: float, missing: int = 0) -> Clue:
+    """With tokens `missing` from it, no run fits it fully."""
+    grams: Grams = Counter({**dict.fromkeys(tokens, 1), -1: missing})
+    return Clue(grams, max(tokens) - min(tokens) + 1 if tokens else 0, weight)
 
 
-def projected(other: Sequence[str], run: range, output: Tokens) -> range:
+def projected_clue(other: Sequence[str], run: range, output: Tokens, weight: float) -> Clue:
     """What stands in `output` where `run` stands in another translation of the same sentence."""
     tokens: list[int] = []
-    for _, first, stop, start, end in SequenceMatcher(
-        None, other, output.keys, False
-    ).get_opcodes():
+    blocks = SequenceMatcher(None, other, output.keys, autojunk=False).get_opcodes()
+    for _, first, stop, start, end in blocks:
         if max(first, run.start) < min(stop, run.stop):
             if stop - first == end - start:
                 tokens += (start + k - first for k in range(first, stop) if k in run)
-            else:
+            elif end - start <= len(run) + _SLACK:
                 tokens += range(start, end)
-    return range(tokens[0], tokens[-1] + 1) if tokens else range(0)
+    # A word that has gone from one end may have come back, reworded, at the other.
+    for kind, first, _, start, end in blocks:
+        if kind != "equal" and run.start <= first <= run.stop:
+            added = [k for k in range(start, end) if output.is_word[k] and k not in tokens]
+            tokens += added[:: -1 if first == run.start else 1][: max(len(run) - len(tokens), 0)]
+    return place_clue(tokens, weight, max(len(run) - len(tokens), 0))
 
 
 def best_fits(alignment: Alignment, phrase: range, clues: Sequence[Clue]) -> list[Fit]:
@@ -66,17 +79,21 @@ def best_fits(alignment: Alignment, phrase: range, clues: Sequence[Clue]) -> lis
     edge = [word or not alignment.source.is_word[phrase[0]] for word in output.is_word]
     taken = [not alignment.is_free(phrase, k) for k in range(len(output))]
     rows = [_likenesses(clue, output, longest) for clue in clues]
+    size = len(alignment.source.characters(phrase)) * len(output.text) / len(alignment.source.text)
     fits = []
-    for own in zip(*rows, strict=True):
-        run, likenesses = own[0][0], [likeness for _, likeness in own]
-        if edge[run[0]] and edge[run[-1]] and any(likenesses):
-            score = sum(c.weight * each for c, each in zip(clues, likenesses, strict=True))
-            score -= (
-                _DISTANCE * abs(run.start + run.stop - guess.start - guess.stop) / 2 / len(edge)
-            )
+    for row in zip(*rows, strict=True):
+        run, own = row[0][0], [likeness for _, likeness in row]
+        if edge[run[0]] and edge[run[-1]] and any(own):
+            shift = abs(run.start + run.stop - guess.start - guess.stop) / 2
+            score = sum(clue.weight * each for clue, each in zip(clues, own, strict=True))
+            score -= _DISTANCE * shift / len(output)
             score -= _TAKEN * sum(taken[run.start : run.stop]) / len(run)
-            fits.append(Fit(run, score, max(likenesses)))
-    return sorted(fits, key=lambda fit: -fit.score)
+            score -= _LENGTH * abs(math.log(len(output.characters(run)) / size))
+            fits.append(Fit(run, score, max(own)))
+    best = max(fits, key=lambda fit: fit.score, default=None)
+    if best and alignment.has_extra_word(phrase, best.run):
+        fits = [replace(f, score=f.score - _ARTICLE * (best.run[0] in f.run)) for f in fits]
+    return heapq.nlargest(_KEPT, fits, key=lambda fit: fit.score)
 
 
 def _likenesses(clue: Clue, output: Tokens, longest: int) -> Iterator[tuple[range, float]]:

@@ -30,11 +30,13 @@ class Edges:
         self.alignments: dict[int, Alignment] = {}
         self._result, self._pieces = result, result.pieces
         self._words = {p.span.start: p.output for p in result.placed if p.span.is_protected}
-        pairs = (pair for pair in all_pairs(result.segment.pairs) if not pair.is_word)
+        pairs = (pair for pair in all_pairs(result.segment.pairs) if pair.closing or not pair.words)
         self._edges = {pair.opening.start: self._ask(pair.words) for pair in pairs}
 
     def place(self, pair: TagPair) -> Place | None:
-        """In the characters of the result's text. None for a span that a term has replaced."""
+        """In the characters of the result's text. None if there is no tag to place."""
+        if pair.is_entity:
+            return None
         if pair.is_word:
             output = self._words.get(pair.words.start)
             return Place(output) if output else None

@@ -53,6 +53,8 @@ def nest(result: Result, edges: Edges) -> tuple[list[Insertion], list[str]]:
     def add(nodes: list[_Node], parent: _Node | None) -> None:
         room = range(parent.start, parent.stop) if parent else range(len(result.text))
         wide = _side_by_side([node for node in nodes if node.pair.words], room, edges)
+        for node in wide:
+            _trim(node, result.text)
         points = _between([node for node in nodes if not node.pair.words], wide, room, parent)
         for node in sorted(wide + points, key=lambda n: (n.start, n.stop, n.pair.opening.start)):
             pair = node.pair
@@ -89,6 +91,14 @@ def _side_by_side(nodes: list[_Node], room: range, edges: Edges) -> list[_Node]:
         node.start = min(max(node.start, end), room.stop)
         node.stop = end = min(max(node.stop, node.start), room.stop)
     return nodes
+
+
+def _trim(node: _Node, text: str) -> None:
+    """An edge that had to give way takes in no white space."""
+    while node.wanted.start < node.start < node.stop and text[node.start].isspace():
+        node.start += 1
+    while node.start < node.stop < node.wanted.stop and text[node.stop - 1].isspace():
+        node.stop -= 1
 
 
 def _between(

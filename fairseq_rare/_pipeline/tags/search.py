@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import accumulate
 
 from ..engine import Engine
 from ..segments import Sentence
 from .alignment import Alignment, Tokens
-from .clues import Clue, Fit, best_fits, place_clue, projected, spelling_clue
+from .clues import Clue, Fit, best_fits, place_clue, projected_clue, spelling_clue
 
 Translate = Callable[[Sequence[Sentence]], list[str]]
 
@@ -25,9 +25,12 @@ _MARKS = ('""', "[]", "()")
 _ALONE, _MARKED, _PROJECTED, _LINKED, _COPIED = 0.7, 1.0, 0.6, 1.0, 0.3
 """The weights of the clues."""
 _SURE = 0.6
-_SETTLED = 0.99
+"""A run that is less like every clue is a guess."""
+_FREE = 0.8
+"""The share of a run that must be no other phrase's. A long one may close around a stray word."""
 _RIVALS = 4
-_SCORE = 10.0
+_SCORE = 0.3
+"""The weight of the model's log probability."""
 
 
 @dataclass
@@ -55,8 +58,8 @@ def find_phrases(alignments: Sequence[Alignment], translate: Translate, engine: 
     searches = _by_the_phrase_alone(alignments, translate)
     _add_marked_translations([s for s in searches if not _add_links(s)], translate)
     for search in searches:
-        search.fits = best_fits(search.alignment, search.phrase, search.clues)[:50]
-    _rescore([s for s in searches if s.fits and s.fits[0].likeness < _SETTLED], engine)
+        search.fits = best_fits(search.alignment, search.phrase, search.clues)
+    _rescore([s for s in searches if s.fits and s.fits[0].likeness < 1], engine)
     for search in sorted(searches, key=lambda search: -search.fits[0].score if search.fits else 0):
         _settle(search)
     for alignment in alignments:
@@ -77,8 +80,11 @@ def _by_the_phrase_alone(alignments: Sequence[Alignment], translate: Translate) 
             core = translations[sentence].core()
             keys = translations[sentence].keys[core.start : core.stop]
             run = alignment.match(phrase, keys) or alignment.copy_of(phrase)
-            # Only marks can tell which is which of two phrases that are spelt alike.
-            if run and (not alignment.is_repeated(phrase) or len(left) == limit):
+            # Only marks can tell two like phrases apart, or where an article belongs.
+            doubtful = run and (
+                alignment.is_repeated(phrase) or alignment.has_extra_word(phrase, run)
+            )
+            if run and (not doubtful or len(left) == limit):
                 alignment.settle(phrase, run)
             elif len(left) < limit:
                 copied = alignment.source.keys[phrase.start : phrase.stop]
@@ -125,7 +131,7 @@ def _add_marked_translations(searches: Sequence[_Search], translate: Translate) 
             del keys[marks[1]], keys[marks[0]]
             search.clues += [
                 spelling_clue(keys[held.start : held.stop], _MARKED),
-                place_clue(projected(keys, held, search.alignment.output), _PROJECTED),
+                projected_clue(keys, held, search.alignment.output, _PROJECTED),
             ]
 
 
@@ -155,14 +161,15 @@ def _rescore(searches: Sequence[_Search], engine: Engine) -> None:
     for search in searches:
         own = [(fit, next(found)) for fit in search.fits[:_RIVALS]]
         best = max(score for _, score in own)
-        size = len(search.alignment.output) / 30
-        fits = (Fit(f.run, f.score + _SCORE * size * (s - best), f.likeness) for f, s in own)
+        weight = _SCORE * len(search.alignment.output)  # the engine gives a mean, not a sum
+        fits = (replace(fit, score=fit.score + weight * (score - best)) for fit, score in own)
         search.fits = sorted(fits, key=lambda fit: -fit.score)
 
 
 def _settle(search: _Search) -> None:
     alignment, phrase = search.alignment, search.phrase
     for fit in search.fits:
-        if all(alignment.is_free(phrase, k) for k in (fit.run[0], fit.run[-1])):
+        free = [alignment.is_free(phrase, k) for k in fit.run]
+        if free[0] and free[-1] and sum(free) >= _FREE * len(free):
             alignment.settle(phrase, fit.run, fit.likeness >= _SURE)
             break

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import accumulate
+from itertools import accumulate, repeat
 
 import regex
 
 from ..._text.kinds import Kind
+from ..._text.tags import TagPair
 from ..result import Result, all_pairs
 from ..splice import Edit, apply_edits, masked
 from ..wording import Placed
@@ -22,20 +23,14 @@ _ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
 
 def write(result: Result, insertions: Sequence[Insertion], review: Sequence[str]) -> Result:
     edits = [Edit(range(each.offset, each.offset), each.tag.text, each.tag) for each in insertions]
-    edits += [Edit(each.old, "") for each in insertions if each.old] + _escapes(result)
-    if not edits:
+    edits += [Edit(each.old, "") for each in insertions if each.old]
+    edits += _escapes(result) + _entities(result)
+    if not edits and not result.segment.pairs:
         return result
     text, placed = apply_edits(result.text, edits)
     rewritten = {each.old for each in insertions if each.old}
     in_output = _Shifts([(edit.old, len(edit.text)) for edit in edits])
-    in_source = _Shifts(
-        [
-            (range(offset, offset), len(tag.text))
-            for pair in all_pairs(result.segment.pairs)
-            for offset, tag in ((pair.words.start, pair.opening), (pair.words.stop, pair.closing))
-            if tag and not pair.is_word
-        ]
-    )
+    in_source = _Shifts([each for pair in all_pairs(result.segment.pairs) for each in _taken(pair)])
     for each in (each for each in result.placed if each.output not in rewritten):
         old = in_source.of(range(each.span.start, each.span.end))
         spelt = result.segment.source[old.start : old.stop]
@@ -61,12 +56,37 @@ class _Shifts:
         return range(start, max(start, stop))
 
 
+def _taken(pair: TagPair) -> Iterator[tuple[range, int]]:
+    """What the untagged text has in the place of each of its tags, and that tag's length."""
+    words = pair.words
+    yield (words[:0] if pair.closing else words), len(pair.opening.text)
+    if pair.closing:
+        yield range(words.stop, words.stop), len(pair.closing.text)
+
+
+def _entities(result: Result) -> list[Edit]:
+    """A character that the source spelt with an entity is spelt so wherever the model wrote it."""
+    segment = result.segment
+    entities = {p.words.start: p.opening.text for p in all_pairs(segment.pairs) if p.is_entity}
+    if not entities:
+        return []
+    spans = [each for each in result.placed if each.span.is_protected]
+    source = masked(segment.text, [range(each.span.start, each.span.end) for each in spans])
+    output = masked(result.text, [each.output for each in spans])
+    edits: list[Edit] = []
+    for character, entity in {segment.text[k]: entity for k, entity in entities.items()}.items():
+        own = [entities.get(m.start(), character) for m in regex.finditer(character, source)]
+        found = [range(*match.span()) for match in regex.finditer(character, output)]
+        edits += map(Edit, found, own if len(own) == len(found) else repeat(entity))
+    return edits
+
+
 def _escapes(result: Result) -> list[Edit]:
     """Only where the source is markup, and has no bare `&` or `<` of its own."""
     segment = result.segment
     spans = [each for each in result.placed if each.span.is_protected]
     markup = (each.span.text for each in spans if each.span.kind is not Kind.URL)
-    is_markup = any(pair.closing or not pair.is_word for pair in segment.pairs)
+    is_markup = any(not pair.is_word for pair in segment.pairs)
     if segment.tokenised or not (is_markup or any(map(_SHOWS_MARKUP.search, markup))):
         return []
     prose = masked(segment.text, [range(each.span.start, each.span.end) for each in spans])
