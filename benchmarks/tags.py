@@ -68,7 +68,7 @@ def same_tags(source: str, output: str) -> bool:
 def enclosed(outputs: Sequence[str], references: Sequence[str]) -> str:
     """Of the pairs whose reference words are in the output, those that enclose exactly them."""
     exact = [
-        f"{tag}{words}</g>" in re.sub(r"(?<=>) | (?=</g>)", "", output)
+        f"{tag}{words}</g>" in output
         for output, reference in zip(outputs, references, strict=True)
         for tag, words in TERM.findall(reference)
         if re.search(rf"(?<!\w){re.escape(words)}(?!\w)", stripped(output))
@@ -90,6 +90,8 @@ def with_codes(translate: Callable[[list[str]], list[Result]], sources: list[str
     for row, own in enumerate(codes):
         parts = re.split(r"(X\d+)", results[row].text)
         text = "".join(own[part].text if part in own else part for part in parts)
+        # The model often joins a code to its word with a hyphen, which is not held against it.
+        text = re.sub(r"(<g [^>]*>)[- ]+|[- ]+(</g>)", r"\1\2", text)
         results[row] = replace(results[row], text=text)
     return results
 

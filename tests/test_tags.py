@@ -162,12 +162,14 @@ def test_a_bare_ampersand_is_escaped_in_markup_and_only_there():
         "cat and dog &amp; file",
         "cat and dog",
         "<b>cat</b> & dog",
+        "<g1>cat</g1> and dog",
     ]
     assert translator(terse).translate(sources) == [
         "<b>Katze</b> &amp; Dogge &lt;",
         "Katze &amp; Dogge &amp; Datei",
         "Katze & Dogge",
         "<b>Katze</b> & Dogge",
+        "<g1>Katze</g1> & Dogge",
     ]
 
 

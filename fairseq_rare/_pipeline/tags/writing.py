@@ -17,6 +17,8 @@ from ..wording import Placed
 from .nesting import Insertion
 
 _SHOWS_MARKUP = regex.compile(r"</[\w:.-]++\s*+>|/>|&#?\w++;")
+_SHORT_TAG = regex.compile(r'<g\d+>|<x\d+/>|<br id="\d+"/>')
+"""These come from an HTML or XLIFF file, whose text is plain here and is escaped when written."""
 _BARE = regex.compile(r"<|&(?!(?:amp|lt|gt|quot|apos);)|>")
 _ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
 
@@ -85,9 +87,9 @@ def _escapes(result: Result) -> list[Edit]:
     """Only where the source is markup, and has no bare `&` or `<` of its own."""
     segment = result.segment
     spans = [each for each in result.placed if each.span.is_protected]
-    markup = (each.span.text for each in spans if each.span.kind is not Kind.URL)
-    is_markup = any(not pair.is_word for pair in segment.pairs)
-    if segment.tokenised or not (is_markup or any(map(_SHOWS_MARKUP.search, markup))):
+    markup = [pair.opening.text for pair in all_pairs(segment.pairs) if not pair.is_word]
+    markup += filter(_SHOWS_MARKUP.search, (p.span.text for p in spans if p.span.kind != Kind.URL))
+    if segment.tokenised or all(map(_SHORT_TAG.fullmatch, markup)):
         return []
     prose = masked(segment.text, [range(each.span.start, each.span.end) for each in spans])
     own = set(_BARE.findall(prose))
