@@ -6,6 +6,8 @@ The names in `__all__` are the whole Python API. Everything else is private.
 from __future__ import annotations
 
 import importlib
+import os
+import sys
 from typing import TYPE_CHECKING, Any
 
 from ._errors import RareError
@@ -15,6 +17,27 @@ if TYPE_CHECKING:
 
 __version__ = "0.2.0"
 __all__ = ["RareError", "Translation", "Translator", "from_function", "from_pretrained"]
+
+
+class _PackagePath(list[str]):
+    """Registers our task and models when fairseq is given this folder as `--user-dir`.
+
+    fairseq imports them by itself only if the package is new to it. Otherwise it just asks whether
+    the folder is `in` the package's path. To import them here and now would import torch.
+    """
+
+    def __contains__(self, folder: object) -> bool:
+        if not (
+            isinstance(folder, str) and os.path.realpath(folder) in map(os.path.realpath, self)
+        ):
+            return False
+        if "fairseq" in sys.modules:
+            for module in (".tasks.rare_translation", ".models.rare_lstm"):
+                importlib.import_module(module, __name__)
+        return True
+
+
+__path__ = _PackagePath(__path__)
 
 
 def __getattr__(name: str) -> Any:

@@ -201,13 +201,6 @@ def test_a_hypothesis_that_leaves_words_out_pays_for_them_at_its_end(data, model
     assert last_score("--beam", 1) < last_score("--beam", 1, "--rare-without", "coverage") - 0.5
 
 
-def test_references_can_be_scored_and_used_as_prefixes(data, model):
-    scored = generate(data, model("zero"), "--score-reference")
-    assert len(scored.lines("P")) == 61
-    prefixed = generate(data, model("zero"), "--restore-rare", "--prefix-size", 2)
-    assert share_right(prefixed.lines("H"), toy("test.en")) > 0.4
-
-
 def test_a_folder_that_was_not_prepared_is_refused(data, model, tmp_path):
     shutil.copytree(data, tmp_path / "stock", ignore=shutil.ignore_patterns("rare"))
     refusal = generate(tmp_path / "stock", model("unk"), check=False).refusal

@@ -142,13 +142,13 @@ def restoring(setup: Setup) -> Iterator[Row]:
     """
     for size, count in zip(SIZES, (1 + 5 * setup.repeats, None), strict=True):
         jobs, batches = [], None
-        for flags in (["--restore-rare"], []):
+        for flags in ([], ["--no-restore-rare"]):
             cfg, task, (model,) = load(str(setup.data), str(_trained(setup)), [*_SEARCH, *flags])
             if size != "128/128":
                 model = _widened(model, _build(setup, "rare_lstm", size)[2], SIZES[size][1])
             batches = batches or _batches(task, "test", count)
             jobs.append(_searching(cfg, task, model, batches))
-        name = f"time of generation with `--restore-rare` / without, {size}"
+        name = f"time of generation / with `--no-restore-rare`, {size}"
         parts = (range(1 + k, len(batches), setup.repeats) for k in range(setup.repeats))
         times = [interleaved(jobs, part, 1) for part in parts]
         yield ratio(name, *([part[side][0] for part in times] for side in (0, 1)))

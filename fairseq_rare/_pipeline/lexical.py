@@ -11,6 +11,7 @@ from .._methods.review import reasons
 from .._methods.swaps import Hints, Output, Replacement, ReplaceStatus, Restoration, RestoreStatus
 from .._text.glossary import Glossary
 from .engine import Hypothesis
+from .guides import Steering
 from .segments import Segment, Sentence, parse_plain, parse_raw, parse_tokenised, with_spans
 from .wording import Candidate, Rewriter, Wording
 from .words import Tokenizing, WordCutter
@@ -39,6 +40,7 @@ class ReplacedWords(Wording):
         replacement: Replacement,
         sentence: Sentence | None = None,
         hints: Hints | None = None,
+        steering: Steering | None = None,
     ) -> None:
         """Without its `sentence`, the result can only be tokenised text."""
         self.replacement = replacement
@@ -46,13 +48,18 @@ class ReplacedWords(Wording):
         self.hints = hints or Hints()
         self._rewriter = rewriter
         self._sentence = sentence
+        self._steering = steering
 
     def restore(self, hypothesis: Hypothesis) -> RestoredWords:
         rewriter, words = self._rewriter, hypothesis.text.split()
         output = Output(words, hypothesis.alignment if words else None)
         restoration = rewriter.method.restore(self.replacement, output, rewriter.restores)
+        forced: list[str] = []
+        if self._steering:
+            restoration, forced = self._steering.hold(words, restoration)
         text, placed = " ".join(restoration.words), []
-        faults, review = len(_forced(restoration)), reasons(self.replacement, output, restoration)
+        faults = len(_forced(restoration))
+        review = [*reasons(self.replacement, output, restoration), *forced]
         if self._sentence and rewriter.cutter.raw:
             spliced = rewriter.cutter.join(
                 self._sentence, restoration.words, self._places(restoration)
@@ -121,10 +128,20 @@ class LexicalRewriter(Rewriter):
     ) -> ReplacedWords:
         cut = self.cutter.cut(sentence)
         replacement = self.method.replace(cut.words, cut.fixed, avoid or ())
+        steering = Steering(self.method, replacement, sentence.guide) if sentence.guide else None
+        replacement = steering.replacement if steering else replacement
         hints = self.method.hints(replacement, insist) if self.restores else Hints()
-        guide = sentence.guide
-        hints = replace(hints, prefix=guide.prefix, constraints=guide.constraints)
-        return ReplacedWords(self, replacement, sentence, hints)
+        hints = steering.added_to(hints) if steering else hints
+        return ReplacedWords(self, replacement, sentence, hints, steering)
+
+    def support(self, source: str, phrase: Sequence[str]) -> float:
+        """How surely the words of `source` call for those of `phrase`, by the lexicon."""
+        words, lexicon = set(self.cutter.cut(Sentence(0, source)).words), self.method.lexicon
+        return sum(
+            max((lexicon.forward.probability(word, asked) for word in words), default=0.0)
+            + (asked in words)
+            for asked in phrase
+        )
 
 
 def _forced(restoration: Restoration) -> list[int]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
@@ -19,6 +19,10 @@ from .._text.tags import TagPair, take_out_pairs
 
 _LINE_BREAK = regex.compile(r"[\t\n\v\f\r\x1c-\x1e\x85\u2028\u2029]+")
 _GLUE = regex.compile(r"[-/:.,_=+*#@|\\]{0,3}")
+_STOPS = frozenset(".!?…。！？")
+
+UNFINISHED = "\0"
+"""Ends the last word of a prefix, if the model may go on with that word."""
 
 
 @dataclass(frozen=True)
@@ -27,6 +31,17 @@ class Guide:
 
     prefix: Sequence[str] = ()
     constraints: Sequence[Sequence[str]] = ()
+    ends: bool = False
+    """Whether the prefix is the whole translation."""
+    ordered: bool = True
+    """Whether the constraints must come in their order."""
+    unwritable: Collection[str] = ()
+    """Those of its words that the model has no tokens for."""
+    support: Callable[[str, Sequence[str]], float] = lambda source, phrase: 0.0
+    """How surely a source text calls for a phrase."""
+
+    def __bool__(self) -> bool:
+        return bool(self.prefix or self.constraints or self.ends)
 
 
 @dataclass(frozen=True)
@@ -57,7 +72,7 @@ class Sentence:
     @property
     def has_words(self) -> bool:
         """Whether there is anything for a model to do."""
-        return any(map(str.isalnum, self.prose))
+        return bool(self.guide) or any(map(str.isalnum, self.prose))
 
     def parts(self, inside_words: bool) -> list[Sentence]:
         """Two or more shorter ones, or none if there is no place to cut."""
@@ -120,8 +135,31 @@ def parse_tokenised(source: str, glossary: Glossary | None, side: Side, protect:
 
 
 def guided(sentences: list[Sentence], guide: Guide) -> list[Sentence]:
-    """The first sentence takes the guide."""
-    return [replace(first, guide=guide) for first in sentences[:1]] + sentences[1:]
+    """Each with its share of the prefix, and the constraints that it calls for most."""
+    if not (guide and sentences):
+        return sentences
+    owners = _owners(sentences, guide)
+    prefix, shared = list(guide.prefix), []
+    for number, sentence in enumerate(sentences):
+        stops = (k for k, word in enumerate(prefix[:-1], 1) if word in _STOPS)
+        is_closed = sentence.text[-1] in _STOPS and number < len(sentences) - 1
+        size = next(stops, len(prefix)) if is_closed else len(prefix)
+        own, prefix = prefix[:size], prefix[size:]
+        phrases = [c for c, owner in zip(guide.constraints, owners, strict=True) if owner == number]
+        part = replace(guide, prefix=own, constraints=phrases, ends=guide.ends or bool(prefix))
+        shared.append(replace(sentence, guide=part))
+    return shared
+
+
+def _owners(sentences: list[Sentence], guide: Guide) -> list[int]:
+    """For each constraint, the number of its sentence. Ordered ones never go back."""
+    paths: list[tuple[float, list[int]]] = [(0.0, [])] * len(sentences)
+    for phrase in guide.constraints:
+        best = paths[0] if guide.ordered else max(paths, key=lambda path: path[0])
+        for number, sentence in enumerate(sentences):
+            best = max(best, paths[number], key=lambda path: path[0])
+            paths[number] = (best[0] + guide.support(sentence.text, phrase), [*best[1], number])
+    return max(paths, key=lambda path: path[0])[1]
 
 
 def with_spans(spans: Sequence[Span], others: Iterable[Span]) -> list[Span]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,7 +13,7 @@ from fairseq.data import FairseqDataset
 from .._engines.fairseq.padding import pad
 from .._engines.fairseq.patches import batch_everything
 from .._resources.corpus import Array
-from .rows import Rows, Sentences, spelt_links
+from .rows import Rows, Sentences, joined_rows, joined_sentences, spelt_links
 
 Batch = dict[str, Any]
 
@@ -46,6 +47,22 @@ class PairDataset(FairseqDataset):
         self.src_sizes = source.lengths + 1
         self.tgt_sizes = np.zeros_like(self.src_sizes) if target is None else target.lengths + 1
         self._sizes = np.maximum(self.src_sizes, self.tgt_sizes)
+
+    @staticmethod
+    def joined(parts: Sequence[PairDataset]) -> PairDataset:
+        """The pairs of each in turn, under the first one's name."""
+        first = parts[0]
+        if len(parts) == 1:
+            return first
+        targets = [part._target for part in parts if part._target]
+        links = [part._links for part in parts if part._links]
+        return PairDataset(
+            first._layout,
+            joined_sentences([part._source for part in parts]),
+            joined_sentences(targets) if targets else None,
+            joined_rows(links) if links else None,
+            first._split,
+        )
 
     def __len__(self) -> int:
         return len(self.src_sizes)

@@ -80,6 +80,20 @@ class Sentences:
         return Spelt(Ragged(ids.values, ids.offsets[words.offsets]), words.offsets, ids.offsets)
 
 
+def joined_rows(parts: Sequence[Rows]) -> Rows:
+    return Rows(stacked([part.take(np.arange(len(part.stored))) for part in parts]))
+
+
+def joined_sentences(parts: Sequence[Sentences]) -> Sentences:
+    """Those of each in turn, copied into memory."""
+    rows, words = [], 0
+    for part in parts:
+        own = joined_rows([part.rows]).stored
+        rows.append(Ragged(own.values + words, own.offsets))
+        words += len(part.spellings)
+    return Sentences(Rows(stacked(rows)), stacked([part.spellings for part in parts]))
+
+
 def _one_each(ids: Sequence[int] | Array) -> Ragged:
     return Ragged(np.asarray(ids, dtype=np.int32), np.arange(len(ids) + 1))
 

@@ -10,6 +10,7 @@ from typing import Any
 
 import torch
 
+from .._engines.fairseq.patches import whole_config
 from .._errors import RareError
 from .._folder.folder import Folder
 from .._methods.parts import parse_parts
@@ -84,20 +85,37 @@ class Checkpoints:
 
     def _symbols_to_start_from(self, metadata: CheckpointMetadata) -> list[str]:
         """Check the checkpoint that training will load, which fairseq does not show the task."""
-        last = Path(self._cfg.save_dir) / "checkpoint_last.pt"
-        path = last if last.is_file() else Path(self._cfg.finetune_from_model or last)
+        path, keeps_optimizer, resumes = self._starting_point()
         if not path.is_file():
             return metadata.symbols
         state = torch.load(path, map_location="cpu")
         earlier = self._read(state.get("task_state") or {}, str(path))
         method, symbols = (earlier.method, earlier.symbols) if earlier else ("unk", [])
         self._check_sizes(state["model"], symbols, str(path))
-        if path == last and (method, symbols) != (metadata.method, metadata.symbols):
+        if resumes and (method, symbols) != (metadata.method, metadata.symbols):
             raise RareError(
-                f"{last}: was trained with --rare-method {method}, on this or other text; resume "
+                f"{path}: was trained with --rare-method {method}, on this or other text; resume "
                 "as it began, or give a new --save-dir and --finetune-from-model"
             )
+        if keeps_optimizer and symbols != metadata.symbols:
+            raise RareError(
+                f"{path}: has other target symbols than --rare-method {metadata.method} needs "
+                "here, so its optimizer's state does not fit; add --reset-optimizer"
+            )
         return symbols
+
+    def _starting_point(self) -> tuple[Path, bool, bool]:
+        """The file that fairseq will load, whether its optimizer too, and whether to resume."""
+        flags = whole_config(self._cfg).checkpoint
+        suffix, keeps = flags.checkpoint_suffix or "", not flags.reset_optimizer
+        if flags.restore_file != "checkpoint_last.pt":
+            return Path(flags.restore_file.replace(".pt", f"{suffix}.pt")), keeps, False
+        last = Path(flags.save_dir) / f"checkpoint_last{suffix}.pt"
+        if last.is_file():
+            return last, keeps, keeps
+        if flags.continue_once:
+            return Path(flags.continue_once), keeps, False
+        return Path(flags.finetune_from_model or last), False, False
 
     def _read(self, task_state: Mapping[str, Any], name: str) -> CheckpointMetadata | None:
         if STATE_KEY not in task_state:
@@ -110,16 +128,20 @@ class Checkpoints:
         return CheckpointMetadata(**fields)
 
     def _check_sizes(self, weights: Mapping[str, Any], symbols: list[str], name: str) -> None:
-        """All that can be checked of a checkpoint without a metadata."""
-        for key, size in zip(_TABLES, (self._sizes[0], self._sizes[1] + len(symbols)), strict=True):
-            if key in weights and len(weights[key]) != size:
-                raise self._other_vocabulary(name)
+        """All that can be checked of a checkpoint without metadata."""
+        if not fits_dictionaries(weights, self._sizes[0], self._sizes[1] + len(symbols)):
+            raise self._other_vocabulary(name)
 
     def _other_vocabulary(self, name: str) -> RareError:
         return RareError(
             f"{name}: was trained with another vocabulary than that of {self._folder.path}; give "
             "its own folder, or run `fairseq-rare prepare` with its --srcdict and --tgtdict"
         )
+
+
+def fits_dictionaries(weights: Mapping[str, Any], *sizes: int) -> bool:
+    tables = zip(_TABLES, sizes, strict=True)
+    return all(len(weights[key]) == size for key, size in tables if key in weights)
 
 
 def _fit_symbols(

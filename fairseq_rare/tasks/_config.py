@@ -53,7 +53,7 @@ class RareTranslationConfig(TranslationConfig):
         "", f"parts of zero to switch off, to measure them; commas between: {', '.join(PARTS)}"
     )
 
-    # fairseq's own flags, as the task needs to see them.
+    # fairseq's own flags. None may be removed: some builds refuse a checkpoint with unknown keys.
     path: Optional[str] = II("common_eval.path")
     finetune_from_model: Optional[str] = II("checkpoint.finetune_from_model")
     amp: bool = II("common.amp")

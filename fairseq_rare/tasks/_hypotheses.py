@@ -12,6 +12,7 @@ import torch
 
 from .._engines.fairseq.engine import SearchHypothesis
 from .._engines.fairseq.subword_encoder import SubwordEncoder
+from .._methods.swaps import Replacement
 from .._pipeline.lexical import RestoredWords
 from .._pipeline.result import Result
 from .._resources.corpus import Array
@@ -93,18 +94,22 @@ def as_fairseq(
         "tokens": target.sentence(ids),
         "score": torch.tensor(sum(c.score * c.hypothesis.length for c in candidates) / length),
         "positional_scores": torch.tensor(scores, dtype=torch.float),
-        "attention": torch.empty(0),
-        "alignment": [],
     }
-    if alignment and all(_searched(c).token_attention is not None for c in candidates):
-        attention = _attention(result, restored, source, encoder.scheme)
-        found["attention"] = torch.from_numpy(attention.T)
-        if alignment == "soft":
-            found["alignment"] = [[f"{p:.6f}" for p in row] for row in attention.tolist()]
-        elif tokens:
-            sources = attention[:-1, :-1].argmax(axis=1).tolist()
-            found["alignment"] = [(i, j) for j, i in enumerate(sources)]
-    return found
+    shown = alignment and all(_searched(c).token_attention is not None for c in candidates)
+    attention = _attention(result, restored, source, encoder.scheme) if shown else None
+    return found | alignment_fields(attention, alignment)
+
+
+def alignment_fields(attention: Array | None, kind: str | None) -> dict[str, Any]:
+    """From (tokens + 1, source tokens + 1). `kind` is the value of --print-alignment."""
+    if attention is None:
+        return {"attention": torch.empty(0), "alignment": []}
+    links: list[Any] = []
+    if kind == "soft":
+        links = [[f"{p:.6f}" for p in row] for row in attention.tolist()]
+    elif attention[:-1, :-1].size:
+        links = [(i, j) for j, i in enumerate(attention[:-1, :-1].argmax(axis=1).tolist())]
+    return {"attention": torch.from_numpy(attention.T), "alignment": links}
 
 
 def _attention(
@@ -117,7 +122,9 @@ def _attention(
     tables = {}
     for number, candidate in candidates.items():
         own = [next(spans) for _ in candidate.wording.replacement.source]
-        tables[number] = _searched(candidate).token_attention @ _shares(candidate, own, len(source))
+        found, replacement = _searched(candidate), candidate.wording.replacement
+        shares = source_shares(found.source_spans, replacement, own, len(source))
+        tables[number] = found.token_attention @ shares
     attention = np.zeros((len(restored) + 1, len(source) + 1), dtype=np.float32)
     for row, token in enumerate(restored):
         if token.origin:
@@ -140,12 +147,13 @@ def _token_spans(words: list[str], source: Sequence[str], scheme: str | None) ->
     return found
 
 
-def _shares(candidate: RestoredWords, token_spans: list[range], count: int) -> Array:
+def source_shares(
+    id_spans: list[range], replacement: Replacement, token_spans: list[range], count: int
+) -> Array:
     """(ids + 1, count + 1): which of the line's tokens each of the model's ids stands for."""
-    id_spans = _searched(candidate).source_spans
     shares = np.zeros((sum(map(len, id_spans)) + 1, count + 1), dtype=np.float32)
     shares[-1, -1] = 1.0
-    for ids, words in zip(id_spans, candidate.wording.replacement.spans, strict=True):
+    for ids, words in zip(id_spans, replacement.spans, strict=True):
         start, stop = token_spans[words.start].start, token_spans[words.stop - 1].stop
         same = len(ids) == stop - start
         shares[ids.start : ids.stop, start:stop] = np.eye(len(ids)) if same else 1 / (stop - start)

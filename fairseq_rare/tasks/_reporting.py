@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import atexit
 import functools
-import logging
 import sys
 from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, ClassVar, TypeVar, cast
 
 from .._errors import RareError
 from .._formats.atomic import atomic_text
@@ -17,13 +16,14 @@ from .._formats.records import dump_record
 from .._pipeline.notices import ReviewCount
 from .._pipeline.result import Result
 
-logger = logging.getLogger(__name__)
-
 F = TypeVar("F", bound=Callable[..., Any])
 
 
 class Refusal(SystemExit):
     """Ends a fairseq command with one line and no traceback. Its cause is the `RareError`."""
+
+    latest: ClassVar[Refusal | None] = None
+    """Python tells an exit handler of any exception but `SystemExit`."""
 
 
 def refusing(function: F) -> F:
@@ -34,7 +34,8 @@ def refusing(function: F) -> F:
         try:
             return function(*args, **kwargs)
         except RareError as error:
-            raise Refusal(f"fairseq-rare: {error}") from error
+            Refusal.latest = Refusal(f"fairseq-rare: {error}")
+            raise Refusal.latest from error
 
     return cast(F, run)
 
@@ -46,6 +47,7 @@ class Reporter:
         self._count = ReviewCount(None if records else "--rare-records")
         self._stack = ExitStack()
         self._stream = self._stack.enter_context(atomic_text(Path(records))) if records else None
+        Refusal.latest = None
         atexit.register(self._close)
 
     def report(self, number: int, result: Result) -> None:
@@ -55,7 +57,7 @@ class Reporter:
 
     def _close(self) -> None:
         """The records take their file's place only if the command did its work."""
-        failure = getattr(sys, "last_value", None)
+        failure = getattr(sys, "last_value", Refusal.latest)
         if failure is None and self._count.lines:
             self._stack.close()
             print(self._count, file=sys.stderr)

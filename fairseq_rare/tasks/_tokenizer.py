@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
+from fairseq import utils
 from fairseq.data.encoders import register_tokenizer
 from fairseq.dataclass import FairseqDataclass
+from omegaconf import DictConfig
 
+from .._engines.fairseq.patches import whole_config
 from .._errors import UsageError
-from .._text.style import Style
+from .._folder.folder import Folder
 from .._text.tokenizer import Tokenizer
 
 NAME = "rare"
@@ -24,17 +28,18 @@ class RareTokenizerConfig(FairseqDataclass):
 class RareTokenizer:
     """Cuts raw text as `fairseq-rare tokenize` does, Chinese included."""
 
-    def __init__(self, source: Style | Any, target: Style | None = None) -> None:
-        """The task gives the styles. Any other task gives its config, and is refused."""
-        if target is None:
+    def __init__(self, cfg: Any) -> None:
+        task = getattr(whole_config(cfg), "task", None) if isinstance(cfg, DictConfig) else None
+        if task is None or getattr(task, "_name", None) != "rare_translation":
             raise UsageError(f"--tokenizer {NAME} needs --task rare_translation")
-        self._source, self._target = Tokenizer.of(source), Tokenizer.of(target)
+        manifest = Folder.open(Path(utils.split_paths(task.data)[0])).manifest
+        self._source, self.target = Tokenizer.of(manifest.source), Tokenizer.of(manifest.target)
 
     def encode(self, text: str) -> str:
         return " ".join(self._source.tokenize(text))
 
     def decode(self, text: str) -> str:
-        return self._target.detokenize(text.split())
+        return self.target.detokenize(text.split())
 
 
 class PipelineTokenizer:
@@ -45,26 +50,32 @@ class PipelineTokenizer:
     which that command prints them.
     """
 
-    def __init__(self, tokenizer: Any) -> None:
+    def __init__(self, tokenizer: Any, constraints: bool = False) -> None:
+        """With no `tokenizer`, text is cut at its spaces."""
         self._tokenizer = tokenizer
+        self._constraints = constraints
         self._finished: dict[int, list[str]] = {}
 
     def tokenize(self, line: str) -> list[str]:
-        return self.encode(line).split()
+        return str(self._tokenizer.encode(line) if self._tokenizer else line).split()
 
     def detokenize(self, tokens: list[str]) -> str:
-        return str(self._tokenizer.decode(" ".join(tokens)))
+        line = " ".join(tokens)
+        return str(self._tokenizer.decode(line)) if self._tokenizer else line
 
     def finish(self, number: int, texts: list[str]) -> None:
         """`texts` is the n-best list of that line."""
         self._finished[number] = texts
 
     def encode(self, text: str) -> str:
-        return str(self._tokenizer.encode(text))
+        """Under --constraints fairseq calls this for them, and they are in the target language."""
+        if self._constraints and isinstance(self._tokenizer, RareTokenizer):
+            return " ".join(self._tokenizer.target.tokenize(text))
+        return " ".join(self.tokenize(text))
 
     def decode(self, text: str) -> str:
         if not self._finished:
-            return str(self._tokenizer.decode(text))
+            return self.detokenize(text.split())
         number = min(self._finished)
         texts = self._finished[number]
         if len(texts) == 1:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -29,8 +30,10 @@ class OpenDictionary(Dictionary):
         self.padding = [
             i for s, i in self.indices.items() if s.startswith("madeupword") and is_reserved(s)
         ]
-        self._beyond: list[str] = []
+        self._beyond: dict[int, str] = {}
         self._beyond_ids: dict[str, int] = {}
+        self._next = 0
+        self._just_read: set[int] = set()
         self._closed = True
 
     def extend(self, symbols: Sequence[str]) -> None:
@@ -45,8 +48,17 @@ class OpenDictionary(Dictionary):
 
     def __getitem__(self, index: int) -> str:
         index = int(index)
-        symbol: str = self.symbols[index] if index < len(self) else self._beyond[index - len(self)]
+        symbol: str = self.symbols[index] if index < len(self) else self._beyond[index]
         return symbol
+
+    def encode_line(
+        self, line: str, add_if_not_exist: bool = True, append_eos: bool = True, **_: Any
+    ) -> torch.Tensor:
+        """How the hub interface reads a sentence, and `fairseq-interactive` a constraint."""
+        ids = self.open_ids(line.split())
+        if not add_if_not_exist:
+            self._just_read.update(ids)
+        return torch.tensor(ids + [self.eos_index] * append_eos, dtype=torch.int32)
 
     def open_ids(self, tokens: Iterable[str]) -> list[int]:
         """Ids that keep every token. A literal `</s>` in the text is a word like any other."""
@@ -54,8 +66,8 @@ class OpenDictionary(Dictionary):
         for token in tokens:
             index = self.words.get(token) or self._beyond_ids.get(token)
             if index is None:
-                index = self._beyond_ids[token] = len(self) + len(self._beyond)
-                self._beyond.append(token)
+                index = self._beyond_ids[token] = max(len(self), self._next)
+                self._beyond[index], self._next = token, index + 1
             ids.append(index)
         return ids
 
@@ -72,9 +84,14 @@ class OpenDictionary(Dictionary):
         return torch.tensor([*ids, self.eos_index], dtype=torch.long)
 
     def forget(self) -> None:
-        """Drop the ids beyond the vocabulary, so that a long-lived process does not grow."""
-        self._beyond.clear()
-        self._beyond_ids.clear()
+        """Drop the ids beyond the vocabulary, so that a long-lived process does not grow.
+
+        Those of the constraints stay once more, since fairseq reads them ahead of their lines.
+        """
+        self._beyond = {i: word for i, word in self._beyond.items() if i in self._just_read}
+        self._beyond_ids = {word: i for i, word in self._beyond.items()}
+        self._next = max(self._beyond, default=-1) + 1
+        self._just_read.clear()
 
 
 def binarize(text: Text, dictionary_file: Path, prefix: Path) -> list[Path]:

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -14,11 +15,12 @@ from fairseq.token_generation_constraints import pack_constraints
 
 from ..._methods.swaps import Hints, TokenBonus
 from ..._pipeline.engine import Engine, Hypothesis
+from ..._pipeline.guides import END
 from ..._resources.corpus import Array, ragged_of
 from ..._text.subwords import group
 from .bonuses import Bonuses, ColumnBonus
 from .coverage import Coverage
-from .padding import pad
+from .padding import EOS, pad
 from .patches import adjusted, attention_shown, length_cap, narrowed
 from .shortlist import COMMON, Shortlister, Shortlists
 from .subword_encoder import SubwordEncoder
@@ -63,6 +65,7 @@ class _Source:
     ids: list[int]
     spans: list[range]
     hints: Hints
+    prefix: list[int]
 
 
 @dataclass(frozen=True)
@@ -79,6 +82,7 @@ class SearchEngine(Engine):
     max_words: int
     batch_size: int
     shortlister: Shortlister | None
+    batch_tokens: int | None = None
 
     def fits(self, source: str) -> bool:
         words = source.split()
@@ -89,13 +93,32 @@ class SearchEngine(Engine):
         self, sources: Sequence[str], hints: Sequence[Hints] | None = None
     ) -> list[list[Hypothesis]]:
         given = zip(map(str.split, sources), hints or [Hints()] * len(sources), strict=True)
-        encoded = [_Source(words, *self.source_encoder.encode(words), own) for words, own in given]
-        order = sorted(range(len(encoded)), key=lambda row: -len(encoded[row].ids))
+        encoded = [
+            _Source(words, *self.source_encoder.encode(words), own, self._prefix(own.prefix))
+            for words, own in given
+        ]
         found: dict[int, list[Hypothesis]] = {}
-        for start in range(0, len(order), self.batch_size):
-            rows = order[start : start + self.batch_size]
+        for rows in self._batches(encoded):
             found.update(zip(rows, self._search([encoded[row] for row in rows]), strict=True))
         return [found[row] for row in range(len(encoded))]
+
+    def _prefix(self, words: Sequence[str]) -> list[int]:
+        if words and words[-1] == END:
+            return [*self.target_encoder.encode(words[:-1])[0], EOS]
+        return self.target_encoder.encode(words)[0]
+
+    def _batches(self, sources: list[_Source]) -> Iterator[list[int]]:
+        """Each has one length of prefix: fairseq lifts its bans for all while any prefix lasts."""
+        sizes = [(len(source.prefix), -len(source.ids)) for source in sources]
+        order = sorted(range(len(sources)), key=sizes.__getitem__)
+        for _, alike in groupby(order, key=lambda row: sizes[row][0]):
+            rows, start = list(alike), 0
+            while start < len(rows):
+                size, longest = self.batch_size, len(sources[rows[start]].ids) + 1
+                if self.batch_tokens:
+                    size = min(size, max(1, self.batch_tokens // longest))
+                yield rows[start : start + size]
+                start += size
 
     def _search(self, sources: list[_Source]) -> list[list[Hypothesis]]:
         """`sources` come longest first, as stock `lstm` needs them."""
@@ -104,7 +127,8 @@ class SearchEngine(Engine):
             "src_tokens": pad(ragged_of(source.ids for source in sources), left=False).to(device),
             "src_lengths": torch.tensor([len(source.ids) + 1 for source in sources], device=device),
         }
-        guides = self._guides(sources, device)
+        cap = length_cap(self.generator, inputs["src_tokens"].size(1))
+        guides = self._guides(sources, cap, device)
         with torch.no_grad(), attention_shown(self.models, self.layers), ExitStack() as stack:
             lists = None
             if self.shortlister and not guides:
@@ -116,7 +140,6 @@ class SearchEngine(Engine):
             if changes:
                 stack.enter_context(adjusted(self.generator.search, changes))
             beams = self.generator.generate(self.models, {"net_input": inputs}, **guides)
-        cap = length_cap(self.generator, inputs["src_tokens"].size(1))
 
         def hypothesis(row: int, found: dict[str, Any]) -> Hypothesis:
             columns = found["tokens"].tolist()
@@ -129,17 +152,21 @@ class SearchEngine(Engine):
             for row, beam in enumerate(beams)
         ]
 
-    def _guides(self, sources: list[_Source], device: torch.device) -> dict[str, torch.Tensor]:
+    def _guides(
+        self, sources: list[_Source], cap: int, device: torch.device
+    ) -> dict[str, torch.Tensor]:
         """The generator's own arguments for --prefix-size and --constraints."""
-        encode, guides = self.target_encoder.encode, {}
-        if any(source.hints.prefix for source in sources):
-            prefixes = [torch.tensor(encode(s.hints.prefix)[0], dtype=torch.long) for s in sources]
-            padding = self.target_encoder.dictionary.pad()
-            padded = torch.nn.utils.rnn.pad_sequence(prefixes, True, padding)
-            guides["prefix_tokens"] = padded.to(device)
+
+        def constraints(source: _Source) -> list[torch.Tensor]:
+            phrases = [self.target_encoder.encode(words)[0] for words in source.hints.constraints]
+            # fairseq loses the whole batch if the constraints of one sentence cannot be met.
+            return list(map(torch.tensor, phrases)) if sum(map(len, phrases)) < cap else []
+
+        guides = {}
+        if sources[0].prefix:
+            guides["prefix_tokens"] = torch.tensor([s.prefix for s in sources], device=device)
         if self.generator.search.supports_constraints:
-            rows = [[torch.tensor(encode(c)[0]) for c in s.hints.constraints] for s in sources]
-            guides["constraints"] = pack_constraints(rows).to(device)
+            guides["constraints"] = pack_constraints(list(map(constraints, sources))).to(device)
         return guides
 
     def _bonuses(

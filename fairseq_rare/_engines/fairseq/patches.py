@@ -4,38 +4,93 @@ from __future__ import annotations
 
 import argparse
 import collections
+import io
+import os
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import partial
-from pathlib import Path
 from typing import Any, Protocol
 
 import numpy as np
 import torch
 from fairseq.data import FairseqDataset
+from fairseq.logging import meters
 from fairseq.models.lstm import LSTMEncoder
 from fairseq.models.transformer import TransformerDecoderBase
 from torch import Tensor
 
-from ..._errors import error_at
-from ..._formats.lines import read_lines
+from ..._errors import RareError
 from ..._resources.corpus import Array
 
 
 def allow_checkpoint_types() -> None:
-    """All builds, on torch 2.6 and later: `weights_only` refuses what fairseq itself saves."""
-    if not hasattr(torch.serialization, "add_safe_globals"):
+    """All builds, on torch 2.6 and later: `weights_only` refuses what fairseq itself saves.
+
+    Older checkpoints hold some of it under the names that it had in numpy 1 and fairseq 0.9.
+    """
+    if torch.__version__ < "2.6":  # torch compares it as a version
         return
-    array_parts: list[Any] = [
-        np.ndarray,
-        np.dtype,
-        np.zeros(0).__reduce__()[0],
-        np.int64(0).__reduce__()[0],
-    ]
-    dtypes = [type(np.dtype(name)) for name in ("int64", "int32", "float64", "float32")]
-    torch.serialization.add_safe_globals(
-        [argparse.Namespace, collections.defaultdict, dict, *array_parts, *dtypes]
-    )
+    allowed: list[Any] = [argparse.Namespace, collections.defaultdict, dict, np.ndarray, np.dtype]
+    allowed += [type(np.dtype(name)) for name in ("int64", "int32", "float64", "float32")]
+    for value in (np.zeros(0), np.int64(0)):
+        rebuild: Any = value.__reduce__()[0]
+        allowed += [
+            (rebuild, f"numpy.{c}.multiarray.{rebuild.__name__}") for c in ("core", "_core")
+        ]
+    for meter in (meters.AverageMeter, meters.StopwatchMeter, meters.TimeMeter):
+        allowed += [meter, (meter, f"fairseq.meters.{meter.__name__}")]
+    torch.serialization.add_safe_globals(allowed)
+
+
+@contextmanager
+def weights_only() -> Iterator[None]:
+    """Whatever this build of fairseq asks of torch, and whatever the shell has set."""
+    force, forbid = "TORCH_FORCE_WEIGHTS_ONLY_LOAD", "TORCH_FORCE_NO_WEIGHTS_ONLY_LOAD"
+    before = {name: os.environ.pop(name) for name in (force, forbid) if name in os.environ}
+    os.environ[force] = "1"
+    try:
+        yield
+    finally:
+        del os.environ[force]
+        os.environ.update(before)
+
+
+def mend_mbart_task(task: Any) -> None:
+    """Some builds: the task reads `self.args`, which its base class no longer sets."""
+    task.args = task.cfg
+
+
+def after_parsing(parser: Any, check: Callable[[argparse.Namespace], None]) -> None:
+    """A task is never shown the command's flags, and some fail before it is even set up."""
+    if not isinstance(parser, argparse.ArgumentParser):  # fairseq lists the flags for its docs
+        return
+    plain = parser.parse_known_args
+
+    def parse(*args: Any, **kwargs: Any) -> Any:
+        found, unknown = plain(*args, **kwargs)
+        check(found)
+        return found, unknown
+
+    parser.parse_known_args = parse
+
+
+def whole_config(section: Any) -> Any:
+    """A task or a tokenizer is given only its own section."""
+    return section._get_root()
+
+
+def read_input_as_it_is(args: argparse.Namespace) -> None:
+    """All builds: `fairseq-interactive` crashes on bytes that are not UTF-8, and under --input it
+    takes a lone CR for the end of a line. Now both reach the task, which can name the line."""
+    if args.input != "-":
+        try:
+            sys.stdin = open(args.input, encoding="utf-8")  # noqa: SIM115
+        except OSError as error:
+            raise RareError(f"{args.input}: {error.strerror}; check --input") from None
+        args.input = "-"
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(encoding="utf-8", errors="surrogateescape", newline="\n")
 
 
 def batch_everything(dataset: FairseqDataset, indices: Array, **limits: Any) -> list[Array]:
@@ -76,23 +131,12 @@ def _block_repeats(
     return lprobs
 
 
-def check_line_ends(path: Path) -> None:
-    """All builds: `fairseq-interactive --input` takes a lone CR for the end of a line."""
-    if path.exists() and not path.is_file():  # a pipe can be read only once
-        return
-    for number, line in enumerate(read_lines(path), 1):
-        if "\r" in line:
-            raise error_at(
-                path, number, "holds a CR; remove it, or give the file as standard input"
-            )
-
-
 @contextmanager
 def attention_shown(models: Sequence[Any], layers: Sequence[int | None]) -> Iterator[None]:
     """Make stock models take a source that is padded on the right, and return their attention.
 
-    `lstm` and `fconv` return it only under --print-alignment, and `lstm` pads it on the right
-    whatever the source. The generator has no way to ask a Transformer for a layer.
+    `lstm`, `fconv` and `lightconv` return it only under --print-alignment, and `lstm` pads it on
+    the right whatever the source. The generator has no way to ask a Transformer for a layer.
     """
     with ExitStack() as stack:
 
@@ -103,9 +147,11 @@ def attention_shown(models: Sequence[Any], layers: Sequence[int | None]) -> Iter
         for model, layer in zip(models, layers, strict=True):
             if isinstance(model.encoder, LSTMEncoder):
                 override(model.encoder, "left_pad", False)
-            if hasattr(model.decoder, "need_attn"):
-                override(model.decoder, "need_attn", True)
-            if layer is not None and isinstance(model.decoder, TransformerDecoderBase):
+            if not isinstance(model.decoder, TransformerDecoderBase):
+                for module in (model.decoder, *getattr(model.decoder, "layers", ())):
+                    if hasattr(module, "need_attn"):
+                        override(module, "need_attn", True)
+            elif layer is not None:
                 model.decoder.forward = partial(model.decoder.forward, alignment_layer=layer)
                 stack.callback(delattr, model.decoder, "forward")
         yield

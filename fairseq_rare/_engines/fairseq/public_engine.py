@@ -69,7 +69,7 @@ class PublicEngine(SubwordEngine):
         limits = utils.resolve_max_positions(
             task.max_positions(), *(model.max_positions() for model in models)
         )
-        coder = _Coder(task, tokenizer, bpe)
+        coder = self._coder = _Coder(task, tokenizer, bpe)
         super().__init__(
             coder,
             Prompt(target_tag=target[extra[0]] if extra else None),
@@ -104,11 +104,23 @@ class PublicEngine(SubwordEngine):
         total = hypothesis["positional_scores"][len(self._forced) :].sum()
         return SearchResult(tokens, float(total), len(tokens))
 
-    @_inference()
+    def scored_tokens(self, source: str, target: str) -> tuple[Tokens, list[float]]:
+        """The tokens that spell `target`, known or not, and their log probabilities with that of
+        `</s>`. Tokens past the model's limit get 0."""
+        tokens = self._coder.spell_target(target)
+        kept = tokens[: self.limit - 2]
+        (scores,) = self._token_scores([self._truncate(self._encode(source))], [kept])
+        return tokens, [*scores[: len(kept)], *[0.0] * (len(tokens) - len(kept)), scores[len(kept)]]
+
     def _log_probabilities(self, sources: list[Tokens], targets: list[Tokens]) -> list[float]:
+        return list(map(sum, self._token_scores(sources, targets)))
+
+    @_inference()
+    def _token_scores(self, sources: list[Tokens], targets: list[Tokens]) -> list[list[float]]:
+        """Each row is padded with 0."""
         dictionary = self._task.target_dictionary
         step = max(1, _LOGITS_AT_ONCE // ((max(map(len, targets)) + 2) * len(dictionary)))
-        sums = [0.0] * len(sources)
+        scores: list[list[float]] = [[] for _ in sources]
         for start in range(0, len(sources), step):
             sample = self._collate(sources[start : start + step])
             rows = (start + sample["id"]).tolist()
@@ -121,9 +133,9 @@ class PublicEngine(SubwordEngine):
             # An ensemble's search averages the probabilities.
             mean = chosen.logsumexp(0) - math.log(len(self._models))
             totals = mean.masked_fill(ids[:, 1:] == dictionary.pad(), 0)[:, len(self._forced) :]
-            for row, total in zip(rows, totals.sum(1).tolist(), strict=True):
-                sums[row] = total
-        return sums
+            for row, own in zip(rows, totals.tolist(), strict=True):
+                scores[row] = own
+        return scores
 
     @staticmethod
     def _chosen(model: Any, sample: dict[str, Any], ids: torch.Tensor) -> torch.Tensor:
@@ -151,10 +163,13 @@ class _Coder(SubwordTokenizer):
         self._steps = [step for step in (tokenizer, bpe) if step is not None]
 
     def encode_source(self, text: str) -> Tokens:
-        return self._encode(text, self._steps, self._task.source_dictionary)
+        return _known(_spelt(text, self._steps), self._task.source_dictionary)
 
     def encode_target(self, text: str) -> Tokens:
-        return self._encode(text, self._target_steps, self._task.target_dictionary)
+        return _known(self.spell_target(text), self._task.target_dictionary)
+
+    def spell_target(self, text: str) -> Tokens:
+        return _spelt(text, self._target_steps)
 
     def decode(self, tokens: Tokens) -> str:
         text = " ".join(tokens)
@@ -170,11 +185,15 @@ class _Coder(SubwordTokenizer):
             for step in self._steps
         ]
 
-    @staticmethod
-    def _encode(text: str, steps: list[Any], dictionary: Any) -> Tokens:
-        for step in steps:
-            text = step.encode(text)
-        return [token if token in dictionary else UNK for token in text.split()]
+
+def _spelt(text: str, steps: list[Any]) -> Tokens:
+    for step in steps:
+        text = step.encode(text)
+    return text.split()
+
+
+def _known(tokens: Tokens, dictionary: Any) -> Tokens:
+    return [token if token in dictionary else UNK for token in tokens]
 
 
 def _turned_round(cfg: Any) -> MosesTokenizerConfig:

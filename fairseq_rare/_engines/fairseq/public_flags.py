@@ -54,7 +54,7 @@ class FlagFinder:
             raise RareError(
                 f"{self.name}: was trained under the task {task}; "
                 + (
-                    "give its prepared folder with --data"
+                    "give its prepared folder with --data DIR"
                     if task == "rare_translation"
                     else f"the tasks that can be run are {', '.join(TASKS)}"
                 )

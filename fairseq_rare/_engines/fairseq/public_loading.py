@@ -2,27 +2,22 @@
 
 from __future__ import annotations
 
-import io
-import logging
-import warnings
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, redirect_stderr
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-import torch
-from fairseq import checkpoint_utils, tasks
-from fairseq import options as fairseq_options
+from fairseq import tasks
 from fairseq.data.encoders.moses_tokenizer import MosesTokenizer, MosesTokenizerConfig
-from fairseq.dataclass.utils import convert_namespace_to_omegaconf
 
 from ..._errors import RareError, UsageError
 from ..._text.languages import language_of
 from ..model_files import fingerprint_of, reading
+from .checkpoint import read_checkpoint, stored_settings
 from .fastbpe import FastBPE
-from .public_checkpoint import read_checkpoint, stored_settings
+from .patches import mend_mbart_task
 from .public_engine import PublicEngine
 from .public_flags import MBART, OPTIONS, FlagFinder
+from .steps import as_flags, parse_flags, quiet, ready_model
 
 _CORPUS_TAGS = 3
 
@@ -42,15 +37,15 @@ def load_checkpoints(
         raise RareError(f"{data}: no such folder")
     folders = [*([data] if data else []), paths[0].parent]
 
-    with _quiet():
+    with quiet():
         state = read_checkpoint(paths[0])
         stored = stored_settings(state)
         flags = FlagFinder(name, folders, stored, options).flags(source_lang, target_lang)
-        cfg = _parse({**flags, "beam": beam})
+        cfg = parse_flags(flags["data"], as_flags({**flags, "data": None, "beam": beam}))
         with reading(flags["data"]):
             task = tasks.setup_task(cfg.task)
-        if flags["task"] == MBART:  # it reads self.args, which some builds never set
-            task.args = task.cfg
+        if flags["task"] == MBART:
+            mend_mbart_task(task)
         if stored.get("add_data_source_prefix_tags"):
             _add_corpus_tags(task, state)
         bpe = _bpe(name, task, cfg, flags, options)
@@ -79,25 +74,6 @@ def load_checkpoints(
     return engine
 
 
-def _parse(flags: dict[str, Any]) -> Any:
-    argv = [str(flags.pop("data"))]
-    for key, value in flags.items():
-        flag = "--" + key.replace("_", "-")
-        if value is True:
-            argv.append(flag)
-        elif value is not None and value is not False:
-            is_list = isinstance(value, Sequence) and not isinstance(value, str)
-            argv.append(f"{flag}={','.join(value) if is_list else value}")
-    try:
-        with redirect_stderr(io.StringIO()) as complaint:
-            parser = fairseq_options.get_interactive_generation_parser()
-            args = fairseq_options.parse_args_and_arch(parser, argv)
-    except SystemExit:
-        cause = complaint.getvalue().rpartition("error: ")[2].strip()
-        raise UsageError(f"fairseq refuses the model's options: {cause}") from None
-    return convert_namespace_to_omegaconf(args)
-
-
 def _model(path: Path, state: dict[str, Any], task: Any, cfg: Any) -> Any:
     for side, dictionary in (
         ("encoder", task.source_dictionary),
@@ -109,16 +85,7 @@ def _model(path: Path, state: dict[str, Any], task: Any, cfg: Any) -> Any:
                 f"{path}: its {side} has {len(weights)} symbols, but the dictionary with its "
                 f"language tags has {len(dictionary)}; give the model's own with --data"
             )
-    with reading(path):
-        (model,), _, _ = checkpoint_utils.load_model_ensemble_and_task(
-            [str(path)], task=task, state=state
-        )
-    if cfg.common.fp16:
-        model.half()
-    if torch.cuda.is_available() and not cfg.common.cpu:
-        model.cuda()
-    model.prepare_for_inference_(cfg)
-    return model
+    return ready_model(path, state, task, cfg)
 
 
 def _add_corpus_tags(task: Any, state: dict[str, Any]) -> None:
@@ -159,16 +126,3 @@ def _moses_for(task: Any, source_lang: str, target_lang: str) -> MosesTokenizer:
             moses_no_escape=not any(s in dictionary for s in ("&quot;", "&apos;", "&amp;")),
         )
     )
-
-
-@contextmanager
-def _quiet() -> Iterator[None]:
-    logger = logging.getLogger("fairseq")
-    level = logger.level
-    logger.setLevel(logging.ERROR)
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            yield
-    finally:
-        logger.setLevel(level)

@@ -1,0 +1,150 @@
+"""`fairseq-interactive --restore-rare` for a stock checkpoint that has no prepared folder."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import torch
+from fairseq import utils
+from fairseq.data import data_utils
+from fairseq.tasks.translation import TranslationTask
+
+from .._engines.fairseq.dictionary import OpenDictionary
+from .._engines.fairseq.fastbpe import FastBPE
+from .._engines.fairseq.patches import whole_config
+from .._engines.fairseq.public_engine import PublicEngine
+from .._engines.fairseq.steps import flag_of
+from .._engines.model_files import reading
+from .._errors import RareError, UsageError
+from .._folder.folder import RARE, Folder
+from .._formats.glossaries import read_glossary
+from .._pipeline.pipeline import Pipeline
+from .._pipeline.repair.rewriter import RepairingRewriter
+from .._pipeline.result import Result
+from .._text.subwords import scheme_of
+from .._training.datasets import Batch
+from .._training.metadata import STATE_KEY
+from ._base import RealWordsTask
+from ._checkpoints import fits_dictionaries
+from ._config import RareTranslationConfig
+from ._reporting import refusing
+from ._tokenizer import NAME, PipelineTokenizer
+
+_NEED_A_FOLDER = (
+    "rare_method rare_keep_source rare_lookup rare_threshold rare_attention_layer rare_without "
+    "constraints print_alignment match_source_len"
+).split()
+
+
+class WrappingTask(RealWordsTask):
+    """Translates as the stock task does, checks the result, and repairs what failed."""
+
+    def __init__(self, cfg: RareTranslationConfig) -> None:
+        self._data = Path(utils.split_paths(cfg.data)[0])
+        whole = whole_config(cfg)
+        given = {**cfg, **whole.generation}
+        flags = [flag_of(name) for name in _NEED_A_FOLDER if given[name]]
+        flags += [f"--tokenizer {NAME}"] * (getattr(whole.tokenizer, "_name", None) == NAME)
+        if flags:
+            raise UsageError(
+                f"{flags[0]} needs a {RARE}/ folder in {self._data}; leave it out, or run "
+                "`fairseq-rare prepare` with --srcdict and --tgtdict"
+            )
+        if not (cfg.source_lang and cfg.target_lang):
+            cfg.source_lang, cfg.target_lang = data_utils.infer_language_pair(str(self._data))
+        if not cfg.source_lang:
+            raise UsageError(f"{self._data}: does not tell its languages; give -s and -t")
+        for lang in (cfg.source_lang, cfg.target_lang):
+            if not (self._data / f"dict.{lang}.txt").is_file():
+                raise RareError(f"{self._data}: has no dict.{lang}.txt; give the model's folder")
+        with reading(self._data):
+            self._stock = TranslationTask.setup_task(cfg)
+        sides = (self._stock.src_dict, self._stock.tgt_dict)
+        entries = (list(zip(d.symbols, d.count, strict=True))[d.nspecial :] for d in sides)
+        super().__init__(cfg, *map(OpenDictionary, entries))
+        self._tokenizer: Any = None
+        self._generator: Any = None
+        self._models: Sequence[Any] = ()
+        self._nbest = whole.generation.nbest
+        self._langs = (cfg.source_lang, cfg.target_lang)
+        path = cfg.rare_glossary
+        self._glossary = read_glossary(Path(path), *self._langs) if path else None
+
+    @refusing
+    def load_dataset(self, *args: Any, **kwargs: Any) -> None:
+        Folder.open(self._data)  # binarised text has lost its rare words
+
+    @refusing
+    def load_state_dict(self, state_dict: dict[str, Any]) -> None:
+        if STATE_KEY in state_dict:
+            raise RareError(
+                f"{self.cfg.path}: was trained under rare_translation; give its prepared folder "
+                f"in place of {self._data}"
+            )
+
+    def build_model(self, cfg: Any, from_checkpoint: bool = False) -> Any:
+        model = self._stock.build_model(cfg, from_checkpoint)
+        model._register_load_state_dict_pre_hook(self._check_sizes)
+        return model
+
+    @refusing
+    def _check_sizes(self, weights: dict[str, Any], *_: Any) -> None:
+        if not fits_dictionaries(weights, len(self.src_dict), len(self.tgt_dict)):
+            raise RareError(
+                f"{self.cfg.path}: was trained with another vocabulary than that of {self._data}; "
+                "give its own folder"
+            )
+
+    def build_generator(self, models: Any, args: Any, **kwargs: Any) -> Any:
+        self._models, self._generator = models, self._stock.build_generator(models, args, **kwargs)
+        return self._generator
+
+    def build_tokenizer(self, args: Any) -> Any:
+        self._tokenizer = super().build_tokenizer(args)
+        self.raw = PipelineTokenizer(self._tokenizer)
+        return self.raw
+
+    @refusing
+    def build_bpe(self, args: Any) -> Any:
+        is_fast = getattr(args, "_name", None) == "fastbpe"
+        self.bpe = FastBPE(Path(args.bpe_codes)) if is_fast else super().build_bpe(args)
+        if not self.bpe and scheme_of(self.src_dict.symbols):
+            raise UsageError(
+                f"{self.cfg.path}: reads subwords, and --restore-rare needs whole words; give the "
+                "text unsegmented, and the model's --bpe with its --sentencepiece-model or "
+                "--bpe-codes"
+            )
+        return self.bpe
+
+    @cached_property
+    def _engine(self) -> PublicEngine:
+        return PublicEngine(self._stock, self._models, self._generator, self._tokenizer, self.bpe)
+
+    @cached_property
+    def _pipeline(self) -> Pipeline:
+        return Pipeline(self._engine, RepairingRewriter(self._engine, *self._langs), self._nbest)
+
+    @refusing
+    def inference_step(
+        self, generator: Any, models: Sequence[Any], sample: Batch, **_: Any
+    ) -> list[list[dict[str, Any]]]:
+        sources, numbers, lines = self._read_batch(sample)
+        texts = lines or [" ".join(tokens) for tokens in sources]
+        results = self._pipeline.translate_nbest(texts, [self._glossary] * len(texts))
+        self._report(numbers, results, bool(lines))
+        return [list(map(self._as_fairseq, ranked)) for ranked in results]
+
+    def _as_fairseq(self, result: Result) -> dict[str, Any]:
+        """With the model's scores for the finished text, given the real source."""
+        tokens, scores = self._engine.scored_tokens(result.segment.source, result.text)
+        generator = self._generator
+        length = len(scores) ** generator.len_penalty if generator.normalize_scores else 1
+        return {
+            "tokens": self.tgt_dict.sentence(self.tgt_dict.open_ids(tokens)),
+            "score": torch.tensor(sum(scores) / length),
+            "positional_scores": torch.tensor(scores),
+            "alignment": [],
+        }
