@@ -149,6 +149,7 @@ def test_a_guide_holds_whatever_else_the_model_writes(resources, name, prefix, p
         ("generate", "--replace-unk", "--restore-rare"),
         ("generate", "--constraints", "fairseq-interactive"),
         ("generate", "--print-step", "translation_lev"),
+        ("generate", "--retain-dropout", "--sampling"),
         ("generate", "--unkpen 2", "writes no <unk>"),
         ("generate", "--match-source-len", "--no-restore-rare"),
         ("generate", "--score-reference --rare-records r", "leave --rare-records out"),

@@ -1,8 +1,10 @@
 """Models that stock fairseq trained, on folders that `fairseq-preprocess` wrote."""
 
-import functools
+import json
 import random
 import re
+import shutil
+from argparse import Namespace
 
 import pytest
 from commands import (
@@ -12,8 +14,10 @@ from commands import (
     generate,
     interactive,
     prepare,
+    rare,
     rare_recall,
     run,
+    run_training,
     share_right,
     toy,
     train,
@@ -23,6 +27,7 @@ from fairseq.data.data_utils import post_process
 
 import fairseq_rare
 from fairseq_rare._text.subwords import group
+from fairseq_rare.tasks._loading import load
 
 SPLITS = [f"{split}.{lang}" for split in ("train", "valid", "test") for lang in ("xx", "en")]
 MOSES = "--tokenizer moses -s xx -t en".split()
@@ -50,13 +55,17 @@ def train_stock(data, save_dir, name):
 
 
 @pytest.fixture(scope="module")
-def stock(tmp_path_factory):
-    home = tmp_path_factory.mktemp("stock")
-    dictionaries = preprocess(TOY, home / "data", *SIZES)
-    before = contents(home / "data")
-    prepare(home / "data", *dictionaries)
-    checkpoint = functools.cache(lambda name: train_stock(home / "data", home / name, name))
-    return home / "data", before, checkpoint
+def stock(once):
+    def make(home):
+        dictionaries = preprocess(TOY, home / "bare", *SIZES)
+        prepare(shutil.copytree(home / "bare", home / "data"), *dictionaries)
+
+    def checkpoint(name):
+        folder = once(f"stock-{name}", lambda path: train_stock(home / "data", path, name))
+        return folder / "checkpoint_last.pt"
+
+    home = once("stock", make)
+    return home / "data", contents(home / "bare"), checkpoint
 
 
 def test_prepare_leaves_a_stock_folders_files_as_they_are(stock):
@@ -112,8 +121,47 @@ def test_a_stock_checkpoint_of_another_size_is_refused(stock, tmp_path):
     assert "another vocabulary" in generate(tmp_path, stock[2]("lstm"), check=False).refusal
 
 
+def test_lightconv_shows_its_attention_unasked(stock, tmp_path):
+    flags = ARCHITECTURES["transformer"].replace("transformer", "lightconv").split()
+    flags += "--encoder-kernel-size-list [3] --decoder-kernel-size-list [3,3]".split()
+    flags += "--encoder-conv-dim 32 --decoder-conv-dim 32 --max-update 1".split()
+    checkpoint = train(stock[0], tmp_path, *flags, arch=[], task=[])
+    cfg, task, models = load(str(stock[0]), str(checkpoint), ["--restore-rare", "--max-len-b=3"])
+    search = task.search(task.build_generator(models, cfg.generation), models)
+    ((result,),) = task.translating.translate(search, [xx("dog oyster sees .").split()])
+    assert all(piece.candidate.output.attention is not None for piece in result.pieces)
+
+
+def test_without_a_prepared_folder_interactive_keeps_terms_and_numbers(stock, tmp_path):
+    bare, checkpoint = stock[0].with_name("bare"), stock[2]("transformer")
+    (tmp_path / "terms.csv").write_text(f"{xx('oyster')},pearl oyster\n")
+    lines = [xx(line) + "." for line in ("dog cat sees", "dog oyster sees", "dog cat sees 8128 ko")]
+    flags = ["--rare-glossary", tmp_path / "terms.csv", "--rare-records", tmp_path / "records"]
+    result = interactive(bare, checkpoint, [*lines, ""], "--restore-rare", *MOSES, *flags)
+    plain, term, number, empty = result.lines("D")
+    assert "pearl oyster" in term and re.search("8,?128", number) and empty == ""
+    records = map(json.loads, (tmp_path / "records").read_text().splitlines())
+    assert [record["translation"] for record in records] == result.lines("D")
+
+    own = interactive(bare, checkpoint, lines[:1], *MOSES, "--task", "translation")
+    assert [plain, result.lines("H")[0]] == own.lines("D") + own.lines("H")
+    ours, theirs = (list(map(float, r.lines("P")[0].split())) for r in (result, own))
+    assert ours == pytest.approx(theirs, abs=1e-3)
+
+
+def test_without_a_prepared_folder_all_else_is_refused(stock, tmp_path):
+    bare, checkpoint = stock[0].with_name("bare"), stock[2]("transformer")
+    for result in (
+        generate(bare, checkpoint, "--restore-rare", check=False),
+        run_training(bare, tmp_path, "--restore-rare", check=False),
+        interactive(bare, checkpoint, ["a"], "--restore-rare", "--constraints", check=False),
+    ):
+        assert "run `fairseq-rare prepare" in result.refusal
+    assert "add --restore-rare" in interactive(bare, checkpoint, ["a"], check=False).refusal
+
+
 def learn_subwords(scheme, home):
-    """The flags that name the model, and a function that segments a line."""
+    """A function that segments a line."""
     text = toy("train.xx") + toy("train.en")
     if scheme == "sentencepiece":
         import sentencepiece
@@ -127,33 +175,55 @@ def learn_subwords(scheme, home):
             minloglevel=2,
         )
         model = sentencepiece.SentencePieceProcessor(str(home / "spm.model"))
-        return {"sentencepiece_model": home / "spm.model"}, lambda s: " ".join(
-            model.encode(s, out_type=str)
-        )
+        return lambda line: " ".join(model.encode(line, out_type=str))
     from subword_nmt.apply_bpe import BPE
     from subword_nmt.learn_bpe import learn_bpe
 
     with open(home / "codes", "w") as codes:
         learn_bpe(text, codes, 240)
     with open(home / "codes") as codes:
-        return {"bpe_codes": home / "codes"}, BPE(codes).process_line
+        return BPE(codes).process_line
 
 
-@pytest.mark.parametrize("scheme", ["sentencepiece", "subword_nmt"])
-def test_a_subword_transformer_is_wrapped_on_whole_words(tmp_path, scheme):
-    options, segment = learn_subwords(scheme, tmp_path)
-    for name in SPLITS:
-        (tmp_path / name).write_text("".join(segment(line) + "\n" for line in toy(name)))
-    data = tmp_path / "data"
-    dictionaries = preprocess(tmp_path, data)
-    checkpoint = train_stock(data, tmp_path / "model", "transformer")
-    flags = ["--bpe", scheme, *(f"--{k.replace('_', '-')}={v}" for k, v in options.items())]
-    prepare(data, *dictionaries, "--bpe", scheme, corpus=tmp_path)
-    from_pieces = contents(data, "manifest.json")
-    prepare(data, *dictionaries, *flags)
-    assert contents(data, "manifest.json") == from_pieces
+@pytest.fixture(scope="module", params=["sentencepiece", "subword_nmt"])
+def subwords(request, once):
+    """A stock Transformer on pieces. `bare` is its folder before `prepare`, and `data` after."""
+    scheme = request.param
 
-    flags += ["--restore-rare", "--rare-threshold", 30]
+    def make(home):
+        home.mkdir(exist_ok=True)
+        segment = learn_subwords(scheme, home)
+        for name in SPLITS:
+            (home / name).write_text("".join(segment(line) + "\n" for line in toy(name)))
+        dictionaries = preprocess(home, home / "bare")
+        train_stock(home / "bare", home, "transformer")
+        data = shutil.copytree(home / "bare", home / "data")
+        prepare(data, *dictionaries, "--bpe", scheme, "--skip-bi-lm", corpus=home)
+
+    home = once(scheme, make)
+    key, name = (
+        ("bpe_codes", "codes") if scheme == "subword_nmt" else ("sentencepiece_model", "spm.model")
+    )
+    return Namespace(
+        scheme=scheme,
+        home=home,
+        data=home / "data",
+        checkpoint=home / "checkpoint_last.pt",
+        options={"bpe": scheme, key: home / name},
+        flags=["--bpe", scheme, f"--{key.replace('_', '-')}={home / name}"],
+    )
+
+
+def test_a_folder_is_the_same_from_pieces_as_from_words_and_the_segmenter(subwords, tmp_path):
+    data = shutil.copytree(subwords.data, tmp_path / "data")
+    dictionaries = ["--srcdict", data / "dict.xx.txt", "--tgtdict", data / "dict.en.txt"]
+    prepare(data, *dictionaries, *subwords.flags, "--skip-bi-lm")
+    assert contents(data, "manifest.json") == contents(subwords.data, "manifest.json")
+
+
+def test_a_subword_transformer_is_wrapped_on_whole_words(subwords):
+    data, checkpoint = subwords.data, subwords.checkpoint
+    flags = [*subwords.flags, "--restore-rare", "--rare-threshold", 30]
     plain, wrapped = (
         generate(data, checkpoint, *flags[:3]),
         generate(data, checkpoint, *flags, "--print-alignment"),
@@ -169,11 +239,81 @@ def test_a_subword_transformer_is_wrapped_on_whole_words(tmp_path, scheme):
     raw, expected = xx("dog Zebulon sees") + ".", "the dog sees Zebulon."
     assert interactive(data, checkpoint, [raw], *flags, *MOSES).lines("D") == [expected]
     translator = fairseq_rare.from_pretrained(
-        checkpoint.parent, checkpoint.name, data, bpe=scheme, **options
+        checkpoint.parent, checkpoint.name, data, **subwords.options
     )
     assert (
         translator.translate(raw, glossary={xx("dog"): "Great Dane"})
         == "the Great Dane sees Zebulon."
+    )
+
+
+def test_guides_and_references_hold_piece_by_piece(subwords):
+    model = (subwords.data, subwords.checkpoint)
+    references = (subwords.home / "test.en").read_text().splitlines()
+    scored = generate(*model, "--restore-rare", "--score-reference")
+    assert scored.lines("H") == references
+    assert [len(p.split()) - 1 for p in scored.lines("P")] == [len(r.split()) for r in references]
+
+    outputs = generate(*model, "--restore-rare", "--prefix-size", 3).lines("H")
+    assert [o.split()[:3] for o in outputs] == [r.split()[:3] for r in references]
+    assert share_right(outputs, references) > 0.5
+
+    phrases = ["oyster", "mollusc", "Жук"]
+    lines = [f"{xx('dog oyster sees .')}\t{phrase}" for phrase in phrases]
+    found = interactive(*model, lines, "--restore-rare", "--constraints", *subwords.flags)
+    assert all(phrase in text for phrase, text in zip(phrases, found.lines("D"), strict=True))
+
+
+def test_a_translator_of_pieces_can_join_them(subwords):
+    options = {"tokenizer": None, "remove_bpe": subwords.scheme}
+    translator = fairseq_rare.from_pretrained(subwords.checkpoint, None, subwords.data, **options)
+    lines = (subwords.home / "test.xx").read_text().splitlines()
+    assert share_right(translator.translate(lines), toy("test.en")) > 0.5
+
+
+def test_a_subword_model_needs_only_its_segmenter_under_interactive(subwords, tmp_path):
+    model = (subwords.home / "bare", subwords.checkpoint)
+    (tmp_path / "terms.csv").write_text(f"{xx('cat')},Maine Coon\n")
+    flags = ["--restore-rare", "--rare-glossary", tmp_path / "terms.csv"]
+    lines = [xx("dog cat sees ."), xx("dog %s sees .")]
+    result = interactive(*model, lines, *flags, *subwords.flags)
+    assert "Maine Coon" in result.lines("D")[0] and "%s" in result.lines("D")[1]
+    assert [post_process(h, subwords.scheme) for h in result.lines("H")] == result.lines("D")
+    assert "--bpe" in interactive(*model, lines, *flags, check=False).refusal
+
+
+@pytest.mark.parametrize("subwords", ["sentencepiece"], indirect=True)
+def test_restored_words_are_pieces_that_sentencepiece_decodes(subwords):
+    import sentencepiece
+
+    processor = sentencepiece.SentencePieceProcessor(str(subwords.home / "spm.model"))
+    outputs = generate(subwords.data, subwords.checkpoint, "--restore-rare").lines("H")
+    decoded = [processor.decode_pieces(output.split()) for output in outputs]
+    assert decoded == [post_process(output, "sentencepiece") for output in outputs]
+    assert share_right(decoded, toy("test.en")) > 0.5
+
+
+def test_pipes_leave_the_mark_that_sentencepiece_normalised(tmp_path):
+    for name in SPLITS:
+        lines = toy(name)
+        lines[::2] = [line.removesuffix(".") + "!" for line in lines[::2]]
+        (tmp_path / name).write_text("\n".join(lines) + "\n")
+    learn_subwords("sentencepiece", tmp_path)
+    flags = ["--bpe", "sentencepiece", "--sentencepiece-model", tmp_path / "spm.model"]
+    prepare(
+        tmp_path / "data",
+        *flags,
+        "--nwordssrc",
+        400,
+        "--nwordstgt",
+        400,
+        "--skip-bi-lm",
+        corpus=tmp_path,
+    )
+    common = [tmp_path / "data", "--rare-records", tmp_path / "records"]
+    assert rare("replace", *common, stdin=xx("dog cat sees ！")).out == xx("dog cat sees !") + "\n"
+    assert (
+        rare("restore", *common, stdin="the dog sees the cat !").out == "the dog sees the cat !\n"
     )
 
 

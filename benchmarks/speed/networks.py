@@ -15,7 +15,7 @@ from measuring import Row, Setup, interleaved, ratio, run
 
 from fairseq_rare._evaluation.scores import bleu
 from fairseq_rare._experiment.commands import PLUGIN
-from fairseq_rare._experiment.experiment import training_flags
+from fairseq_rare._experiment.training import training_flags
 from fairseq_rare._folder.folder import TARGET, Folder
 from fairseq_rare._formats.outputs import read_translations
 from fairseq_rare.tasks._loading import load

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from argparse import ArgumentParser, Namespace
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -14,11 +14,13 @@ from .._errors import UsageError
 from .._folder.folder import Folder
 from .._formats.atomic import check_outputs
 from .._methods.base import Method
+from ..models.rare_lstm import RareLstmModel
 
 _ITERATIVE = (
     "print_step retain_iter_history decoding_format iter_decode_eos_penalty iter_decode_max_iter "
     "iter_decode_force_max_iter iter_decode_with_beam iter_decode_with_external_reranker"
 ).split()
+_FOR_SPEECH = "beam_mt max_len_a_mt max_len_b_mt lenpen_mt eos_token".split()
 _REPLACE_UNK = "is not needed: --restore-rare puts the rare words' own translations in"
 _EVERYWHERE = {
     "replace_unk": f"{_REPLACE_UNK}, and --rare-glossary F takes your dictionary",
@@ -26,6 +28,7 @@ _EVERYWHERE = {
     "the training pairs, and a long line is translated in parts",
     "num_batch_buckets": "is not supported; use --required-seq-len-multiple for fewer shapes",
     **dict.fromkeys(_ITERATIVE, "is for iterative decoders; use --task translation_lev"),
+    **dict.fromkeys(_FOR_SPEECH, "is for fairseq's speech tasks; leave it out"),
 }
 _TRAIN = dict.fromkeys(["rare_records"], "is for translating; give it to fairseq-generate")
 _GENERATE = {
@@ -70,7 +73,9 @@ def _paths(joined: str | None) -> list[str]:
     return joined.split(os.pathsep) if joined else []
 
 
-def check_search(args: Any, method: Method, restores: bool, extra: Mapping[str, Any]) -> None:
+def check_search(
+    args: Any, models: Sequence[Any], method: Method, restores: bool, extra: Mapping[str, Any]
+) -> None:
     """The settings of the search, which the hub interface changes with each call.
 
     `extra` are the other arguments of `build_generator`.
@@ -85,6 +90,8 @@ def check_search(args: Any, method: Method, restores: bool, extra: Mapping[str, 
         raise UsageError("--match-source-len cannot hold for restored words; add --no-restore-rare")
     if given("unkpen") and (method.symbols or method.forbids_unk):
         raise UsageError(f"--unkpen has no effect: {method.name} writes no <unk>; leave it out")
+    if given("retain_dropout") and any(isinstance(model, RareLstmModel) for model in models):
+        raise UsageError("--retain-dropout cannot go with rare_lstm; use --sampling for variety")
     diverse = given("diverse_beam_groups", -1) > 0 or given("diversity_rate", -1) > -1
     if given("constraints") and (diverse or given("sampling") or given("match_source_len")):
         raise UsageError("--constraints needs plain beam search; for another, use --rare-glossary")

@@ -19,7 +19,6 @@ from .._folder.folder import Folder
 from .._pipeline.result import Result
 from .._text.glossary import Glossary
 from .._text.subwords import group
-from ..models import rare_lstm  # noqa: F401  (registers the architectures)
 from ._hypotheses import restored_tokens
 from ._reporting import Refusal
 from .rare_translation import RareTranslationTask

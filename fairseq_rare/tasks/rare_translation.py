@@ -204,7 +204,7 @@ class RareTranslationTask(RealWordsTask):
     ) -> Any:
         method = self.setup.method
         if self._generating:
-            check_search(args, method, self.translating.restores, kwargs)
+            check_search(args, models, method, self.translating.restores, kwargs)
         generator = super().build_generator(
             models, args, seq_gen_cls or SequenceGenerator, **kwargs
         )

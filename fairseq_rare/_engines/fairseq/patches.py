@@ -72,7 +72,7 @@ def after_parsing(parser: Any, check: Callable[[argparse.Namespace], None]) -> N
         check(found)
         return found, unknown
 
-    parser.parse_known_args = parse
+    parser.parse_known_args = parse  # type: ignore[method-assign]
 
 
 def whole_config(section: Any) -> Any:
