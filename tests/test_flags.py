@@ -114,6 +114,41 @@ def test_constraints_are_met_in_real_words(data, model, substitute, method):
         assert outputs[1] == "the polar bear sees the cat 8128 times ."
 
 
+def test_another_form_of_a_rare_words_translation_takes_its_place(data, model):
+    result = interactive(data, model("zero"), [f"{LINE}\toysters"], "--constraints")
+    assert result.lines("H") == ["the dog sees the oysters ."]
+
+
+def test_a_guide_wins_over_the_ban_on_repeats(data, model):
+    flags = ["--no-repeat-ngram-size", 1]
+    outputs = generate(data, model("zero"), "--prefix-size", 5, *flags).lines("H")
+    assert [o.split()[:5] for o in outputs] == [r.split()[:5] for r in toy("test.en")]
+    result = interactive(data, model("zero"), [f"{LINE}\tcat\tcat"], "--constraints", *flags)
+    assert holds(result.lines("H")[0], ["cat", "cat"]) and "1 of 1 lines to review" in result.err
+
+
+def test_a_diverse_search_prints_no_end_marks(data, model):
+    flags = ["--beam", 4, "--nbest", 4, "--diverse-beam-groups", 2]
+    outputs = interactive(data, model("zero"), [LINE], *flags).lines("H")
+    assert len(outputs) == 4 and outputs[0] == ENGLISH and "</s>" not in " ".join(outputs)
+
+
+def test_a_language_model_is_fused_unless_the_method_has_its_own_symbols(data, model, tmp_path):
+    folder = shutil.copytree(data, tmp_path / "data")
+    shutil.copy(folder / "dict.en.txt", folder / "dict.txt")
+    for name in ("train.bin", "train.idx", "valid.bin", "valid.idx"):
+        shutil.copy(folder / f"valid.xx-en.en.{name[-3:]}", folder / name)
+    arch = "--arch transformer_lm --decoder-layers 1 --decoder-embed-dim 8 --decoder-input-dim 8"
+    flags = f"{arch} --decoder-output-dim 8 --decoder-ffn-embed-dim 8 --disable-validation".split()
+    task = ["--task", "language_modeling", *PLUGIN[:2]]
+    fused = ["--lm-path", train(folder, tmp_path, "--max-update", 1, arch=flags, task=task)]
+    fused += ["--lm-weight", 0.05]
+    alone, both = (generate(folder, model("bi-sim"), *flags) for flags in ([], fused))
+    assert both.lines("P") != alone.lines("P")
+    assert share_right(both.lines("H"), alone.lines("H")) > 0.9
+    assert "--lm-path" in generate(folder, model("zero"), *fused, check=False).refusal
+
+
 @pytest.mark.parametrize("order", ["ordered", "unordered"])
 def test_each_constraint_goes_to_the_sentence_that_calls_for_it(data, model, order):
     line = f"{xx('Anna cat finds')}. {xx('Boris oyster sees')}."

@@ -93,7 +93,7 @@ class Steering:
                 continue
             if " ".join(given).lower() == " ".join(words[: len(given)]).lower():
                 yield Unit("", (*given, *words[len(given) :]), position, probability)
-            elif len(words) == 1 and last not in known and stem_of(last) == stem_of(due):
+            elif len(words) == 1 and last not in known and _is_form_of(last, due):
                 yield Unit("", (last,), position, UNLIKELY)
 
     def _translations(self, position: int) -> dict[str, float]:
@@ -166,6 +166,15 @@ class Steering:
                 real = " ".join(word for unit in units for word in unit.real)
                 review.append(f"'{real}' was put in by force")
         return replace(restored, slots=draft.slots, outcomes=draft.outcomes), review
+
+
+def _is_form_of(word: str, other: str) -> bool:
+    short, long = sorted((word.lower(), other.lower()), key=len)
+    return (
+        short.isalpha()
+        and len(long) - len(short) <= 2 < len(short)
+        and long.startswith(stem_of(short))
+    )
 
 
 class _Rewriting:

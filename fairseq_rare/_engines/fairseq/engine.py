@@ -21,7 +21,14 @@ from ..._text.subwords import group
 from .bonuses import Bonuses, ColumnBonus
 from .coverage import Coverage
 from .padding import EOS, pad
-from .patches import adjusted, attention_shown, length_cap, narrowed
+from .patches import (
+    adjusted,
+    attention_shown,
+    length_cap,
+    narrowed,
+    repeats_allowed,
+    without_inner_ends,
+)
 from .shortlist import COMMON, Shortlister, Shortlists
 from .subword_encoder import SubwordEncoder
 
@@ -135,6 +142,8 @@ class SearchEngine(Engine):
                 lists = self.shortlister([source.words for source in sources], device)
                 inputs["shortlist"] = (lists.common, lists.own)
                 stack.enter_context(narrowed(self.generator, lists.width, COMMON))
+            if sources[0].prefix and self.generator.repeat_ngram_blocker:
+                stack.enter_context(repeats_allowed(self.generator, len(sources[0].prefix)))
             bonuses = self._bonuses(sources, lists, device)
             changes = [c for c in (bonuses, self._coverage(sources, lists, device)) if c]
             if changes:
@@ -142,6 +151,7 @@ class SearchEngine(Engine):
             beams = self.generator.generate(self.models, {"net_input": inputs}, **guides)
 
         def hypothesis(row: int, found: dict[str, Any]) -> Hypothesis:
+            found = without_inner_ends(found, EOS)
             columns = found["tokens"].tolist()
             ids = [lists.ids[row][column] for column in columns] if lists else columns
             received = bonuses.received(row, columns) if bonuses else [0.0]
@@ -159,8 +169,12 @@ class SearchEngine(Engine):
 
         def constraints(source: _Source) -> list[torch.Tensor]:
             phrases = [self.target_encoder.encode(words)[0] for words in source.hints.constraints]
+            blocker = self.generator.repeat_ngram_blocker
+            size = blocker.no_repeat_ngram_size if blocker else cap
+            ngrams = [tuple(p[k : k + size]) for p in phrases for k in range(len(p) - size + 1)]
             # fairseq loses the whole batch if the constraints of one sentence cannot be met.
-            return list(map(torch.tensor, phrases)) if sum(map(len, phrases)) < cap else []
+            possible = sum(map(len, phrases)) < cap and len(set(ngrams)) == len(ngrams)
+            return list(map(torch.tensor, phrases)) if possible else []
 
         guides = {}
         if sources[0].prefix:

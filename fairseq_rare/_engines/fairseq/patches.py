@@ -132,6 +132,32 @@ def _block_repeats(
 
 
 @contextmanager
+def repeats_allowed(generator: Any, steps: int) -> Iterator[None]:
+    """All builds: a prefix that repeats an n-gram is blocked, and the whole batch is lost."""
+    blocker = generator.repeat_ngram_blocker
+    plain = blocker.forward
+
+    def forward(tokens: Tensor, lprobs: Tensor, sentences: int, beam: int, step: int) -> Any:
+        return lprobs if step < steps else plain(tokens, lprobs, sentences, beam, step)
+
+    blocker.forward = forward
+    try:
+        yield
+    finally:
+        blocker.forward = plain
+
+
+def without_inner_ends(found: dict[str, Any], eos: int) -> dict[str, Any]:
+    """All builds: a diverse search may go on after `</s>`, which fairseq leaves out in printing."""
+    kept = found["tokens"] != eos
+    kept[-1] = True
+    if kept.all():
+        return found
+    cut = (name for name in ("tokens", "positional_scores", "attention") if found[name].numel())
+    return {**found, **{name: found[name][..., kept] for name in cut}}
+
+
+@contextmanager
 def attention_shown(models: Sequence[Any], layers: Sequence[int | None]) -> Iterator[None]:
     """Make stock models take a source that is padded on the right, and return their attention.
 
