@@ -140,7 +140,7 @@ def test_a_language_model_is_fused_unless_the_method_has_its_own_symbols(data, m
         shutil.copy(folder / f"valid.xx-en.en.{name[-3:]}", folder / name)
     arch = "--arch transformer_lm --decoder-layers 1 --decoder-embed-dim 8 --decoder-input-dim 8"
     flags = f"{arch} --decoder-output-dim 8 --decoder-ffn-embed-dim 8 --disable-validation".split()
-    task = ["--task", "language_modeling", *PLUGIN[:2]]
+    task = ["--task", "language_modeling", "--tokens-per-sample", 8, *PLUGIN[:2]]
     fused = ["--lm-path", train(folder, tmp_path, "--max-update", 1, arch=flags, task=task)]
     fused += ["--lm-weight", 0.05]
     alone, both = (generate(folder, model("bi-sim"), *flags) for flags in ([], fused))

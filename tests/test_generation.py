@@ -141,15 +141,14 @@ def test_empty_overlong_and_odd_lines_keep_their_places(data, model):
 
 
 def test_an_output_that_reaches_the_length_cap_is_translated_again_in_parts(data, model):
-    line = xx("un dog red un cat old sees 12 ko .")
-    flags = ["--max-len-b", 6, "--print-alignment"]
+    line = xx("un dog red cat sees . Anna Boris sees 12 ko .")
+    flags = ["--max-len-b", 8, "--print-alignment"]
     cut = interactive(data, model("zero"), [line], *flags, "--no-restore-rare")
     whole = interactive(data, model("zero"), [line], *flags)
-    assert len(cut.lines("H")[0].split()) == 6 and "cut at the length cap" in cut.err
-    words = whole.lines("H")[0].split()
-    assert len(words) > 6 and {"12", "times"} <= set(words) and "in parts" in whole.err
-    assert f"7-{words.index('12')}" in whole.lines("A")[0].split()
-    assert len(whole.lines("P")[0].split()) == len(words) + 1
+    assert len(cut.lines("H")[0].split()) == 8 and "cut at the length cap" in cut.err
+    assert whole.lines("H") == ["a red dog sees the cat . Anna sees Boris 12 times ."]
+    assert {"2-1", "9-10"} <= set(whole.lines("A")[0].split())
+    assert len(whole.lines("P")[0].split()) == 14
 
 
 def test_keeping_the_source_leaves_unk_in_the_input(data, model, tmp_path):
