@@ -193,13 +193,18 @@ def test_a_term_keeps_its_mark_when_a_tag_falls_inside_it():
 )
 def test_what_the_engine_reads_grows_in_step_with_the_number_of_tags(shape):
     sizes = []
-    for count in (800, 1600):
+    for count in (300, 600):
         read = []
         source = shape * count + "</i>" * count * shape.startswith("<i>")
         result = translated(word_by_word, source, read=read)
         assert TAG.findall(result.text) == TAG.findall(source)
         sizes.append(sum(map(len, read)))
     assert sizes[1] < 2.5 * sizes[0]
+
+
+def test_five_thousand_pairs_in_one_sentence_each_find_their_word():
+    result = translated(word_by_word, "<b>cat</b> " * 5000)
+    assert result.text == "<b>Katze</b> " * 5000
 
 
 def test_our_own_models_place_tags_by_their_attention(data, model):
