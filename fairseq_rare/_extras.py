@@ -22,9 +22,9 @@ def needs(extra: str) -> Iterator[None]:
         ) from error
 
 
-def require(extra: str, *libraries: str) -> None:
-    """For libraries that are imported only later, in the middle of the work."""
-    with needs(extra):
-        for library in libraries:
+def require_training_libraries() -> None:
+    """Those that a prepared folder needs. They are imported only in the middle of the work."""
+    with needs("train"):
+        for library in ("kenlm", "pypinyin", "scipy"):
             if find_spec(library) is None:
                 raise ImportError(name=library)

@@ -151,6 +151,11 @@ def test_an_output_that_reaches_the_length_cap_is_translated_again_in_parts(data
     assert len(whole.lines("P")[0].split()) == 14
 
 
+def test_a_short_sentence_that_reaches_the_cap_is_marked_and_not_cut_into_words(data, model):
+    result = interactive(data, model("zero"), [xx("dog cat sees .")], "--max-len-b", 3)
+    assert result.lines("H") == ["the dog sees"] and "cut at the length cap" in result.err
+
+
 def test_keeping_the_source_leaves_unk_in_the_input(data, model, tmp_path):
     records = tmp_path / "records.jsonl"
     flags = ["--rare-keep-source", "--rare-records", records]

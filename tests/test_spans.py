@@ -12,7 +12,7 @@ PROTECTED = {
         *"%1 %L2 %Y %count% %APPDATA%".split(),
         *"{} {0} {count} {0:>8.2f} {user.name} {x!r} %{name} #{name} {{name}}".split(),
         *["{{ user.name|title }}", "{ $count }", "{n, number, integer}", "{% endif %}"],
-        *["<%= name %>", r"\(name)", "{user name}", "*|FNAME|*", "[[name]]"],
+        *["<%= name %>", r"\(name)", "{user name}", "*|FNAME|*", "[[name]]", "$t(help)"],
         *"$HOME $TARGET_DIR ${HOME} ${x:-y} $(pwd) $1 $@ $name$".split(),
     ],
     "tag": ["<b>", "</a>", "<br/>", '<a href="x>y" download>', "<0>", "<!-- note -->", "<x:y-z/>"],
@@ -33,6 +33,7 @@ PROTECTED = {
         *"YYYY-MM-DD HH:MM[:ss[.uuuuuu]] [[HH:]MM:]ss DEBUG=True items[0]".split(),
         *[r"C:\Program Files", "~/My Documents/Annual Report.pdf", "/home/用户/文档/a.txt"],
         *[r"C:\Users\张三\报告.docx", "example.com/help", "rgb(100,200,300)", "1.5em"],
+        *["yyyy-MM-dd", "dd/MM/yyyy", "MM/dd/yy", "MMMM d, yyyy", "[y/N]"],
         *["`git add`", "<code>a b</code>", '<span translate="no">a b</span>', r"docs\readme.txt"],
     ],
 }

@@ -103,7 +103,7 @@ def test_mistakes_get_one_line(tmp_path):
     assert text.read_text() == "Keep me.\n"
     assert "missing.txt: cannot be read" in refusal(*UPPER, tmp_path / "missing.txt")
     assert "is not a PO, XLIFF or HTML file" in refusal(*UPPER, tmp_path / "messages.json")
-    assert "must be a plain file" in refusal(*UPPER, "-o", tmp_path / "out.gz")
+    assert "would not be compressed" in refusal(*UPPER, "-o", tmp_path / "out.gz")
     assert "needs -s and -t" in refusal("--command", "cat")
     assert "--beam cannot reach" in refusal(*UPPER, "--beam", 2)
     assert "cannot go with --plain" in refusal(*UPPER, "--plain", "--glossary", text)

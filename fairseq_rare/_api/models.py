@@ -13,7 +13,7 @@ from typing import Any
 
 from .._engines.loading import find_checkpoints, load_engine, logging_left_alone
 from .._errors import RareError, UsageError
-from .._extras import needs, require
+from .._extras import needs, require_training_libraries
 from .._folder.folder import RARE, Folder
 from .._formats.glossaries import read_glossary
 from .._pipeline.engine import Engine
@@ -101,7 +101,7 @@ def _own_folder(home: Path, data: Path | None) -> Path | None:
 def _load_own(folder: Folder, checkpoints: list[Path], options: Mapping[str, Any]) -> LoadedModel:
     rest = dict(options)
     _check_languages(folder, rest.pop("source_lang", None), rest.pop("target_lang", None))
-    require("train", "kenlm", "scipy", "pypinyin")
+    require_training_libraries()
     with needs("fairseq"), logging_left_alone():
         from ..tasks._loading import OwnTranslator
     own = OwnTranslator(folder, os.pathsep.join(map(str, checkpoints)), rest)

@@ -101,7 +101,7 @@ def _check(args: argparse.Namespace, path: Path | None) -> None:
             "convert it to one, or give it on standard input if it is plain text"
         )
     for output in (args.output, args.records, args.report):
-        if output and (output.is_dir() or output.suffix in (".gz", ".xz", ".bz2")):
+        if output and output.is_dir():
             raise UsageError(f"{output}: an output must be a plain file; name one")
     checkpoint = Path(args.model) if args.model else None
     check_outputs([path, args.glossary, checkpoint], [args.output, args.records, args.report])

@@ -29,6 +29,9 @@ def check_outputs(inputs: Iterable[Path | None], outputs: Iterable[Path | None])
     read.setdefault(_identity(0), "standard input")
     written: dict[object, str] = {}
     named = [path for path in outputs if path and not _names_descriptor(path)]
+    for path in named:
+        if path.suffix in (".gz", ".xz", ".bz2"):
+            raise UsageError(f"{path}: would not be compressed; name a plain file, or use a pipe")
     for name, key in [("standard output", _identity(1)), *((str(p), _identity(p)) for p in named)]:
         if key is None:
             continue

@@ -16,6 +16,8 @@ from .wording import Candidate, Rewriter, Wording
 MAX_SENTENCE_CHARACTERS = 4000
 MAX_SENTENCE_SPANS = 40
 """A sentence with more of either is translated in parts, whatever the engine would take."""
+_WORTH_CUTTING = 10
+"""Words."""
 _LONG_SENTENCE = 250
 _SHORTEST_TRANSLATION = 0.6
 """Of a sentence of that many characters, as a share of them."""
@@ -107,7 +109,9 @@ class Pipeline:
             best = min((c for row in job.tries for c in row), key=lambda c: c.faults)
             if not self.rewriter.restores:
                 return []
-            if best.hypothesis.cut or (not job.tokenised and _stops_short(job.sentence, best.text)):
+            if best.hypothesis.cut and _is_worth_cutting(job.sentence):
+                return None
+            if not job.tokenised and _stops_short(job.sentence, best.text):
                 return None
             done = self.rewriter.is_done(job.tries)
             return [] if done else self.rewriter.wordings(job.sentence, job.tries)
@@ -170,6 +174,11 @@ class Pipeline:
             rest = next((beam[1:] for beam in job.beams if beam[0].wording is best.wording), [])
             chosen.append([best, *rest])
         return chosen
+
+
+def _is_worth_cutting(sentence: Sentence) -> bool:
+    """If a short one reaches the cap, the model is in a loop, and would be on its parts too."""
+    return len(sentence.text.split()) + len(WIDE.findall(sentence.text)) / 2 >= _WORTH_CUTTING
 
 
 def _stops_short(sentence: Sentence, output: str) -> bool:

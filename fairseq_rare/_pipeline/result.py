@@ -127,7 +127,7 @@ def _review(part: Part, candidate: Candidate | None) -> list[str]:
         foreign = (span for span in part.sentence.spans if span.kind is Kind.FOREIGN)
         return [f"'{span.text[:30]}' is in another script, and was copied" for span in foreign]
     cut = [f"the translation of '{start}' was cut at the length cap"] * candidate.hypothesis.cut
-    return [*candidate.review, *cut]
+    return [*cut, *candidate.review]
 
 
 def _cut_sentences(segment: Segment, parts: Sequence[Part]) -> list[str]:

@@ -17,7 +17,8 @@ from .._text.sentences import cuts, sentence_starts
 from .._text.spans import Span
 from .._text.tags import TagPair, take_out_pairs
 
-_LINE_BREAK = regex.compile(r"[\t\n\v\f\r\x1c-\x1e\x85\u2028\u2029]+")
+_LINE_BREAK = regex.compile(r"[\t\n\v\f\r\x1c-\x1e\x85\u2028\u2029]+| {3,}")
+"""Or a run of spaces that lines up a column."""
 _GLUE = regex.compile(r"[-/:.,_=+*#@|\\]{0,3}")
 _STOPS = frozenset(".!?…。！？")
 

@@ -54,7 +54,10 @@ _PATTERNS: list[tuple[Kind, str]] = [
     (Kind.PLACEHOLDER, rf"%(?:\d{{1,2}}\$|\([^()\s]{{1,100}}+\)|<\w+>){_CONVERSION}"),
     # After a digit, a per cent sign is prose if a word goes on from it: 50%off, 100%ig.
     (Kind.PLACEHOLDER, rf"(?<!\d)%(?:{_CONVERSION}|L?\d{{1,2}}(?!\d))|%-?[A-Za-z](?![A-Za-z])"),
-    (Kind.PLACEHOLDER, rf"\${_NAME}(?:\$(?![\w{{]))?|\$\([^()\n]{{1,100}}+\)|\$[@#*]"),
+    (
+        Kind.PLACEHOLDER,
+        rf"\$t\([^()\n]{{1,100}}+\)|\${_NAME}(?:\$(?![\w{{]))?|\$\([^()\n]{{1,100}}+\)|\$[@#*]",
+    ),
     (Kind.PLACEHOLDER, rf"{_START}\$\d(?![.,]?\d|\w|[ -](?:[mb]illion|trillion|thousand))"),
     (Kind.SYMBOL, r"&(?:[A-Za-z][A-Za-z0-9]{1,30}|#\d{1,7}|#[xX][0-9A-Fa-f]{1,6});"),
     # Paths.
@@ -70,9 +73,15 @@ _PATTERNS: list[tuple[Kind, str]] = [
     # Formats such as YYYY-MM-DD and HH:MM[:ss], settings such as DEBUG=True, and items[0].
     (
         Kind.CODE,
-        rf"{_START}(?<![\[:.-])(?=[\[YMDH]{{0,3}}(?:YY|MM|DD|HH)[\]\[/:.-])"
+        rf"{_START}(?<![\[:.-])(?=[\[YMDH]{{0,3}}(?:YY|MM|DD|HH)[\]\[/:.-])(?![-/.Md]*+yy)"
         rf"[\]\[YMDHTZSsmu/:.-]{{2,80}}(?<![.:]){_END}",
     ),
+    (
+        Kind.CODE,
+        rf"{_START}(?=[dMy]{{1,4}}[-/., ]+[dMy])(?=[-/., dMy]{{0,12}}yy)"
+        rf"[dMy]++(?:[-/., ]{{1,2}}[dMy]++){{1,2}}{_END}",
+    ),
+    (Kind.CODE, r"[\[(][yY]/[nN](?:/\w)*+[\])]"),
     (Kind.CODE, rf"{_START}{_NAME}(?:=\w++|(?:\[\w*+\])++){_END}"),
     (Kind.CODE, r"(?<=(?:\p{Ll}|[Ee]),? )(?:True|False|None)\b(?! of| \p{Lu})"),
     # Versions, IP addresses, dates, fractions and times. 1.000.000 and 5:30 pm are numbers.

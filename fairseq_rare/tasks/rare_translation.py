@@ -18,6 +18,7 @@ from fairseq.token_generation_constraints import unpack_constraints
 from .._engines.fairseq import patches
 from .._engines.fairseq.dictionary import OpenDictionary
 from .._errors import RareError, UsageError
+from .._extras import require_training_libraries
 from .._folder.folder import RARE, SOURCE, TARGET, Folder
 from .._methods.base import Options
 from .._pipeline.notices import InputCheck
@@ -75,6 +76,7 @@ class RareTranslationTask(RealWordsTask):
                     "or give the folder that `fairseq-rare prepare` wrote"
                 )
             return WrappingTask(cfg)
+        require_training_libraries()
         return cls(cfg, open_shards(cfg))
 
     @cached_property
