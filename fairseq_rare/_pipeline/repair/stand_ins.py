@@ -47,7 +47,7 @@ def _families(span: Span, sentence: Sentence) -> list[Family]:
         return [_names, _codes, _long_codes]
     families: list[Family] = [_codes, _names, _long_codes, _numbers]
     sides = (sentence.text[: span.start], sentence.text[span.end :])
-    if span.kind in (Kind.SYMBOL, Kind.TAG) and not all(any(map(str.isalnum, s)) for s in sides):
+    if span.kind is Kind.SYMBOL and not all(any(map(str.isalnum, s)) for s in sides):
         families.insert(0, lambda: iter([LEFT_OUT]))
     return families
 
