@@ -44,7 +44,8 @@ setup(
     ],
     extras_require={
         "transformers": ["protobuf", "sentencepiece", "torch", "transformers>=5"],
-        "ctranslate2": ["ctranslate2>=4", "huggingface_hub", "sentencepiece", "tokenizers"],
+        # tokenizers 1.0 has another interface, which transformers does not take either.
+        "ctranslate2": ["ctranslate2>=4", "huggingface_hub", "sentencepiece", "tokenizers<1"],
         "fairseq": [*AROUND_FAIRSEQ, 'fairseq>=0.12.2; python_version < "3.11"'],
         "train": [
             *AROUND_FAIRSEQ,
