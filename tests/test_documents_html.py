@@ -131,3 +131,18 @@ def test_in_any_soup_of_tags_only_words_change(tmp_path_factory, parts):
     before = "".join(parts)
     after = translated(tmp_path_factory.getbasetemp() / "any.html", before)
     assert after.replace("W", "w").replace('"', "") == before
+
+
+@pytest.mark.parametrize(
+    ("source", "translation"),
+    [
+        ("Mr.~Smith pays (10~€)", "Mr.~Smith zahlt (10~€)"),
+        ("5 files of 5~GB", "5~GB in 5 Dateien"),
+        ("2.5~GB, not 15 GB", "2,5~Go, pas 15 Go"),
+        ("€~10 for Mr.~Smith", "€~10 für Herrn Smith"),
+    ],
+)
+def test_a_no_break_space_comes_back_after_its_word(page, source, translation):
+    translate = Translator({source.replace("~", "\xa0"): translation.replace("~", " ")})
+    output = translated(page, source.replace("~", "&nbsp;"), translate)
+    assert output == translation.replace("~", "&nbsp;")

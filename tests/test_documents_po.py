@@ -283,3 +283,98 @@ def test_msgfmt_accepts_the_output(po, target):
     done = subprocess.run(command, input=output, capture_output=True)
     assert done.returncode == 0, done.stderr
     assert len(polib.mofile(str(po.with_suffix(".mo")))) == 2
+
+
+def entry_for(po, message, table=(), flags="", target="fr"):
+    body = f'{flags and "#, "}{flags}\nmsgid "{polib.escape(message)}"\nmsgstr ""\n'
+    return polib.pofile(translated(po, TEMPLATE + body, Translator(table), target=target))[0]
+
+
+@pytest.mark.parametrize(
+    ("flags", "message", "segment", "translation", "expected"),
+    [
+        ("java-format", "No user {0}", None, "L'ami {0} n'est", "L''ami {0} n''est"),
+        ("java-format", "Can''t: ''{0}''", "Can't: '{0}'", "Non: '{0}'", "Non: ''{0}''"),
+        ("java-format", "At {0,time,H'h'}", None, "L'an {0,time,H'h'}", "L''an {0,time,H'h'}"),
+        ("python-brace-format", "The {0}", None, "L'{0}", "L'{0}"),
+        (
+            "",
+            "The {a} {n, plural, one {of #} other {all}}",
+            None,
+            "C'est l'{a} {n, plural, one {d'#} other {l'}}",
+            "C'est l''{a} {n, plural, one {d''#} other {l''}}",
+        ),
+        (
+            "",
+            "{g, select, other {It''s {a}}}",
+            "{g, select, other {It's {a}}}",
+            "{g, select, other {C'est l'{a}}}",
+            "{g, select, other {C''est l''{a}}}",
+        ),
+    ],
+)
+def test_an_apostrophe_is_doubled_where_it_would_quote(
+    po, flags, message, segment, translation, expected
+):
+    entry = entry_for(po, message, {segment or message: translation}, flags)
+    assert (entry.msgstr, entry.fuzzy) == (expected, False)
+
+
+@pytest.mark.parametrize(
+    ("message", "reason"),
+    [("Type '{'x'}' in {0}", "quotes a brace"), ("See {0,choice,0#it''s|1<{0} files}", "choice")],
+)
+def test_a_java_message_with_quoted_braces_or_a_choice_needs_review(po, message, reason):
+    entry = entry_for(po, message, {message: message + "!"}, "java-format")
+    assert entry.fuzzy and reason in entry.tcomment and entry.msgstr == message + "!"
+
+
+@pytest.mark.parametrize(
+    ("target", "message", "missing"),
+    [
+        ("ru", "{n, plural, one {a} other {b}}", "few, many"),
+        ("ru", "{g, select, other {{n, plural, offset:1 one {a} few {b} other {c}}}}", "many"),
+        ("ar", "{n, plural, =0 {a} =1 {b} two {c} other {d}}", "few, many"),
+        ("it", "{n, selectordinal, one {a} two {b} few {c} other {d}}", "many"),
+        ("ru", "{n, selectordinal, other {a}}", None),
+        ("ru", "{g, select, one {a} other {b}}", None),
+        ("de", "{n, plural, =1 {a} other {b}}", None),
+        ("fr", "{n, plural, one {a} other {b}}", None),  # `many` is for whole millions
+    ],
+)
+def test_an_icu_plural_without_the_targets_categories_needs_review(po, target, message, missing):
+    entry = entry_for(po, message, target=target)
+    assert (entry.tcomment.partition("; add ")[2] if entry.fuzzy else None) == missing
+
+
+@pytest.mark.parametrize(
+    ("message", "translation", "expected"),
+    [
+        ("&Delete\tDel", "Supprimer\tDel", "&Supprimer\tDel"),
+        ("&Delete\tDel", "删除…\tDel", "删除(&D)…\tDel"),
+        ("Delete(&D)\tDel", "Supprimer\tDel", "&Supprimer\tDel"),
+    ],
+)
+def test_an_accelerator_stays_out_of_the_shortcut(po, message, translation, expected):
+    assert entry_for(po, message, {"Delete\tDel": translation}).msgstr == expected
+
+
+def test_the_empty_forms_of_a_plural_are_filled_and_counted_for_review(po):
+    plural = PLURAL.format("%d file").replace('[0] ""', '[0]  "%d " "Datei"')
+    translate = Translator()
+    output = translated(po, HEADER + plural, translate)
+    assert output.endswith('msgstr[0]  "%d " "Datei"\nmsgstr[1] "%d FILES"\n')
+    assert polib.pofile(output)[0].fuzzy and translate.segments == ["%d files"]
+    assert "msgstr[1]" in translate.translations[0].review[0]
+    assert translated(po, output) == output
+
+
+def test_the_reason_says_why_the_singular_is_not_used(po):
+    (entry,) = polib.pofile(translated(po, TEMPLATE + PLURAL.format("One file"), target="fr"))
+    assert "fills all forms" in entry.tcomment and "fr uses its form for 0 too" in entry.tcomment
+
+
+def test_the_translators_credits_are_left_empty(po):
+    content = catalogue("translator-credits")
+    content += 'msgctxt "NAME OF TRANSLATORS"\nmsgid "Your names"\nmsgstr ""\n'
+    assert translated(po, content) == content

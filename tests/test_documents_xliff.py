@@ -209,3 +209,35 @@ def test_any_translation_gives_well_formed_xml_with_the_sources_elements(tmp_pat
     output = translated(path, unit('a <g id="1">b</g> <x id="2"/>').encode(), translate)
     inline = etree.fromstring(output).find(".//{*}target").iterdescendants()
     assert sorted(element.get("id") for element in inline) == ["1", "2"]
+
+
+@pytest.mark.parametrize(
+    ("before", "after"), [("new", "translated"), ("needs-review-l10n", "needs-review-l10n")]
+)
+def test_the_empty_segments_of_a_partly_translated_target_are_filled(tmp_path, before, after):
+    one, two = '<mrk mtype="seg" mid="1">{}</mrk>', '<mrk mtype="seg" mid="2">{}</mrk>'
+    rest = f"<seg-source>{one.format('One.')} {two.format('Two.')}</seg-source>"
+    rest += f'<target state="{{}}">{one.format("Eins &#38;")} {{}}</target>'
+    content = unit("One. Two.", rest.format(before, '<mrk mtype="seg" mid="2"/>'))
+    translate = Translator()
+    output = translated(tmp_path / "a.sdlxliff", content, translate)
+    assert output == unit("One. Two.", rest.format(after, two.format("TWO.")))
+    assert translate.segments == ["Two."]
+
+
+@pytest.mark.parametrize(
+    ("group", "own", "too_long"),
+    [
+        ("", 'maxwidth="4" size-unit="char"', True),
+        ('size-unit="char"', 'maxwidth="4"', True),
+        ("", 'maxwidth="5" size-unit="char"', False),
+        ("", 'maxwidth="4"', False),  # pixels
+    ],
+)
+def test_a_target_longer_than_maxwidth_needs_review(xlf, group, own, too_long):
+    source = '<source>a &amp; <ph id="1">%s</ph><g id="2">b</g></source>'
+    body = f'<group {group}><trans-unit id="1" {own}>{source}</trans-unit></group>'
+    translate = Translator()
+    output = translated(xlf, V1.format(body), translate)
+    assert ("needs-review" in output) == ("has 5 characters" in output) == too_long
+    assert bool(translate.translations[0].review) == too_long

@@ -1,5 +1,6 @@
 """`fairseq-rare translate`, around shell commands."""
 
+import gzip
 import json
 import os
 import pty
@@ -109,3 +110,45 @@ def test_mistakes_get_one_line(tmp_path):
     assert "cannot go with --plain" in refusal(*UPPER, "--plain", "--glossary", text)
     assert "line 2: byte 1 is not UTF-8" in refusal(*UPPER, stdin=b"Fine.\n\xc4rger\n")
     assert "-s and -t" in refusal("--model", "google-t5/t5-small")
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "suffix"),
+    [
+        (None, '# A title\r\nmsgid ""\r\n"Open"\r\nmsgstr ""\r\n', ".po"),
+        ("in.pot.gz", 'msgid "a"\nmsgid_plural "b"\nmsgstr[0] ""\n', ".po"),
+        ("in.txt", '<?xml version="1.0"?><xliff\n version="1.2">', ".xlf"),
+        (None, "\ufeff<!DOCTYPE HTML>\n<p>Go.", ".html"),
+    ],
+)
+def test_a_document_is_not_translated_as_lines(tmp_path, name, content, suffix):
+    if name:
+        pack = gzip.compress if name.endswith(".gz") else bytes
+        (tmp_path / name).write_bytes(pack(content.encode()))
+    result = translate(*UPPER, tmp_path / name if name else "-", stdin=content, check=False)
+    assert f"name ends in {suffix}" in result.refusal and not result.out
+
+
+def test_prose_about_documents_is_translated():
+    text = 'Start with <!doctype html> or <xliff version="2.0">.\nmsgid "a" is a key.\n'
+    assert translate("--command", "cat", *LANGS, stdin=text).out == text
+
+
+@pytest.mark.parametrize(
+    ("names", "message"),
+    [("a.pot b.xlf", "not converted"), ("a.po b.mo", "not converted"), ("a.txt b.po", "as lines")],
+)
+def test_an_output_named_for_another_format_is_refused(tmp_path, names, message):
+    source, output = (tmp_path / name for name in names.split())
+    source.write_text("")
+    assert message in translate(*UPPER, source, "-o", output, check=False).refusal
+
+
+def test_a_line_typed_at_a_terminal_is_answered_at_once():
+    ours, theirs = pty.openpty()
+    command = ["fairseq-rare", "translate", *UPPER]
+    with subprocess.Popen(command, stdin=theirs, stdout=subprocess.PIPE) as process:
+        os.write(ours, b"Go.\n")
+        answered = select.select([process.stdout], [], [], 300)[0]
+        os.write(ours, b"\x04")
+        assert answered and process.stdout.readline() == b"GO.\n"

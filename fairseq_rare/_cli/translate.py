@@ -9,10 +9,10 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
 
-from .._documents import is_document, translate_document
+from .._documents import SUFFIXES, format_of, is_document, looks_like_document, translate_document
 from .._errors import UsageError
 from .._formats.atomic import atomic_text, check_outputs
-from .._formats.lines import open_bytes, read_lines
+from .._formats.lines import STDIN, open_bytes, read_lines
 from .._formats.records import dump_record
 from .._pipeline.translation import Translation
 from .arguments import Commands, add_command, integer, language
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from .._api.models import LoadedModel
 
 _CHARACTERS_AT_ONCE = 1 << 19
+_START_BYTES = 8192
 _OTHER_FORMATS = (
     ".arb .docx .json .mo .odt .pdf .properties .resx .strings .tmx .toml .ts .xlsx .xml .yaml .yml"
 ).split()
@@ -68,11 +69,13 @@ def _translate(args: argparse.Namespace) -> None:
         output = stack.enter_context(atomic_text(args.output)) if args.output else sys.stdout
         records = stack.enter_context(atomic_text(args.records)) if args.records else None
         model = _load(args)
-        translate = _translator(model, args.glossary, typed=path is None and sys.stdin.isatty())
+        typed = path is None and sys.stdin.isatty()
+        translate = _translator(model, args.glossary, typed)
         if path and document:
             translations = _write_document(path, model, translate, output)
         else:
-            translations = _write_lines(path, translate, output)
+            lines = read_lines(path) if typed else _plain_lines(path)
+            translations = _write_lines(lines, translate, output)
         for translation in translations:
             count.add(translation.record["id"], translation.review)
             if records:
@@ -103,12 +106,28 @@ def _check(args: argparse.Namespace, path: Path | None) -> None:
     for output in (args.output, args.records, args.report):
         if output and output.is_dir():
             raise UsageError(f"{output}: an output must be a plain file; name one")
+    if args.output:
+        _check_output_format(path, args.output)
     checkpoint = Path(args.model) if args.model else None
     check_outputs([path, args.glossary, checkpoint], [args.output, args.records, args.report])
     for file in (path, args.glossary):
         if file and not file.is_fifo():
             with open_bytes(file):
                 pass
+
+
+def _check_output_format(path: Path | None, output: Path) -> None:
+    own, named = path and format_of(path), format_of(output)
+    if named and not own:
+        raise UsageError(
+            f"{output}: names {named}, but {path or STDIN} is read as lines of text; give an input "
+            f"file that ends in {SUFFIXES[named][0]}, or another output"
+        )
+    is_other = output.suffix.lower() in {*_OTHER_FORMATS} - {".xml"}  # XLIFF is XML
+    if own and named != own and (named or is_other):
+        raise UsageError(
+            f"{output}: {own} is not converted to this format; end the name in {SUFFIXES[own][0]}"
+        )
 
 
 def _load(args: argparse.Namespace) -> LoadedModel:
@@ -159,8 +178,24 @@ def _batches(texts: Iterable[str], size: int) -> Iterator[list[str]]:
         yield batch
 
 
-def _write_lines(path: Path | None, translate: Translate, output: IO[str]) -> Iterator[Translation]:
-    for translation in translate(read_lines(path)):
+def _plain_lines(path: Path | None) -> Iterator[str]:
+    """Refuses a document by its first lines. None is read ahead, so that a pipe still streams."""
+    start = b""
+    for line in read_lines(path):
+        if len(start) < _START_BYTES:
+            start += line[:_START_BYTES].encode() + b"\n"
+            if name := looks_like_document(start):
+                raise UsageError(
+                    f"{path or STDIN}: is {name}, whose structure would be translated too; give it "
+                    f"as an uncompressed file whose name ends in {SUFFIXES[name][0]}"
+                )
+        yield line
+
+
+def _write_lines(
+    lines: Iterable[str], translate: Translate, output: IO[str]
+) -> Iterator[Translation]:
+    for translation in translate(lines):
         print(translation.text, file=output)
         yield translation
 

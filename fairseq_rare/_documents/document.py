@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict, deque
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Protocol
@@ -10,6 +11,8 @@ from typing import Protocol
 from .._pipeline.translation import Translation
 
 _CONTROLS = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_NO_BREAK = "\xa0\u2007\u202f"
+_WORD_AND_SPACE = re.compile(rf"((?<!\w)\w+[^\w\s]*|(?<!\S)[^\w\s]+)([ {_NO_BREAK}])(?=(\w+|.?))")
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,27 @@ def reasons_of(results: Iterable[Result]) -> list[str]:
     return list(dict.fromkeys(" ".join(_CONTROLS.sub(" ", reason).split()) for reason in reasons))
 
 
+def _with_no_break_spaces(source: str, translation: str) -> str:
+    """Tokenizers read them as plain spaces. Each goes back after the word that it followed."""
+    if not any(space in source for space in _NO_BREAK):
+        return translation
+    found = _WORD_AND_SPACE.findall(source)
+    # A repeated word is told by the word after it, or else by its order.
+    between = {(word, after): space for word, space, after in found}
+    kept = {(word, after) for word, _, after in _WORD_AND_SPACE.findall(translation)}
+    others: dict[str, deque[str]] = defaultdict(deque)
+    for word, space, after in found:
+        if (word, after) not in kept:
+            others[word].append(space)
+
+    def restore(match: re.Match[str]) -> str:
+        word, own, after = match.groups()
+        space = between.get((word, after)) or (others[word].popleft() if others[word] else own)
+        return word + (space if own == " " else own)
+
+    return _WORD_AND_SPACE.sub(restore, translation)
+
+
 class Results:
     """The translations of a document's segments."""
 
@@ -40,7 +64,7 @@ class Results:
         if not text.strip():
             empty = Result(segment, tuple(translation.review))
             return self.flag(empty, [segment], "the translation was empty, so the source is kept")
-        return Result(text, tuple(translation.review))
+        return Result(_with_no_break_spaces(segment, text), tuple(translation.review))
 
     def flag(self, result: Result, segments: Iterable[str], reason: str) -> Result:
         """`result`, which was made from `segments`, with one more reason for review."""

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from .accelerators import Accelerator, AcceleratorFinder
 from .document import Result, Results
 from .languages import LanguagePair
+from .message_format import Quoting, quoting_of, review_reasons
 from .plurals import placeholders, rule_of
 
 # A bar between plural forms is single, and is not inside a placeholder, a tag or brackets.
@@ -34,8 +35,9 @@ class _Form:
 class Message:
     forms: tuple[_Form, ...]
     """The parts between the bars of `one|other`. Most messages have one."""
-    reason: str | None
+    reasons: tuple[str, ...]
     """Why it needs review, however it is translated."""
+    quoting: Quoting | None
 
     @property
     def segments(self) -> list[str]:
@@ -51,8 +53,11 @@ class Message:
             text = form.accelerator.put_on(result.text) if form.accelerator else result.text
             texts.append(form.prefix + text)
             review += result.review
-        result = Result("|".join(texts), tuple(review))
-        return results.flag(result, self.segments, self.reason) if self.reason else result
+        text = "|".join(texts)
+        result = Result(self.quoting.write(text) if self.quoting else text, tuple(review))
+        for reason in self.reasons:
+            result = results.flag(result, self.segments, reason)
+        return result
 
 
 class MessageReader:
@@ -61,21 +66,24 @@ class MessageReader:
         self._accelerators = AcceleratorFinder(texts, languages.source)
         self._target = languages.target_tag
 
-    def read(self, text: str) -> Message:
+    def read(self, text: str, is_java: bool = False) -> Message:
+        reasons = list(review_reasons(text, is_java, self._target))
+        if quoting := quoting_of(text, is_java):
+            text = quoting.read(text)
         parts = _split_at_bars(text)
         intervals = [_INTERVAL.match(part) for part in parts]
         if len(parts) == 1 or not (any(intervals) or _are_alike(parts)):
-            return Message((self._form("", text),), None)
+            return Message((self._form("", text),), tuple(reasons), quoting)
         labels = [_LABEL.match(part) for part in parts]
         prefixes = [found[0] if found else "" for found in (labels if all(labels) else intervals)]
         forms = (self._form(p, part[len(p) :]) for p, part in zip(prefixes, parts, strict=True))
-        rule, reason = rule_of(self._target), None
+        rule = rule_of(self._target)
         if rule and placeholders(text) and not any(intervals) and rule.common_forms != len(parts):
-            reason = (
+            reasons.append(
                 f"the source has {len(parts)} plural forms between bars, "
                 f"but {self._target} has {rule.common_forms}"
             )
-        return Message(tuple(forms), reason)
+        return Message(tuple(forms), tuple(reasons), quoting)
 
     def _form(self, prefix: str, text: str) -> _Form:
         accelerator = self._accelerators.find(text)

@@ -7,6 +7,7 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
+from babel import Locale, UnknownLocaleError
 from babel.messages.plurals import PLURALS
 
 from .._text.languages import language_of
@@ -44,11 +45,19 @@ class PluralRule:
             for numbers in self.numbers
         ]
 
-    def lacks_forms(self, singular: str, plural: str) -> bool:
-        """Whether the source's plural has to fill several forms that are in common use."""
-        sources = zip(self.sources(singular, plural), self.numbers, strict=True)
-        filled = sum(text == plural for text, numbers in sources if numbers)
-        return filled > (2 if singular == plural else 1)
+    def review_reason(self, singular: str, plural: str, lang: str) -> str | None:
+        """None unless the source's plural has to fill several forms that are in common use."""
+        sources = self.sources(singular, plural)
+        used = [text for text, numbers in zip(sources, self.numbers, strict=True) if numbers]
+        if used.count(plural) <= (2 if singular == plural else 1):
+            return None
+        if singular in sources:
+            return f"the source's plural fills several forms of {lang}; adapt each"
+        other = next(n for numbers in self.numbers if 1 in numbers for n in numbers if n != 1)
+        return (
+            f"the plural fills all forms, as the singular shows no number and {lang} uses its form "
+            f"for {other} too; adapt each"
+        )
 
 
 def parse_rule(header: str) -> PluralRule | None:
@@ -73,3 +82,17 @@ def rule_of(tag: str) -> PluralRule | None:
     """The rule of a language such as pt-PT, if Babel has one."""
     known = PLURALS.get(tag.replace("-", "_")) or PLURALS.get(language_of(tag))
     return parse_rule("nplurals={}; plural={};".format(*known)) if known else None
+
+
+@lru_cache(maxsize=16)
+def categories_of(tag: str, kind: str) -> dict[str, list[int]]:
+    """The numbers up to 1,000 in each of CLDR's categories, for ICU's plural or selectordinal."""
+    try:
+        locale = Locale.parse(tag, sep="-")
+    except (ValueError, UnknownLocaleError):
+        return {}
+    category = locale.plural_form if kind == "plural" else locale.ordinal_form
+    numbers: dict[str, list[int]] = {}
+    for number in range(1001):
+        numbers.setdefault(category(number), []).append(number)
+    return dict(sorted(numbers.items()))

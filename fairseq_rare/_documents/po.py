@@ -13,6 +13,9 @@ from .po_header import Header, declared_charset
 from .source import LINE_END, Edit, Source, decode, insertion, read_bytes
 
 _BRACE_FORMATS = ("python-brace", "perl-brace", "csharp", "java", "rust", "c++")
+# GNOME and KDE show these entries' translations as the translators' names.
+_CREDITS = ("translator-credits", "translator_credits")
+_CREDIT_CONTEXTS = ("NAME OF TRANSLATORS", "EMAIL OF TRANSLATORS")
 
 
 def read(path: Path, languages: LanguagePair) -> Catalogue:
@@ -28,13 +31,13 @@ class Catalogue:
         if not entries:
             raise source.error(0, "the file has no entries; extract the messages again")
         self._header = Header(source, entries, languages)
-        self._entries = [e for e in entries if e.sources[0] and not e.is_translated]
+        self._entries = [e for e in entries if _is_message(e) and self._empty_forms(e)]
         reader = MessageReader((text for entry in entries for text in entry.sources), languages)
         self._messages = {}
         for entry in self._entries:
-            for text in self._forms(entry):
+            for text in self._empty_forms(entry).values():
                 source.check_length(entry.fields[0].start, text)
-                self._messages[text] = reader.read(text)
+                self._messages[text, _is_java(entry)] = reader.read(text, _is_java(entry))
         self._wraps = not any(
             len(line) > WIDTH + 1 and line.startswith("msgid ") and " " in line[6:]
             for line in LINE_END.split(source.text)
@@ -55,29 +58,42 @@ class Catalogue:
                 pass  # PO has no way to write a character that its charset lacks
         return self._source.edited([*self._header.edits(to_utf8=True), *edits]).encode()
 
-    def _forms(self, entry: Entry) -> list[str]:
-        """The text to translate for each msgstr."""
-        rule = self._header.rule
-        return rule.sources(*entry.sources) if rule and len(entry.sources) > 1 else entry.sources
+    def _empty_forms(self, entry: Entry) -> dict[str, str]:
+        """The text to translate for each msgstr that has none, by its keyword."""
+        forms = {"msgstr": entry.sources[0]}
+        if (rule := self._header.rule) and len(entry.sources) > 1:
+            forms = {f"msgstr[{k}]": text for k, text in enumerate(rule.sources(*entry.sources))}
+        return {keyword: text for keyword, text in forms.items() if not entry.get(keyword)}
 
     def _fill(self, entry: Entry, results: Results) -> Iterator[Edit]:
-        forms = [self._translate(entry, text, results) for text in self._forms(entry)]
-        keywords = ["msgstr"]
-        if (rule := self._header.rule) and len(entry.sources) > 1:
-            keywords = [f"msgstr[{number}]" for number in range(len(forms))]
-            if rule.lacks_forms(*entry.sources):
-                reason = f"the source's plural fills several forms of {self._target}; adapt each"
-                segments = self._messages[entry.sources[1]].segments
-                forms[-1] = results.flag(forms[-1], segments, reason)
-        if reasons := reasons_of(forms):
+        texts = self._empty_forms(entry)
+        forms = {key: self._translate(entry, text, results) for key, text in texts.items()}
+        if reason := self._plural_reason(entry):
+            last = list(texts)[-1]
+            segments = self._messages[texts[last], _is_java(entry)].segments
+            forms[last] = results.flag(forms[last], segments, reason)
+        if reasons := reasons_of(forms.values()):
             yield from self._mark(entry, reasons)
         wrap = self._wraps and "no-wrap" not in entry.flags
-        fields = zip(keywords, forms, strict=True)
-        lines = [line for key, form in fields for line in format_field(key, form.text, wrap)]
-        yield Edit(entry.msgstrs[0].start, entry.msgstrs[-1].end, self._source.newline.join(lines))
+        source, old = self._source, entry.msgstrs
+        fields = {part.keyword: [source.text[part.start : part.end]] for part in old if part.value}
+        fields |= {key: format_field(key, form.text, wrap) for key, form in forms.items()}
+        keywords = sorted(fields, key=lambda key: (len(key), key))
+        lines = [line for key in keywords for line in fields[key]]
+        yield Edit(old[0].start, old[-1].end, source.newline.join(lines))
+
+    def _plural_reason(self, entry: Entry) -> str | None:
+        rule = self._header.rule
+        if not rule or len(entry.sources) < 2:
+            return None
+        if entry.is_translated:
+            filled = ", ".join(self._empty_forms(entry))
+            return f"only {filled} had to be filled; make the plural forms agree"
+        singular, plural = entry.sources
+        return rule.review_reason(singular, plural, self._target)
 
     def _translate(self, entry: Entry, text: str, results: Results) -> Result:
-        message = self._messages[text]
+        message = self._messages[text, _is_java(entry)]
         result = message.translated(results)
         for sign in _format_signs(entry):
             # A sign that the model adds, such as % for "per cent", would crash the program.
@@ -101,6 +117,14 @@ class Catalogue:
             yield insertion(before("#|"), "#, fuzzy" + newline)
         elif "fuzzy" not in entry.flags:
             yield insertion(entry.flag_lines[-1].start + len("#,"), " fuzzy,")
+
+
+def _is_message(entry: Entry) -> bool:
+    return entry.sources[0] not in ("", *_CREDITS) and entry.get("msgctxt") not in _CREDIT_CONTEXTS
+
+
+def _is_java(entry: Entry) -> bool:
+    return "java-format" in entry.flags
 
 
 def _format_signs(entry: Entry) -> str:

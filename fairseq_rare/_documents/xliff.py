@@ -2,21 +2,25 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
-from html import escape
+from html import escape, unescape
 from pathlib import Path
 
-from .document import Results, reasons_of
+from .document import Result, Results, reasons_of
 from .languages import LanguagePair
 from .messages import MessageReader
 from .passages import rewrite
-from .source import Edit, Source, insertion
+from .source import Edit, Source, in_order, insertion
 from .tree import Element, set_attribute
-from .xliff_inline import is_empty, local_name
+from .xliff_inline import local_name
 from .xliff_units import Slot, Unit, read_units
 from .xml_tree import read_xml
 
 AUTHOR = "fairseq-rare"
+
+# Tags, and the native code that some inline elements hold.
+_MARKUP = re.compile(r"<((?:\w+:)?(?:ph|bpt|ept|it))\b[^<>]*(?<!/)>.*?</\1\s*>|<[^<>]*>", re.S)
 
 
 def read(path: Path, languages: LanguagePair) -> Xliff:
@@ -32,13 +36,14 @@ class Xliff:
             raise source.error(root.start, message)
         self._is_version_2 = version.startswith("2.")
         self._prefix = root.name.removesuffix("xliff")
-        self._units = list(read_units(source, root, self._prefix))
+        self._units = list(read_units(source, root, self._prefix, {}))
         slots = [slot for unit in self._units for slot in unit.slots]
         self._language_edits = list(self._check_languages(root, slots))
         reader = MessageReader((p.segment for slot in slots for p in slot.passages), languages)
         self._messages = {
             passage.segment: reader.read(passage.segment)
-            for slot in filter(_is_open, slots)
+            for slot in slots
+            if slot.is_open
             for passage in slot.passages
         }
 
@@ -76,20 +81,32 @@ class Xliff:
 
     def _fill(self, unit: Unit, results: Results) -> Iterator[Edit]:
         notes: list[str] = []
-        for slot in filter(_is_open, unit.slots):
+        for slot in (slot for slot in unit.slots if slot.is_open):
             done = []
             for passage in slot.passages:
                 message = self._messages[passage.segment]
                 done.append(passage.check(message.translated(results), message.segments, results))
-            edits = rewrite(self._source, zip(slot.passages, (r.text for r in done), strict=True))
-            content = self._source.excerpt(
-                slot.source.content_start, slot.source.content_end, edits
-            )
+            content = self._content(slot, done)
+            limit = unit.max_characters
+            if limit is not None and (length := len(unescape(_MARKUP.sub("", content)))) > limit:
+                segments = (s for p in slot.passages for s in self._messages[p.segment].segments)
+                reason = f"the target has {length} characters, but maxwidth is {limit}; shorten it"
+                done.append(results.flag(Result(content), segments, reason))
             reasons = reasons_of(done)
             yield from self._target(slot, content, needs_review=bool(reasons))
             notes += reasons
         if notes:
             yield self._notes(unit, list(dict.fromkeys(notes)))
+
+    def _content(self, slot: Slot, done: list[Result]) -> str:
+        def inside(element: Element, edits: list[Edit]) -> str:
+            return self._source.excerpt(element.content_start, element.content_end, edits)
+
+        edits = rewrite(self._source, zip(slot.passages, (r.text for r in done), strict=True))
+        if not (slot.target and slot.gaps):
+            return inside(slot.source, edits)
+        filled = (_set_content(gap, inside(segment, edits)) for segment, gap in slot.gaps)
+        return inside(slot.target, in_order(filled))
 
     def _target(self, slot: Slot, content: str, needs_review: bool) -> Iterator[Edit]:
         source, target = self._source, slot.target
@@ -104,7 +121,7 @@ class Xliff:
             detail = f"{AUTHOR}:needs-review" if needs_review else None
             yield set_attribute(source, slot.parent, "state", state)
             yield set_attribute(source, slot.parent, "subState", detail)
-        else:
+        elif needs_review or not (target and slot.gaps and _awaits_review(target)):
             attributes["state"] = "needs-review-translation" if needs_review else "translated"
         if not target:
             element = self._element("target", content, attributes)
@@ -150,8 +167,9 @@ class Xliff:
         )
 
 
-def _is_open(slot: Slot) -> bool:
-    return slot.is_wanted and not slot.is_translated and not is_empty(slot.source)
+def _awaits_review(target: Element) -> bool:
+    state = target.attributes.get("state", "")
+    return state.startswith("needs-") and state != "needs-translation"
 
 
 def _set_content(element: Element, content: str) -> Edit:

@@ -80,6 +80,12 @@ def is_empty(element: Element) -> bool:
     )
 
 
+def segments_of(element: Element) -> dict[str, Element]:
+    """The segments of a seg-source or its target, by their ids."""
+    found = filter(_is_segment, _descendants(element))
+    return {segment.attributes.get("mid", ""): segment for segment in found}
+
+
 def _descendants(element: Element) -> Iterator[Element]:
     for child in element.elements():
         yield child

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from .passages import Passage
 from .source import Source
 from .tree import Element
-from .xliff_inline import InlineReader, is_empty
+from .xliff_inline import InlineReader, is_empty, segments_of
 
 _UNTRANSLATED = ("new", "needs-translation", "initial")
+_INHERITED = ("translate", "xml:space", "maxwidth", "size-unit")
 
 
 @dataclass(frozen=True)
@@ -25,23 +26,31 @@ class Slot:
     is_translated: bool
     is_wanted: bool
     """False under translate="no"."""
+    gaps: list[tuple[Element, Element]]
+    """The empty segments of a partly translated target, each after its source."""
+
+    @property
+    def is_open(self) -> bool:
+        lacks_text = bool(self.gaps) or not self.is_translated
+        return self.is_wanted and lacks_text and not is_empty(self.source)
 
 
 @dataclass(frozen=True)
 class Unit:
     element: Element
     slots: list[Slot]
+    max_characters: int | None
 
 
 def read_units(
-    source: Source, parent: Element, prefix: str, wanted: bool = True, keeps_space: bool = False
+    source: Source, parent: Element, prefix: str, inherited: Mapping[str, str]
 ) -> Iterator[Unit]:
     """`prefix` is that of XLIFF's own elements. Those of its modules have another."""
-    wanted, keeps_space = _inherit(parent, wanted, keeps_space)
+    settings = _inherit(parent, inherited)
     if parent.name not in (prefix + "trans-unit", prefix + "unit"):
         names = ("file", "body", "group", "trans-unit", "unit")
         for child in parent.elements(*(prefix + name for name in names)):
-            yield from read_units(source, child, prefix, wanted, keeps_space)
+            yield from read_units(source, child, prefix, settings)
         return
     reader, slots = InlineReader(source), []
     is_version_2 = parent.name == prefix + "unit"
@@ -51,16 +60,31 @@ def read_units(
         if not original:
             raise source.error(holder.start, f"<{holder.name}> has no <source>; add one")
         text = holder.find(prefix + "seg-source") or original
-        passages = reader.read(text, _inherit(original, wanted, keeps_space)[1])
+        keeps_space = _inherit(original, settings).get("xml:space") == "preserve"
+        is_translated = _is_translated(source, holder, text, target)
+        gaps = _gaps(text, target) if target and is_translated else []
+        parts = [segment for segment, _ in gaps] or [text]
+        passages = [passage for part in parts for passage in reader.read(part, keeps_space)]
         if holder.name != prefix + "ignorable":
-            is_translated = _is_translated(source, holder, text, target)
-            slots.append(Slot(holder, text, target, passages, is_translated, wanted))
-    yield Unit(parent, slots)
+            wanted = settings.get("translate") != "no"
+            slots.append(Slot(holder, text, target, passages, is_translated, wanted, gaps))
+    width = settings.get("maxwidth", "").strip()
+    is_limited = settings.get("size-unit") == "char" and width.isdecimal() and len(width) < 10
+    yield Unit(parent, slots, int(width) if is_limited else None)
 
 
-def _inherit(element: Element, wanted: bool, keeps_space: bool) -> tuple[bool, bool]:
-    translate, space = (element.attributes.get(name) for name in ("translate", "xml:space"))
-    return translate != "no" if translate else wanted, space == "preserve" if space else keeps_space
+def _inherit(element: Element, inherited: Mapping[str, str]) -> dict[str, str]:
+    own = {name: value for name in _INHERITED if (value := element.attributes.get(name))}
+    return {**inherited, **own}
+
+
+def _gaps(text: Element, target: Element) -> list[tuple[Element, Element]]:
+    targets = segments_of(target)
+    return [
+        (segment, targets[mid])
+        for mid, segment in segments_of(text).items()
+        if mid in targets and is_empty(targets[mid]) and not is_empty(segment)
+    ]
 
 
 def _is_translated(source: Source, holder: Element, text: Element, target: Element | None) -> bool:
