@@ -18,11 +18,10 @@ from fairseq_rare._evaluation.scores import bleu, terms_kept
 from fairseq_rare._experiment.commands import PLUGIN
 from fairseq_rare._folder.folder import Folder
 from fairseq_rare._formats.atomic import write_lines
-from fairseq_rare._formats.glossaries import read_glossary
 from fairseq_rare._formats.outputs import read_translations
 from fairseq_rare._preparation.lexicon import count_lexicon
 from fairseq_rare._resources.corpus import Bitext
-from fairseq_rare._text.glossary import Entry, Glossary, Term
+from fairseq_rare._text.glossary import Entry, Glossary
 from fairseq_rare._text.kinds import Kind, kind_of
 
 COMMONEST = 200
@@ -49,14 +48,17 @@ def draw(folder: Folder, bitext: Bitext) -> dict[str, str]:
         source.replace(" ", ""): (source, target) for source, target in candidates(folder, bitext)
     }
     while True:
-        entries = [Entry(*term, n) for n, term in enumerate(terms.values())]
-        glossary = Glossary(entries, "drawn", folder.manifest.source, folder.manifest.target)
+        entries = [Entry(a, (b,), n) for n, (a, b) in enumerate(terms.values())]
+        glossary = Glossary(entries, "drawn", folder.langs[0])
         wrong = set()
         for pair in bitext:
-            found = [unit for _, unit in glossary.cut(pair.source) if isinstance(unit, Term)]
-            for term, count in Counter(found).items():
-                if f" {'  '.join(pair.target)} ".count(f" {'  '.join(term.target)} ") != count:
-                    wrong.add(term.source.replace(" ", ""))
+            found = glossary.find(" ".join(pair.source))
+            reference = f" {'  '.join(pair.target)} "
+            for (source, target), count in Counter(
+                (term.lemma or term.text, term.target) for term in found
+            ).items():
+                if reference.count(f" {target.replace(' ', '  ')} ") != count:
+                    wrong.add(source.replace(" ", ""))
         if wrong.isdisjoint(terms):
             return dict(terms.values())
         terms = {key: term for key, term in terms.items() if key not in wrong}
@@ -68,14 +70,9 @@ def main(data: str, checkpoint: str, split: str, work: str, *flags: str) -> None
     sources, references = list(bitext.source), list(bitext.target)
     path = Path(work, "glossary.tsv")
     write_lines(path, map("\t".join, draw(folder, bitext).items()))
-    glossary = read_glossary(path, *styles)
+    glossary = folder.glossary(path)
     plain = [" ".join(words) for words in sources]
-    constrained = [
-        "\t".join(
-            [line, *(" ".join(u.target) for _, u in glossary.cut(words) if isinstance(u, Term))]
-        )
-        for line, words in zip(plain, sources, strict=True)
-    ]
+    constrained = ["\t".join([line, *(t.target for t in glossary.find(line))]) for line in plain]
     stock = [*PLUGIN[:2], "--task", "translation"]
     systems = {
         "stock fairseq": (stock, plain),
@@ -97,14 +94,14 @@ def main(data: str, checkpoint: str, split: str, work: str, *flags: str) -> None
         log = Path(work, f"{name.strip('-')}.log")
         log.write_text(printed)
         outputs = [line.split() for line in read_translations(log, len(lines), split)]
-        kept = terms_kept(sources, outputs, glossary)
+        kept = terms_kept(sources, outputs, glossary, styles)
         seconds = float(re.findall(r"translation time: ([\d.]+)", printed)[-1])
         rows.append(
             [
                 name,
                 f"{bleu(outputs, references):.2f}",
                 f"{kept.found}/{kept.of} = {kept.percent:.1f}%",
-                str(printed.count("gave no place for the term")),
+                str(printed.count("was put in by force")),
                 f"{len(lines) / seconds:.1f}",
             ]
         )
@@ -114,7 +111,7 @@ def main(data: str, checkpoint: str, split: str, work: str, *flags: str) -> None
         path.with_name("large.csv"), (f"term {n} 术语,translation {n}" for n in range(100_000))
     )
     start = time.perf_counter()
-    read_glossary(path.with_name("large.csv"), *styles)
+    folder.glossary(path.with_name("large.csv"))
     print(f"100,000 entries load in {time.perf_counter() - start:.1f} s")
 
 

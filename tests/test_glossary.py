@@ -43,6 +43,52 @@ def test_a_chinese_term_matches_wherever_the_segmenter_cut(sentence):
     assert marked(glossary, sentence).replace(" ", "") == "新[pivottable]里"
 
 
+@pytest.mark.parametrize(
+    ("lang", "entry", "text"),
+    [
+        ("en", "spreadsheet", "Spreadsheets"),
+        ("en", "query", "queries"),
+        ("en", "share", "shared"),
+        ("en", "log in", "logging in"),
+        ("en", "state of emergency", "states of emergency"),
+        ("de", "Ordner", "Ordnern"),
+        ("de", "offener Posten", "offenen Posten"),
+        ("fr", "compte bancaire", "comptes bancaires"),
+        ("es", "cuenta bancaria", "cuentas bancarias"),
+    ],
+)
+def test_an_entry_matches_its_inflections(lang, entry, text):
+    assert marked(glossary_of({entry: "term"}, lang), f"( {text} )") == "( [term] )"
+
+
+@pytest.mark.parametrize(
+    ("entry", "target", "text"),
+    [
+        ("Window", "Fenster", "Windows"),
+        ("API", "Schnittstelle", "APIs"),
+        ("aid", "Hilfe", "AIDS"),
+        ("new", "neu", "news"),
+        ("settings", "Einstellungen", "setting"),
+        ("end user", "Endbenutzer", "ended users"),
+        ("pipeline", None, "pipelines"),
+        ("config.yaml", "Konfiguration", "configs.yaml"),
+    ],
+)
+def test_names_copies_and_other_words_are_not_taken_for_inflections(entry, target, text):
+    assert not glossary_of({entry: target}, "en").find(text)
+
+
+def test_an_entry_for_the_very_form_wins_over_its_lemma():
+    glossary = glossary_of({"good": "gut", "goods": "Waren"}, "en")
+    assert marked(glossary, "good goods") == "[gut] [Waren]"
+
+
+def test_a_chinese_term_does_not_match_inside_another_word():
+    glossary = glossary_of({"水": "water", "和服": "kimono", "数据": "data"}, "zh")
+    assert not glossary.find("提高产品和服务的水平，更新数据库")
+    assert marked(glossary, "她穿着和服看数据，要一些水") == "她穿着[kimono]看[data]，要一些[water]"
+
+
 @pytest.fixture
 def terms(tmp_path):
     entries = {

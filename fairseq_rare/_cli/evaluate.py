@@ -11,28 +11,42 @@ from .._errors import UsageError
 from .._folder.folder import RARE, SOURCE, Folder, dictionary_name
 from .._formats.atomic import check_outputs
 from .._formats.lines import read_sentences
-from .arguments import Commands, add_command, format_table, integer
+from .arguments import Commands, add_command, format_table, integer, language
 
 
 def add_commands(commands: Commands) -> None:
     add = add_command(
         commands, "evaluate", _evaluate, "score and compare translations"
     ).add_argument
-    add("data", type=Path, metavar="DIR", help="a prepared folder; it says which words are rare")
+    # With nargs="?", argparse would not let flags stand between DIR and the translations.
+    add(
+        "data",
+        metavar="[DIR]",
+        help="a prepared folder, which says which words are rare; all texts are then tokenised",
+    )
     add(
         "outputs",
         nargs="+",
+        default=[],
         metavar="HYP",
-        help="tokenised translations, or all that fairseq-generate printed; records are read from "
+        help="translations, or all that fairseq-generate printed; records are read from "
         "HYP.jsonl; the first is the baseline",
+    ).required = False
+    add("--source", type=Path, required=True, metavar="F", help="the input")
+    add("--reference", type=Path, metavar="F", help="the references; needed with DIR")
+    add(
+        "--glossary",
+        "--rare-glossary",
+        type=Path,
+        metavar="F",
+        help="count this glossary's terms; without DIR, list the misses in raw text",
     )
-    add("--source", type=Path, required=True, metavar="F", help="the tokenised input")
-    add("--reference", type=Path, required=True, metavar="F", help="the tokenised references")
+    for short, side in (("-s", "source"), ("-t", "target")):
+        add(short, f"--{side}-lang", type=language, metavar="LANG", help="needed without DIR")
     add("--json", action="store_true", help="print every figure as JSON")
     add("--report", type=Path, metavar="F.html", help="write a page with the figures and examples")
     add("--examples", type=integer(0), default=0, metavar="N", help="show the last system's swaps")
     add("--masked", type=Path, metavar="HYP", help="a translation of what `mask` printed")
-    add("--rare-glossary", type=Path, metavar="F", help="count this glossary's terms too")
 
     parser = add_command(
         commands, "mask", _mask, "mask 0 to 4 words in the sentences that have no rare word"
@@ -47,6 +61,21 @@ def add_commands(commands: Commands) -> None:
 
 
 def _evaluate(args: argparse.Namespace) -> None:
+    names = [args.data, *args.outputs]
+    if args.glossary and not Path(names[0]).is_dir():
+        from .evaluate_terms import evaluate_terms
+
+        evaluate_terms(args, names)
+    elif len(names) < 2 or args.reference is None:
+        raise UsageError(
+            "give a prepared folder, the translations and --reference; or --glossary, -s and -t"
+        )
+    else:
+        args.data, args.outputs = Path(names[0]), names[1:]
+        _evaluate_with_folder(args)
+
+
+def _evaluate_with_folder(args: argparse.Namespace) -> None:
     from .._evaluation.analyses import showcase
     from .._evaluation.evaluation import evaluate, score_table
     from .._evaluation.inputs import check_texts, read_system, read_test_set
@@ -54,10 +83,10 @@ def _evaluate(args: argparse.Namespace) -> None:
     if len(set(args.outputs)) < len(args.outputs):
         raise UsageError("a translation is named twice; give each once")
     folder = Folder.open(args.data)
-    inputs = [args.source, args.reference, args.masked, args.rare_glossary]
+    inputs = [args.source, args.reference, args.masked, args.glossary]
     inputs += [Path(name + end) for name in args.outputs for end in ("", ".jsonl")]
     check_outputs([*inputs, *_files_of(folder)], [args.report])
-    glossary = folder.glossary(args.rare_glossary) if args.rare_glossary else None
+    glossary = folder.glossary(args.glossary) if args.glossary else None
     test = read_test_set(args.source, args.reference)
     systems = [read_system(name, Path(name), test) for name in args.outputs]
     resources = folder.resources()

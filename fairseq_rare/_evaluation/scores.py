@@ -4,17 +4,19 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from sacrebleu.metrics import BLEU, CHRF
 from sacrebleu.significance import PairedTest, Result
 
+from .._pipeline.splice import masked
 from .._resources.resources import Resources
 from .._text.glossary import Glossary
 from .._text.kinds import UNK, Kind, kind_of
 from .._text.numbers import find_numbers, locate_numbers
 from .._text.style import Style
+from .._text.terms import places_of
 from .._text.tokenizer import Tokenizer
 from .inputs import Sentences, System, TestSet
 
@@ -147,11 +149,15 @@ def terms_kept(
     kept = total = 0
     for source, output in zip(sources, outputs, strict=True):
         terms = glossary.find(" ".join(source), any_case=styles[0].lowercased)
-        wanted = Counter(tuple(tokenizer.tokenize(term.target)) for term in terms)
-        text = f" {'  '.join(output)} ".lower()
-        for target in sorted(wanted, key=len, reverse=True):  # a term may lie inside a longer one
-            phrase = f" {'  '.join(target)} ".lower()
-            kept += wanted[target] * (text.count(phrase) == wanted[target])
-            total += wanted[target]
-            text = text.replace(phrase, " | ")
+        wanted = Counter(replace(term, start=0, end=0, text="", lemma="") for term in terms)
+        text = " ".join(output)
+        # A term may lie inside a longer one.
+        for term in sorted(wanted, key=lambda term: -len(term.target)):
+            count = 0
+            for target in (" ".join(tokenizer.tokenize(each)) for each in term.targets):
+                places = places_of(term, target, text, styles[1].lang)
+                places = places or places_of(term, target.lower(), text.lower(), styles[1].lang)
+                text, count = masked(text, places), count + len(places)
+            kept += wanted[term] * (count == wanted[term])
+            total += wanted[term]
     return Share(kept, total)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import ClassVar
 
@@ -183,7 +183,8 @@ class Method(ABC):
         candidates = self.substitutes.for_fixed(source, unit, used)
         substitute = candidates[0][0] if candidates else UNK
         status = ReplaceStatus.SUBSTITUTED
-        return Swap(source, substitute, status, unit.kind, candidates, unit.translation, given=True)
+        swap = Swap(source, substitute, status, unit.kind, candidates, unit.translation)
+        return replace(swap, given=True, term=unit.term)
 
     def _look_up(self, draft: Draft, slot: int, position: int) -> None:
         """Write the source word's best translation, or the word itself (Jean et al. 2015)."""

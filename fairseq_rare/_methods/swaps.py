@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum
 from itertools import accumulate
 
 from .._resources.corpus import Array, Pair
 from .._text.kinds import Kind
+from .._text.terms import Term
 
 Candidates = Sequence[tuple[str, float]]
 """Possible substitutes with their scores, the best first."""
@@ -57,6 +58,8 @@ class FixedWords:
     translation: tuple[str, ...]
     like: Kind | None = None
     """The kind of its substitute, such as a number for `%d`; None to go by its words."""
+    term: Term | None = None
+    """The glossary's term, with spaces between the words of its translations as the model's."""
 
 
 @dataclass(frozen=True)
@@ -73,6 +76,7 @@ class Swap:
     """The fixed translation of a number, URL or term; None to look the word up."""
     given: bool = False
     """Whether it stands for `FixedWords`, which every method has to place."""
+    term: Term | None = field(default=None, compare=False)
 
     @property
     def must_arrive(self) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from .._text.glossary import Glossary
+from .._text.terms import Term
 from .engine import Engine, Hypothesis
 from .result import Part, Result, join_parts
 from .segments import Guide, Segment, Sentence, guided
@@ -114,15 +115,23 @@ class Pipeline:
             if not job.tokenised and _stops_short(job.sentence, best.text):
                 return None
             done = self.rewriter.is_done(job.tries)
-            return [] if done else self.rewriter.wordings(job.sentence, job.tries)
+            wordings = [] if done else self.rewriter.wordings(job.sentence, job.tries)
+            return None if not (done or wordings) and self._may_stop_early(job) else wordings
         crowded = len(job.sentence.spans) > MAX_SENTENCE_SPANS and job.sentence.has_words
         if (crowded or len(job.sentence.text) > MAX_SENTENCE_CHARACTERS) and self._shorter(job):
             return None
         job.sentence = self.rewriter.annotate(job.sentence)
-        if self.rewriter.restores and not job.tokenised and not job.sentence.has_words:
+        inflected = any(isinstance(span, Term) and span.lemma for span in job.sentence.spans)
+        if self.rewriter.restores and not (job.tokenised or job.sentence.has_words or inflected):
             return []
         wordings = self.rewriter.wordings(job.sentence, [])
         return wordings if all(self.engine.fits(wording.text) for wording in wordings) else None
+
+    def _may_stop_early(self, job: _Job) -> bool:
+        """A model that learnt from short sentences ends a long one before its last terms."""
+        has_terms = any(isinstance(span, Term) for span in job.sentence.spans)
+        is_long = len(job.sentence.text) > _LONG_SENTENCE and not job.tokenised
+        return has_terms and is_long and all(c.faults for c in self.rewriter.finalists(job.tries))
 
     def _shorter(self, job: _Job) -> list[_Job]:
         parts = job.sentence.parts(inside_words=not job.tokenised)

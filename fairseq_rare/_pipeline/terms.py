@@ -25,8 +25,10 @@ def with_terms_settled(sentence: Sentence, source_lang: str, target_lang: str) -
 
 def _alone(span: Span, source_lang: str, target_lang: str) -> Span:
     """A label, such as *Folders* or *Shared*, keeps its number, its participle and its capital."""
-    if not isinstance(span, Term) or not span.inflects(span.target):
+    if not isinstance(span, Term):
         return span
+    if not span.inflects(span.target):
+        return replace(span, lemma="")
     morphology, form = morphology_of(target_lang), span.target
     if morphology.analyse(form).part_of_speech == "verb":
         is_past = span.is_participle(source_lang) and "ing" not in span.text.lower().split()[0][-3:]
@@ -35,4 +37,4 @@ def _alone(span: Span, source_lang: str, target_lang: str) -> Span:
         form = morphology.fit("", form, True)[0][1]
     if span.text[0].isupper():
         form = morphology.join("", form, "").text
-    return replace(span, targets=(form,))
+    return replace(span, targets=(form,), lemma="")

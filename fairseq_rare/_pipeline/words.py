@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 import regex
@@ -16,9 +16,11 @@ from .._text.numbers import find_numbers, write_number
 from .._text.protected import is_count
 from .._text.spans import Span
 from .._text.subwords import SENTENCEPIECE
+from .._text.terms import Term
 from .._text.tokenizer import Tokenizer
 from .segments import Sentence
 from .splice import Edit, Spliced, spaced_as_in_source, splice
+from .terms import with_terms_settled
 
 _INVISIBLE = regex.compile(r"[\xad\u200b\u2060\ufeff]")
 _EDGE_HYPHEN = regex.compile(r"^-(?=\w)|(?<=\w)-$")
@@ -78,6 +80,7 @@ class WordCutter:
         ]
 
     def cut(self, sentence: Sentence) -> Words:
+        sentence = with_terms_settled(sentence, self._source.style.lang, self._lang)
         words: list[str] = []
         fixed = []
         for gap, span in zip(sentence.gaps, [*sentence.spans, None], strict=True):
@@ -88,7 +91,9 @@ class WordCutter:
             if span:
                 own = self._own_words(span)
                 place = range(len(words), len(words) + len(own))
-                fixed.append(FixedWords(place, span.kind, self._translation(span), _like(span)))
+                term = self._tokenised(span) if isinstance(span, Term) else None
+                translation = tuple((term or span).target.split())
+                fixed.append(FixedWords(place, span.kind, translation, _like(span), term))
                 words += own
         return Words(words, fixed)
 
@@ -103,13 +108,14 @@ class WordCutter:
         tokens = self._tokens(span.text) if span.kind is Kind.TERM else []
         return tokens or (span.text.lower() if self._source.style.lowercased else span.text).split()
 
-    def _translation(self, span: Span) -> tuple[str, ...]:
-        tokenised = span.kind is Kind.TERM and not self.raw
-        return tuple(self._for_terms.tokenize(span.target) if tokenised else span.target.split())
+    def _tokenised(self, term: Term) -> Term:
+        targets = (" ".join(self._for_terms.tokenize(target)) for target in term.targets)
+        return term if self.raw else replace(term, targets=tuple(targets))
 
     def join(self, sentence: Sentence, words: Sequence[str], places: dict[int, range]) -> Spliced:
         """Raw text for `words`. `places` says which of them stand for each span, by its number."""
         assert self._tokenizer
+        sentence = with_terms_settled(sentence, self._source.style.lang, self._lang)
         tokens = list(words)
         for number, place in sorted(places.items(), key=lambda item: -item[1].start):
             tokens[place.start : place.stop] = [f"Zqspan{number}z"]

@@ -73,6 +73,7 @@ def listed_lemma(word: str, lang: str) -> str | None:
     return _table(lang).get(word) if word.isprintable() else None
 
 
+@lru_cache(maxsize=4096)
 def listed_forms(lemma: str, lang: str) -> list[str]:
     """The table's other words that have this lemma and begin like it, shortest first."""
     start = lemma[: max(len(lemma) - 3, 2)]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -12,6 +13,8 @@ from ..._resources.corpus import Array
 from ..._resources.resources import Resources
 from ..._resources.vectors import Vectors, unit
 from ..._text.kinds import Kind, is_punctuation, kind_of
+from ..._text.morphology import Analysis, morphology_of
+from ..._text.terms import Term, places_of
 from ..swaps import Candidates, FixedWords
 from .names import is_name
 
@@ -115,12 +118,49 @@ class Substitutes:
         head = text.split()[-1]
         spelt = bool(source.subwords) and target.known.issuperset(unit.translation)
         readable = head == text and (head in source.known or spelt)
-        if readable and head not in used.avoid and self.signs(head):
+        is_own = readable and head not in used.avoid and bool(self.signs(head))
+        grammar = self._grammar(unit.term) if unit.term else None
+        if is_own and (not grammar or self._suits(head, unit, grammar)):
+            return [(head, 1.0)]
+        if grammar and (alike := self._alike(text, unit, grammar, used)):
+            return alike
+        if is_own:
             return [(head, 1.0)]
         kind = unit.like or kind_of(head, source.style.script)
         if kind is Kind.PUNCTUATION and not all(map(is_punctuation, text.split())):
             kind = Kind.WORD
         return self.for_word(text, " ".join(unit.translation), kind, used)
+
+    def _grammar(self, term: Term) -> Analysis | None:
+        """The gender and number that a noun's substitute should have in the target language."""
+        analysis = self._analyse(term.target)
+        if not analysis.gender or not term.inflects(term.target):
+            return None
+        plural = bool(term.lemma and term.is_plural(self._resources.source.style.lang))
+        return replace(analysis, plural=analysis.plural or plural)
+
+    def _suits(self, word: str, unit: FixedWords, grammar: Analysis) -> bool:
+        """Whether the word's own translation is an allowed one, or has the term's gender."""
+        assert unit.term
+        lang, own = self._resources.target.style.lang, self.signs(word)[0]
+        is_allowed = any(places_of(unit.term, target, own, lang) for target in unit.term.targets)
+        return is_allowed or grammar.plural or self._analyse(own).gender == grammar.gender
+
+    def _alike(
+        self, text: str, unit: FixedWords, grammar: Analysis, used: UsedSubstitutes
+    ) -> Candidates:
+        """The best substitute with this grammar, so that the model makes the sentence agree."""
+        for row, score in self._ranked(text, " ".join(unit.translation), Kind.WORD, _RANKED):
+            word, translation = self._words[row], self._translations[row]
+            is_free = word not in used.words and translation not in used.translations
+            if is_free and self._reliability[row] and self._analyse(translation) == grammar:
+                used.words.add(word)
+                used.translations.add(translation)
+                return [(word, score)]
+        return []
+
+    def _analyse(self, translation: str) -> Analysis:
+        return morphology_of(self._resources.target.style.lang).analyse(translation)
 
     def _rank(self, word: str, translation: str, kind: Kind, limit: int) -> list[tuple[int, float]]:
         if not self._words:

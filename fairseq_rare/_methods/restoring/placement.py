@@ -14,6 +14,7 @@ from ..._text.kinds import Kind, is_punctuation, is_reserved, kind_of
 from ..swaps import Outcome, ReplaceStatus, RestoreStatus
 from .compounds import Compounds
 from .draft import Draft
+from .inflection import Inflector
 
 Translate = Callable[[Draft, int, int], Sequence[str]]
 """The words for the swap at a position, given the slot that they are to stand in."""
@@ -36,7 +37,6 @@ _REPEATED = 3.0
 """What these faults cost a hypothesis, in the units of a log probability."""
 _IN_COMPOUND = 0.3
 """The probability given to a compound that holds a substitute's translation."""
-_IN_COMPOUNDS = (Kind.WORD, Kind.NAME, Kind.TERM)
 
 
 def fixed_translation(draft: Draft, position: int, slot: int) -> Sequence[str]:
@@ -53,6 +53,7 @@ class Placer:
         self._lexicon = resources.lexicon
         self._common = _FUNCTION_WORD * int(self._lexicon.backward.counts.sum())
         self.compounds = Compounds(resources)
+        self._inflector = Inflector(resources)
 
     def place(
         self, draft: Draft, positions: Sequence[int], translate: Translate = fixed_translation
@@ -80,13 +81,27 @@ class Placer:
             draft.done.add(slot)
             draft.outcomes[position] = Outcome(RestoreStatus.TRANSLATED, slot, (draft.words[slot],))
             return
-        if swap.kind in (Kind.WORD, Kind.NAME) or (swap.kind is Kind.TERM and slot == 0):
+        if swap.kind is Kind.TERM:
+            words = self._term(draft, position, slot)
+        elif swap.kind in (Kind.WORD, Kind.NAME):
             words = self._cased(draft, slot, words, self._lexicon.forward.best(swap.substitute))
-        if swap.kind in _IN_COMPOUNDS:
             words = self.compounds.complete(draft, position, slot, words)
         draft.restore(position, slot, words)
         self._absorb(draft, slot, words)
         self.mend_article(draft, slot)
+
+    def _term(self, draft: Draft, position: int, slot: int) -> list[str]:
+        """The translation that the model chose, or else the term in the form that it needs."""
+        swap, found = draft.replacement.swaps[position], draft.words[slot]
+        term = swap.term or self._inflector.term_of(swap)
+        target = self._inflector.target_for(term, found)
+        words = self.compounds.complete(draft, position, slot, target)
+        is_head = " ".join(words).lower().endswith(" ".join(target).lower())
+        if words == target and self._inflector.is_allowed(term, found):
+            words = [found]
+        elif is_head:
+            words = self._inflector.inflect(draft, slot, term, words)
+        return self._cased(draft, slot, words, None) if slot == 0 else words
 
     def _says(self, word: str, number: str) -> bool:
         """Whether the training text writes `number` so: *seven*, *July*, *7th*, but never *70*."""

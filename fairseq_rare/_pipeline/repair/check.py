@@ -22,7 +22,9 @@ class Findings:
     repeated: list[Span]
     """The spans whose stand-ins came out more than once."""
     forced: Sequence[Span] = ()
-    """Those whose places are only a guess."""
+    """Those that are written over words which the model chose itself."""
+    misnamed: int = 0
+    """How many of `forced` are terms that take the place of the one wrong translation."""
     rewritten: Sequence[Span] = ()
     """The terms that take the place of another word."""
 

@@ -43,10 +43,10 @@ class RepairingRewriter(Rewriter):
         self._terms.prepare(sentences)
 
     def annotate(self, sentence: Sentence) -> Sentence:
-        sentence = with_terms_settled(sentence, self._source_lang, self._target_lang)
         numbers = with_spans(sentence.spans, self._numbers(sentence.text))
         sentence = replace(sentence, spans=numbers)
-        return replace(sentence, spans=with_spans(numbers, self._alphabet.spans(sentence)))
+        sentence = replace(sentence, spans=with_spans(numbers, self._alphabet.spans(sentence)))
+        return with_terms_settled(sentence, self._source_lang, self._target_lang)
 
     def wordings(self, sentence: Sentence, tries: Sequence[Sequence[Candidate]]) -> list[Wording]:
         if contrast := self._terms.contrast(tries):

@@ -22,6 +22,8 @@ from .unknown import UnknownFiller
 
 _FAULT = 100.0
 """What a fault costs a hypothesis: more than the scores of a beam ever differ."""
+_MISNAMED = 0.1
+"""The same for a wrong term in plain sight, so that a much worse hypothesis does not win."""
 
 
 @dataclass(frozen=True)
@@ -101,8 +103,7 @@ class StandInWording(Wording):
         invented = invented_numbers(sentence.text, rest, model.alphabet.lang, model.target_lang)
         review += [f"the model wrote '{n}', which the source does not say" for n in invented]
         failed = [*spliced.failed, *found.forced, *found.repeated, *damaged]
-        # A term that takes the place of a wrong word is better off than one that has no place.
-        score = hypothesis.score - _FAULT * (faults - len(found.forced) / 2)
+        score = hypothesis.score - _FAULT * (faults - found.misnamed) - _MISNAMED * found.misnamed
         return Checked(
             self,
             hypothesis,

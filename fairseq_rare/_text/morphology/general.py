@@ -128,9 +128,17 @@ class Morphology:
             forms = self.forms(term)
         return [(before, form) for form in forms]
 
+    def before_noun(self, before: str, form: str, after: str) -> list[tuple[str, str]]:
+        """Other ways to write `form` and what is after it, if that is a noun that it modifies."""
+        return []
+
     def participle(self, verb: str) -> str:
         """The past participle, where the language's grammar is known."""
         return verb
+
+    def without_particle(self, verb: str, after: str) -> str:
+        """What follows `verb`, without the part of it that stands further on."""
+        return after
 
     def splits(self, term: str) -> bool:
         """Whether the term's forms may stand in two places, as *wählen Sie es aus* does."""

@@ -63,7 +63,9 @@ class TermStandIns:
 
     def _words(self, term: Term, taken: str) -> Iterator[TermStandIn]:
         """Common words whose translations have the gender and part of speech of the term's."""
-        if not term.inflects(term.target):
+        # A name would get the common word's article. In German, a capital does not show one.
+        has_capital = term.target[0].isupper() and self._morphology.lang != "de"
+        if not term.inflects(term.target) or has_capital:
             return
         wanted = self._morphology.analyse(term.target)
         part, ending = wanted.part_of_speech, _english_ending(term.text)

@@ -70,8 +70,9 @@ def find_terms(
     wanted = [term for term in (*left, *given) if term not in refuted]
     rest = masked(output, found.places)
     for term, place in locate_terms(wanted, len(sentence.text), rest, lang).items():
-        if term in given:
-            found.sighted[term] = Sighting(place)
+        # A verb that came through has the form, and the place for its particle, that it needs.
+        if term in given and morphology_of(lang).analyse(term.target).part_of_speech != "verb":
+            found.sighted[term] = Sighting(place, term.target)
         else:
             found.kept[term] = place
     missing = [term for term in left if term not in found.kept]

@@ -60,6 +60,7 @@ def _of_term(
     morphology, place = morphology_of(lang), sighting.place
     start = max(place.start - _REACH, 0)
     before, after = output[start : place.start], output[place.stop : place.stop + _REACH]
+    left = morphology.without_particle(sighting.lemma, after)
     written = output[place.start : place.stop]
     for number, target in enumerate(term.targets):
         if not term.inflects(target):
@@ -69,8 +70,15 @@ def _of_term(
             fits = [(before, target)]  # the article belongs to the compound's last part
         else:
             fits = morphology.fit(before, target, plural, sighting.lemma, written)
-        for rank, (mended, form) in enumerate(fits):
-            joined = morphology.join(mended, form, after)
+        ways = [(mended, form, left, rank) for rank, (mended, form) in enumerate(fits)]
+        modifiers = enumerate(morphology.before_noun(before, fits[0][1], after))
+        if morphology.analyse(target).part_of_speech == "adjective":
+            declined = [(before, form, rest, rank) for rank, (form, rest) in modifiers]
+            ways = declined + [(*way[:3], way[3] + len(declined)) for way in ways]
+        elif not plural:
+            ways += [(before, form, rest, rank + 1) for rank, (form, rest) in modifiers]
+        for mended, form, rest, rank in ways:
+            joined = morphology.join(mended, form, rest)
             edits = [
                 Edit(place, joined.text[joined.span.start : joined.span.stop], term),
                 *_changes(before, joined.text[: joined.span.start], start),

@@ -17,6 +17,9 @@ from .finding import TermFindings, TermStandIn, find_terms
 from .forms import Writing, writings
 from .own_words import OwnWords
 
+_EXCHANGED = 1.5
+"""The handicap of a sentence that the model wrote around another word than the term."""
+
 
 @dataclass(frozen=True)
 class TermModel(Model):
@@ -71,9 +74,7 @@ class TermWording(StandInWording):
         terms = find_terms(
             sentence, self.terms, self.refuted, rest, model.own_words, model.target_lang
         )
-        hidden = masked(output, terms.places)
-        # The letters that are left tell a neighbour that a word stands here, and hold no span.
-        return find(self._numbers, hidden.replace("\0", "ꝏ")), terms
+        return find(self._numbers, masked(output, terms.places)), terms
 
     def variants(self, candidate: Checked) -> list[Checked]:
         """The candidate with each likely form of its terms.
@@ -83,12 +84,14 @@ class TermWording(StandInWording):
         output = candidate.output
         others, terms = self.find_apart(output)
         terms.forced = terms.guessed
+        given = [term for term, stand_in in self.terms.items() if stand_in.is_target]
+        is_exchanged = any(term not in given for term in terms.sighted)
         return [
             replace(
                 self.checked(
                     candidate.hypothesis, output, self._with(output, others, terms, writing)
                 ),
-                handicap=writing.handicap,
+                handicap=writing.handicap + _EXCHANGED * is_exchanged,
             )
             for writing in islice(
                 self._writings(output, others, terms), None if self._model.scores else 1
@@ -113,5 +116,6 @@ class TermWording(StandInWording):
             edits=[*others.edits, *edits],
             repeated=[*others.repeated, *terms.repeats],
             forced=terms.forced,
+            misnamed=len(terms.forced) - len(terms.guessed),
             rewritten=list(terms.sighted),
         )

@@ -4,17 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+import regex
+
 from ..analysis import Analysis, Gender, Joined
 from ..general import Morphology, distinct
 from ..words import starts_sentence, words_of
-from .adjectives import CASES, ENDINGS, SLOTS, Slot, declined_stem, stem_of
+from .adjectives import CASES, ENDINGS, SLOTS, Slot, adjective_ending, declined_stem, stem_of
 from .context import Context, context_of
-from .joining import compounded, with_particle_placed
+from .joining import compounded, with_particle_placed, without_particle
+from .nouns import noun_of
 from .phrases import Phrase, phrase_of
 from .search import occurrences
-from .verbs import verb_of
+from .verbs import is_verb, verb_of
 
 _GENDERS: tuple[Gender, ...] = ("masculine", "feminine", "neuter")
+_NOUN_AFTER = regex.compile(r" (?!Sie\b|Ih[nr])(?:\w+-)*(\p{Lu}\p{L}+)")
 _TAKE_PARTICIPLE = frozenset(
     "wird werden wurde wurden ist sind war waren hat haben hatte hatten habe".split()
 )
@@ -77,13 +81,12 @@ class German(Morphology):
         if phrase.part_of_speech != "noun":
             return super().fit(before, term, None, model_lemma, model_form)
         context, noun = context_of(before), phrase.noun
-        if model.part_of_speech == "noun":
-            slots = _slots(model, model_form, context)
-            fitting = [slot for slot in slots if _fits(model, slot, context)]
-        else:
-            slots = [Slot(case, number) for number in (False, True) for case in context.cases]
-            fitting = [s for s in slots if any(context.fits(gender, s) for gender in _GENDERS)]
+        is_noun = model.part_of_speech == "noun"
+        slots = _slots(model, model_form, context) if is_noun else _slots_after(context)
+        fitting = _fitting(model if is_noun else None, slots, context)
         slots = fitting or slots
+        if plural and slots[0].case != "nominative" and not any(slot.plural for slot in slots):
+            slots = [Slot(slot.case, True) for slot in slots]  # no verb has to agree with it
         slots = [slot for slot in slots if slot.plural == plural] or slots
         found = []
         for slot in slots:
@@ -95,9 +98,26 @@ class German(Morphology):
             found += [(mended, form) for form in phrase.declined(own, context.declension)]
         return list(dict.fromkeys(found))
 
+    def before_noun(self, before: str, form: str, after: str) -> list[tuple[str, str]]:
+        """An adjective takes an ending, and a noun becomes a part of the other."""
+        following, phrase = _NOUN_AFTER.match(after), phrase_of(form)
+        if following and phrase.part_of_speech == "noun" and not phrase.adjectives:
+            return [(form, "-" + after[1:])]
+        if not following or phrase.part_of_speech != "adjective" or declined_stem(form):
+            return []
+        noun, context = noun_of(following[1]), context_of(before)
+        gender = noun.gender or "neuter"
+        slots = [Slot(case, noun.is_plural) for case in context.cases]
+        slots = [slot for slot in slots if context.fits(gender, slot)] or slots
+        endings = distinct(adjective_ending(gender, slot, context.declension) for slot in slots)
+        return [(_with_ending(phrase, ending), after) for ending in endings]
+
     def participle(self, verb: str) -> str:
         phrase = phrase_of(verb)
         return phrase.with_head(verb_of(phrase.head.text).participle)
+
+    def without_particle(self, verb: str, after: str) -> str:
+        return without_particle(verb, after) if is_verb(verb) else after
 
     def splits(self, term: str) -> bool:
         phrase = phrase_of(term)
@@ -147,6 +167,22 @@ def _slots(model: Phrase, model_form: str, context: Context) -> list[Slot]:
     slots = [slot for slot in slots if has_form(slot)] or slots
     slots = [slot for slot in slots if _fits(model, slot, context)] or slots
     return [slot for slot in slots if slot.case in context.cases] or slots
+
+
+def _slots_after(context: Context) -> list[Slot]:
+    return [Slot(case, plural) for plural in (False, True) for case in context.cases]
+
+
+def _fitting(model: Phrase | None, slots: list[Slot], context: Context) -> list[Slot]:
+    """The slots that the words before the noun agree with. They count for more than its ending."""
+    if model and (found := [slot for slot in slots if _fits(model, slot, context)]):
+        return found
+    if model and context.may_be_pronoun:
+        return []
+    numbers = {slot.plural for slot in slots}
+    open_slots = [slot for slot in _slots_after(context) if slot.plural in numbers]
+    own = [slot for slot in open_slots if model and _fits(model, slot, context)]
+    return own or [s for s in open_slots if any(context.fits(gender, s) for gender in _GENDERS)]
 
 
 def _verb_form_names(model: Phrase, model_form: str, before: str) -> list[str]:

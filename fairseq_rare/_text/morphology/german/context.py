@@ -57,6 +57,12 @@ class Context:
             return "strong"
         return "mixed" if _LIKE_EIN.fullmatch(self.determiner.text.lower()) else "weak"
 
+    @property
+    def may_be_pronoun(self) -> bool:
+        """Whether the determiner may start a relative clause: *Dateien, die Platz brauchen*."""
+        before = self.text[: self.determiner.start] if self.determiner else ""
+        return regex.search(r"(?r),(?: \p{Ll}{2,5})? \Z", before) is not None
+
     def fits(self, gender: Gender, slot: Slot) -> bool:
         return self.turned(gender, slot) == self.text
 

@@ -77,6 +77,15 @@ def with_particle_placed(before: str, form: str, after: str) -> tuple[str, str, 
     return before, rest, f"{after[:end]} {particle}{after[end:]}"
 
 
+def without_particle(verb: str, after: str) -> str:
+    """What follows a verb, less the particle that may end its clause."""
+    end = _CLAUSE_END.search(after).start()
+    rest, _, last = after[:end].rpartition(" ")
+    whole = last + verb_of(verb).base
+    is_particle = last.islower() and listed_lemma(whole, "de") and verb_of(whole).particle == last
+    return rest + after[end:] if is_particle else after
+
+
 def _needs_hyphen(form: str) -> bool:
     """Names, acronyms, phrases and English words are not run together with another word."""
     if has_fixed_case(form) or not form.isalpha() or not listed_lemma(head_of(form), "de"):
