@@ -139,6 +139,11 @@ def test_a_first_entry_is_not_taken_for_a_header(read, first):
         ("https://a.example/?a=b\n", {"https://a.example/?a=b": []}),
         ("English\nLibreOffice\n", {"LibreOffice": []}),
         ("folder, Ordner\nfile, Datei\n", {**FOLDER, "file": ["Datei"]}),
+        ("en,de,\nterm,Begriff,a note\n", {"term": ["Begriff"]}),
+        (
+            "en,de,forbidden\nGmbH,,-\nfolder,Ordner,Mappe\n",
+            {"GmbH": [], "folder": ["Ordner", "!Mappe"]},
+        ),
         ("source,target\nit,es\n", {"it": ["es"]}),
         ("folder,Ordner\nit,es\n", {**FOLDER, "it": ["es"]}),
     ],
@@ -174,6 +179,11 @@ def test_a_cell_is_one_term_whatever_marks_it_holds(read, content, entries):
         ("word,term,translation\n表,格,table\n", "both 'word' and 'term'"),
         ("zh,en\n表,#N/A\n", "line 2: has a formula's error"),
         ("zh,en,note\n表,table,\n表,watch,\n", "lines 2 and 3"),
+        ("term,translation,language\n表,tableau,fr\n", "names fr"),
+        ("term,translation,language\n表,table,en\nrow,行,zh\n", "line 3: 'zh' is not the language"),
+        ("zh,en,Do not translate\n表,table,LibreOffice\n", "line 2: .* write yes or no"),
+        ("Term,Do not translate\n表,yes\n", "names no column of translations"),
+        ("zh,,en,\nID,Label,Status,Label\n7,表,ok,table\n", "line 2: is a second row"),
         ("zh,en,fr\n表,,tableau\n", "has no entries"),
         ("".join(f"{k}号,no. {k}\n" for k in range(9)) + "zh,en\n", "line 10: is a header below"),
         ('{"表": "table", "行": "row"}', "not a table or a termbase"),
@@ -339,3 +349,65 @@ def test_what_a_csv_writer_wrote_under_a_header_is_read_back(read, pairs, delimi
     text = io.StringIO()
     csv.writer(text, delimiter=delimiter).writerows([("en", "de"), *entries.items()])
     assert read(text.getvalue()) == {source: [target] for source, target in entries.items()}
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "term,translation,language\nfolder,Ordner,de\nfile,fichier,fr\n",
+        "Target language,Source,Target\nFrench,folder,dossier\nGerman,folder,Ordner\n",
+        "term,translation,language\nfolder,Ordner,en\n",
+        "term,translation,language\nfolder,Ordner,Python\n",
+        "term,translation,code\nfolder,Ordner,IT\n",
+        "English,,German,\nID,Term,Status,Term\n7,folder,ok,Ordner\n",
+        "English,,German,\nTerm,Definition,Term,Definition\nfolder,a place,Ordner,Ort\n",
+        "Source,,Target,\nStatus,Term,Status,Term\nobsolete,folder,ok,Ordner\n",
+        "No.,French,,German,English\n,ID,Term,Term,Term\n1,7,dossier,Ordner,folder\n",
+    ],
+)
+def test_a_language_is_read_from_its_column_or_from_above_the_headings(read, content, caplog):
+    assert read(content) == FOLDER and not caplog.text
+
+
+@pytest.mark.parametrize(
+    ("other", "own"),
+    [("French terms", "German terms"), ("Terms_FR", "Terms_DE"), ("Glossary (French)", "IT terms")],
+)
+def test_a_sheet_with_another_language_in_its_name_is_left_out(read, other, own):
+    sheets = {other: [["Source", "Target"], ["file", "fichier"]]}
+    assert read(xlsx({**sheets, own: [["Source", "Target"], ["folder", "Ordner"]]})) == FOLDER
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "source,target,explanation,source_flags\nfolder,Mappe,,forbidden\nfolder,Ordner,,\n",
+        'source,source_flags,target,target_flags\nfolder,"a, forbidden",Mappe,\nfolder,,Ordner,\n',
+        '<martif><termEntry><langSet lang="en"><tig><term>folder</term></tig></langSet>'
+        '<langSet lang="de"><tig><term>Mappe</term><termNote type="forbidden">true</termNote></tig>'
+        '<tig><term>Ordner</term><termNote type="forbidden">false</termNote></tig></langSet>'
+        "</termEntry></martif>",
+    ],
+)
+def test_a_flag_or_a_note_forbids_a_translation(read, content):
+    assert read(content) == {"folder": ["Ordner", "!Mappe"]}
+
+
+@pytest.mark.parametrize(
+    ("heading", "translated", "copied"),
+    [
+        ("Do not translate", "no", "yes"),
+        ("Don't translate?", "", "X"),
+        ("translatable", "", "FALSE"),
+        ("source_flags", "terminology", "read-only"),
+    ],
+)
+def test_a_column_says_which_terms_are_not_translated(read, heading, translated, copied):
+    content = f"en,de,{heading}\nfolder,Ordner,{translated}\nWriter,Autor,{copied}\n"
+    assert read(content) == {**FOLDER, "Writer": []}
+
+
+def test_a_mark_for_no_translation_leaves_the_term_to_the_model(read, caplog):
+    content = "en,de,forbidden\nfolder,Ordner,-\nfile,N/A,\nrow,-,\nn/a,N/A,\n"
+    assert read(content) == {**FOLDER, "n/a": ["N/A"]}
+    assert "2 of its 4 terms" in caplog.text

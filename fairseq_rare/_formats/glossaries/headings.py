@@ -13,6 +13,8 @@ from .language_names import LanguagePair, base_language, words_of
 class Role(Enum):
     """What a word of a heading says about its column. Of several, the first here counts."""
 
+    UNTRANSLATABLE = auto()
+    TRANSLATABLE = auto()
     FORBIDDEN = auto()
     STATUS = auto()
     ID = auto()
@@ -28,6 +30,9 @@ class Role(Enum):
 _ROLES = {
     word: role
     for role, words in {
+        Role.UNTRANSLATABLE: "donottranslate donttranslate dnt notranslate untranslatable "
+        "nontranslatable",
+        Role.TRANSLATABLE: "translatable translate",
         Role.FORBIDDEN: "forbidden",
         Role.STATUS: "status flags",
         Role.ID: "id cid",
@@ -78,6 +83,8 @@ def read_heading(column: int, cell: str, pair: LanguagePair) -> Heading:
         return Heading(column)
     if whole == ["id"] and pair.has("id") and (column or cell.islower()):  # Indonesian
         return Heading(column, language="id", is_code=True)
+    if (role := _ROLES.get("".join(whole))) is Role.UNTRANSLATABLE:
+        return Heading(column, role)
     words = words_of(_CAMEL_CASE.sub(" ", cell))
     stem = tuple(w for w in words if _ROLES.get(w, Role.FURTHER) is not Role.FURTHER)
     roles = {_ROLES[word] for word in stem}

@@ -24,11 +24,17 @@ class Layout:
     """For a target's column, the columns that may give its status."""
     languages: tuple[int, int] | None = None
     """The columns in which each row names its own two languages."""
+    target_language: int | None = None
+    """The column in which each row may name the language of its translation alone."""
+    untranslatable: dict[int, bool] = field(default_factory=dict)
+    """The columns that say yes or no, each with the answer for a term that is copied."""
     termbase: bool = False
     """Homonyms are normal, and an empty cell is a term that nobody has supplied yet."""
     named: bool = False
     """Whether the header names languages."""
     header: Row | None = None
+    upper_header: Row | None = None
+    """The first row of a header that has two."""
 
 
 class OtherLanguagesError(RareError):
@@ -47,6 +53,14 @@ def find_layout(table: Table, pair: LanguagePair) -> Layout | None:
             raise error_at(table.place, row.line, "is a header below entries; move it up")
         # A header may have two rows, such as the languages under `source,target`.
         second = _headings(below, pair) if below else []
+        if below and (spanned := _spanned(headings, second)):
+            if not _is_header(spanned, pair, first=True):
+                raise error_at(
+                    table.place,
+                    below.line,
+                    "is a second row of the header; put `term` above each language's terms",
+                )
+            return replace(_layout(spanned, below, table.place, pair), upper_header=row)
         if below and _is_second_row(second, pair):
             if not any(heading.language for heading in headings):
                 return _layout(second, below, table.place, pair)
@@ -79,6 +93,27 @@ def _is_second_row(headings: Sequence[Heading], pair: LanguagePair) -> bool:
     )
 
 
+def _spanned(upper: Sequence[Heading], lower: Sequence[Heading]) -> list[Heading]:
+    """The headings of both rows as one, if each language stands over several; else none."""
+    above, below = ({h.column: h for h in headings} for headings in (upper, lower))
+    beside = {h.column + 1 for h in upper if h.holds_terms}
+    gaps = beside & (below.keys() - above.keys())
+    known = sum(bool(h.role) for h in lower)
+    # Under `en,de`, the row `term,Begriff,a note` is an entry.
+    if not gaps or known < (2 if min(gaps) < max(above) else len(lower)):
+        return []
+    merged, group = [], Heading(0)
+    for column in sorted(above | below):
+        group = above.get(column, group)
+        own = below.get(column)
+        if own and own.role and group.holds_terms:
+            role = group.role if own.holds_terms else own.role
+            own = replace(own, role=role, language=group.language, stem=group.stem + own.stem)
+        if own or not group.holds_terms:
+            merged.append(own or group)
+    return merged
+
+
 def _has_own_codes(rows: Sequence[Row], pair: LanguagePair) -> bool:
     """Whether the first row is an entry that names its languages beside its terms, as in DeepL's.
 
@@ -105,6 +140,8 @@ def _layout(headings: Sequence[Heading], row: Row, place: str, pair: LanguagePai
     if Role.SOURCE in codes and Role.TARGET in codes and len(terms) >= len(codes) + 2:
         languages = (codes[Role.SOURCE], codes[Role.TARGET])
         terms = [h for h in terms if not h.of_codes]
+    own_language = None if languages else _language_column(headings)
+    terms = [h for h in terms if h is not own_language]
     tags = [h.language for h in terms if h.language]
     source_tags, target_tags = pair.choose(tags)
     unnamed = [h for h in terms if not h.language]
@@ -123,7 +160,7 @@ def _layout(headings: Sequence[Heading], row: Row, place: str, pair: LanguagePai
         h
         for h in headings
         if h.role in (Role.FORBIDDEN, Role.STATUS) and h.language in (None, *target_tags)
-        if "source" not in h.stem
+        if "source" not in h.stem or "flags" in h.stem  # Weblate flags a row's source string
     ]
     marks = {
         c: tuple(h.column for h in notes if _describes(h, c, notes, terms)) for c in target_columns
@@ -138,10 +175,23 @@ def _layout(headings: Sequence[Heading], row: Row, place: str, pair: LanguagePai
         tuple(c for c in forbidden if any(c in columns for columns in marks.values())),
         marks,
         languages,
+        own_language.column if own_language and not targets[0].language else None,
+        {
+            h.column: h.role is Role.UNTRANSLATABLE
+            for h in headings
+            if h.role in (Role.UNTRANSLATABLE, Role.TRANSLATABLE)
+        },
         termbase,
         bool(tags or languages),
         row,
     )
+
+
+def _language_column(headings: Sequence[Heading]) -> Heading | None:
+    """`language`, or `target language` beside another column of translations."""
+    has_target = any(h.role is Role.TARGET and not h.of_codes for h in headings)
+    found = (h for h in headings if h.of_codes and h.stem != ("code",))
+    return next((h for h in found if h.role in (None, Role.TARGET)), None) if has_target else None
 
 
 def _repeated(found: Sequence[Heading], paired: bool, row: Row, place: str) -> tuple[int, ...]:
@@ -168,4 +218,4 @@ def _describes(
         return max((h.column for h in terms if h.column < heading.column), default=-1)
 
     owners = {owner(h) for h in notes if h.role is note.role}
-    return len(owners) == 1 or owner(note) == column
+    return len(owners) == 1 or note.stem == ("source", "flags") or owner(note) == column

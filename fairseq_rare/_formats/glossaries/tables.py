@@ -5,25 +5,30 @@ from __future__ import annotations
 import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cache
 from itertools import pairwise
 
 from ..._errors import RareError, error_at
 from .concepts import Concept, Status, clean, status_of
-from .headings import read_heading
+from .headings import Role, read_heading
 from .language_names import LanguagePair, base_language, words_of
 from .layouts import Layout, OtherLanguagesError, find_layout
 from .row_checks import check_row, may_be_one_term
 from .rows import Row, Table
+from .selection import rows_of_pair, rows_of_target, sheet_languages
 
 logger = logging.getLogger(__name__)
 
-_YES, _NO = {"true", "yes", "y", "x", "1"}, {"false", "no", "n", "0", ""}
+_DASHES = {"-", "--", "–", "—"}
+_BLANKS = {"n/a", "n.a.", "tbd", "?", *_DASHES}
+"""What people write in a cell for which they have no term."""
+_YES = {"true", "yes", "y", "x", "1", "dnt", "✓", "✔"}
+_NO = {"false", "no", "n", "0", "", "n/a", *_DASHES}
 
 
 def table_concepts(tables: Sequence[Table], pair: LanguagePair) -> Iterator[Concept]:
     """Of several sheets, those that are for this pair."""
     filled = [table for table in tables if table.rows]
+    languages = sheet_languages(filled, pair)
     headed, bare, refusals = [], [], []
     for table in filled:
         try:
@@ -31,7 +36,7 @@ def table_concepts(tables: Sequence[Table], pair: LanguagePair) -> Iterator[Conc
         except OtherLanguagesError as refusal:
             refusals.append(refusal)
             continue
-        foreign = not all(map(pair.has, _sheet_languages(table, pair)))
+        foreign = not all(map(pair.has, languages[table.sheet]))
         if foreign and len(filled) > 1 and not (layout and layout.named):
             refusals.append(OtherLanguagesError(*pair.missing(table.place, [table.sheet]).args))
         elif layout:
@@ -40,7 +45,7 @@ def table_concepts(tables: Sequence[Table], pair: LanguagePair) -> Iterator[Conc
             bare.append(table)
     if not headed:
         wide = [table for table in bare if any(row.filled > 1 for row in table.rows)]
-        if refusals and not (wide and all(_sheet_languages(t, pair) for t in wide)):
+        if refusals and not (wide and all(languages[t.sheet] for t in wide)):
             raise refusals[0]
         if len(wide or bare) > 1:
             raise RareError(
@@ -55,13 +60,6 @@ def table_concepts(tables: Sequence[Table], pair: LanguagePair) -> Iterator[Conc
         yield from _concepts(table, layout, pair)
 
 
-def _sheet_languages(table: Table, pair: LanguagePair) -> list[str]:
-    """Those of a sheet that has a name such as `French` or `en-fr`."""
-    words = words_of(table.sheet)
-    tags = [tag for word in words if (tag := pair.language_in([word]))]
-    return tags if len(tags) == len(words) else []
-
-
 def _plain_layout(table: Table, pair: LanguagePair) -> Layout:
     """With no header: the source, the target, and perhaps their languages as DeepL adds them."""
     rows = table.rows
@@ -72,7 +70,10 @@ def _plain_layout(table: Table, pair: LanguagePair) -> Layout:
         is_heading = left.language or {"source", "term", "terms"} & {*left.stem}
         if is_heading and left.side(pair) == source:
             return Layout(header=replace(first, cells=[first.cell(0)]))
-    elif left.holds_terms and first.cell(1).lower() in ("definition", "description", "comment"):
+    elif left.holds_terms and (
+        first.cell(1).lower() in ("definition", "description", "comment")
+        or right.role is Role.UNTRANSLATABLE
+    ):
         raise error_at(table.place, first.line, "names no column of translations; add `target`")
     elif bool(left.language) != bool(right.language):
         known, lang = (left, source) if left.language else (right, target)
@@ -112,11 +113,14 @@ def _concepts(table: Table, layout: Layout, pair: LanguagePair) -> Iterator[Conc
     rows, width = table.rows, 4 if layout.languages else 2
     if header := layout.header:
         width = len(header.cells)
-        if titles := [row for row in rows if row.line < header.line and row.filled > 1]:
+        top = (layout.upper_header or header).line
+        if titles := [row for row in rows if row.line < top and row.filled > 1]:
             logger.warning("%s, line %d: is taken for a title", table.place, titles[0].line)
         rows = [row for row in rows if row.line > header.line and row.cells != header.cells]
     if layout.languages:
-        rows, layout = _rows_of_pair(table, rows, layout, pair)
+        rows, layout = rows_of_pair(table, rows, layout, pair)
+    elif layout.target_language is not None:
+        rows = rows_of_target(table, rows, layout.target_language, pair)
     # Some tools' `forbidden` column says yes or no of the row's own translation.
     ticked = {c for c in layout.forbidden if all(r.cell(c).lower() in _YES | _NO for r in rows)}
     listed = [column for column in layout.forbidden if column not in ticked]
@@ -129,41 +133,33 @@ def _concepts(table: Table, layout: Layout, pair: LanguagePair) -> Iterator[Conc
             for column in layout.targets
             if (text := clean(row.cell(column)))
         ]
-        targets += [(text, Status.FORBIDDEN) for c in listed if (text := clean(row.cell(c)))]
+        avoided = filter(None, (clean(row.cell(column)) for column in listed))
+        targets += [(text, Status.FORBIDDEN) for text in avoided if text.lower() not in _BLANKS]
         if not sources and targets and not layout.termbase:
             raise error_at(table.place, row.line, "has no source term; add it or remove the row")
         copied = not targets and not layout.termbase
+        if layout.termbase:
+            sources = tuple(term for term in sources if term not in _DASHES)
+        if not any(term.lower() in _BLANKS for term in sources):
+            targets = [(text, status) for text, status in targets if text.lower() not in _BLANKS]
+        if _is_untranslatable(table, row, layout):
+            targets, copied = [], True
         yield Concept(sources, tuple(targets), copied, layout.termbase, table.place, row.line)
 
 
-def _rows_of_pair(
-    table: Table, rows: list[Row], layout: Layout, pair: LanguagePair
-) -> tuple[list[Row], Layout]:
-    """Where each row names its languages: those from -s to -t, or else those from -t to -s."""
-    assert layout.languages
-    tag_of = cache(lambda cell: pair.language_in(words_of(cell[:80])) if cell else "")
-    first, second = layout.languages
-    named = [(tag_of(row.cell(first)), tag_of(row.cell(second))) for row in rows]
-    for row, tags in zip(rows, named, strict=True):
-        if any(tags) != all(tags) or None in tags:
+def _is_untranslatable(table: Table, row: Row, layout: Layout) -> bool:
+    for column, answer in layout.untranslatable.items():
+        cell = row.cell(column).lower()
+        if cell not in _YES and cell not in _NO:
             raise error_at(
                 table.place,
                 row.line,
-                f"{row.cell(first)!r} and {row.cell(second)!r} are not two languages; mend them, "
-                "or quote a term that holds the separator",
+                f"{row.cell(column)!r} does not say whether to translate the term; write yes or no",
             )
-    sources, targets = pair.choose(tag for tags in named for tag in tags if tag)
-    directions = [(a in sources and b in targets, a in targets and b in sources) for a, b in named]
-    if any(forward for forward, _ in directions) or not rows or not any(map(any, named)):
-        kept = zip(rows, directions, named, strict=True)
-        return [row for row, (forward, _), tags in kept if forward or not any(tags)], layout
-    if not any(backward for _, backward in directions):
-        raise pair.missing(table.place, (f"{a} to {b}" for a, b in named if a))
-    backwards = [row for row, (_, backward) in zip(rows, directions, strict=True) if backward]
-    # Two terms may well share a translation, which now makes them homonyms.
-    turned = replace(layout, sources=layout.targets, targets=layout.sources, forbidden=())
-    marks = tuple(c for cs in layout.marks.values() for c in cs if c not in layout.forbidden)
-    return backwards, replace(turned, termbase=True, marks=dict.fromkeys(layout.sources, marks))
+        if cell and cell not in _BLANKS and (cell in _YES) == answer:
+            return True
+    flags = (row.cell(column) for columns in layout.marks.values() for column in columns)
+    return any("read-only" in cell and "forbidden" not in cell for cell in flags)
 
 
 def _status(row: Row, marks: Sequence[int], ticked: set[int], listed: Sequence[int]) -> Status:
@@ -172,6 +168,7 @@ def _status(row: Row, marks: Sequence[int], ticked: set[int], listed: Sequence[i
         if column in ticked:
             if row.cell(column).lower() in _YES:
                 return Status.FORBIDDEN
-        elif column not in listed and found is Status.UNMARKED:
-            found = status_of(row.cell(column))
+        elif column not in listed:
+            status = status_of(row.cell(column))
+            found = status if found is Status.UNMARKED or status is Status.FORBIDDEN else found
     return found

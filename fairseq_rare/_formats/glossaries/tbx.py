@@ -90,8 +90,11 @@ def _status(element: Any, inherited: Status) -> Status:
     found = []
     for child in element.iterchildren("*"):
         for note in child.iterchildren("*") if child.tag.endswith("Grp") else (child,):
-            if note.text and (note.get("type") or _local_name(note)).lower() in _STATUS:
-                found.append(status_of(note.text))
+            kind, text = (note.get("type") or _local_name(note)).lower(), note.text or ""
+            if kind in _STATUS:
+                found.append(status_of(text))
+            elif kind == "forbidden" and text.strip().lower() in ("true", "yes", "1"):
+                found.append(Status.FORBIDDEN)
     return max((status for status in found if status is not Status.UNMARKED), default=inherited)
 
 
