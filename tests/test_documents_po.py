@@ -344,19 +344,20 @@ def test_a_java_message_with_quoted_braces_or_a_choice_needs_review(po, message,
 )
 def test_an_icu_plural_without_the_targets_categories_needs_review(po, target, message, missing):
     entry = entry_for(po, message, target=target)
-    assert (entry.tcomment.partition("; add ")[2] if entry.fuzzy else None) == missing
+    assert (entry.tcomment.partition(" has: ")[2] if entry.fuzzy else None) == missing
 
 
 @pytest.mark.parametrize(
     ("message", "translation", "expected"),
     [
-        ("&Delete\tDel", "Supprimer\tDel", "&Supprimer\tDel"),
-        ("&Delete\tDel", "删除…\tDel", "删除(&D)…\tDel"),
-        ("Delete(&D)\tDel", "Supprimer\tDel", "&Supprimer\tDel"),
+        ("&Delete\tDel", "Supprimer", "&Supprimer\tDel"),
+        ("&Delete\tCtrl + Page Down", "Supprimer", "&Supprimer\tCtrl + Page Down"),
+        ("&Delete\tDel", "删除…", "删除(&D)…\tDel"),
+        ("Delete(&D)\tDel", "Supprimer", "&Supprimer\tDel"),
     ],
 )
 def test_an_accelerator_stays_out_of_the_shortcut(po, message, translation, expected):
-    assert entry_for(po, message, {"Delete\tDel": translation}).msgstr == expected
+    assert entry_for(po, message, {"Delete": translation}).msgstr == expected
 
 
 def test_the_empty_forms_of_a_plural_are_filled_and_counted_for_review(po):

@@ -20,13 +20,12 @@ _MARKED_WORD = regex.compile(
     r"(?<![\w&~%$@#=?/\\{]|\w\.)(?<!--)(?P<head>\p{L}*+)(?P<mark>[&_~])(?P<tail>\p{L}++)"
     r"(?![\w&~@=;/\\(}]|\.\w)"
 )
-_APPENDED = regex.compile(r" ?\((?P<mark>[&_~])(?P<key>[A-Z\d])\)(?=[.…:： ]*\t|[.…:：\s]*$)")
+_APPENDED = regex.compile(r" ?\((?P<mark>[&_~])(?P<key>[A-Z\d])\)(?=[.…:：\s]*$)")
 _NOT_WORDS = regex.compile(
     r"<[^<>]*>|\{[^{}]*\}|%\(\w+\)\S*|&#?\w+;|\w+://\S+|[%$@\\][\w.$#+-]*|\b\w++(?:[._@/]\w+)+"
 )
 _KEY = regex.compile(r"[\p{Latin}\p{Cyrillic}\p{Greek}\p{Arabic}\p{Hebrew}]")
 _ENDING = regex.compile(r"(?r)[.…:：\s]*\Z")
-_SHORTCUT = regex.compile(r"(?<=[^\t])\t|\Z")
 _LONE_AMPERSAND = regex.compile(r"(?<!&)&(?!&|#?\w+;)")
 
 
@@ -41,11 +40,7 @@ class Accelerator:
         """Mark the same letter if the translation has it, and else its first letter."""
         if self.mark == "&" and not _LONE_AMPERSAND.search(self.label):
             translation = _LONE_AMPERSAND.sub("&&", translation)
-        # A menu shows what follows a tab as the shortcut.
-        label = translation[: _SHORTCUT.search(translation).start()]
-        if not any(map(str.isalpha, _blank_non_words(label))):
-            label = translation
-        words = _blank_non_words(label)
+        words = _blank_non_words(translation)
 
         def merit(at: int) -> tuple[bool, bool, bool]:
             same = words[at].lower() == self.key.lower()
@@ -57,7 +52,7 @@ class Accelerator:
             at = max(places, key=merit)
             return translation[:at] + self.mark + translation[at:]
         # Chinese, Japanese and Korean menus show the source's key in brackets.
-        at = _ENDING.search(label).start()
+        at = _ENDING.search(translation).start()
         return f"{translation[:at]}({self.mark}{self.key.upper()}){translation[at:]}"
 
 

@@ -54,7 +54,7 @@ def review_reasons(text: str, is_java: bool, target: str) -> Iterator[str]:
             if category not in selectors and not all(f"={n}" in selectors for n in numbers)
         ]
         if missing:
-            yield f"the {kind} lacks categories that {target} has; add {', '.join(missing)}"
+            yield f"the {kind} lacks categories that {target} has: {', '.join(missing)}"
 
 
 def _quotes_syntax(text: str) -> bool:

@@ -16,6 +16,7 @@ from .plurals import placeholders, rule_of
 _BAR = re.compile(r"\{[^{}]*\}|<[^<>]*>|\([^()]*\)|\[[^\s\[\],]*\]|\|\|+|(\|)")
 _NUMBER = r"\s*(?:[-+]?Inf|\*|-?\d+(?:\.\d+)?)\s*"
 _INTERVAL = re.compile(rf"\s*(?:\{{{_NUMBER}(?:,{_NUMBER})*\}}|[\[\]]{_NUMBER},{_NUMBER}[\[\]])\s*")
+_KEYS = re.compile(r"\S{1,30}(?: [A-Z+]\S{0,30}){0,4}")
 _LABEL = re.compile(r"\s*[a-z_]+: ")
 
 
@@ -25,6 +26,8 @@ class _Form:
     """Symfony's `{0}`, `]1,Inf[` or `one:`, which is not translated."""
     segment: str
     accelerator: Accelerator | None
+    shortcut: str = ""
+    """A menu item's tab and the keys after it, which are not translated."""
 
     @property
     def has_words(self) -> bool:
@@ -51,7 +54,7 @@ class Message:
             if result.text.count("|") != form.segment.count("|"):
                 result = results.flag(result, [form.segment], "a bar (|) was lost or added")
             text = form.accelerator.put_on(result.text) if form.accelerator else result.text
-            texts.append(form.prefix + text)
+            texts.append(form.prefix + text + form.shortcut)
             review += result.review
         text = "|".join(texts)
         result = Result(self.quoting.write(text) if self.quoting else text, tuple(review))
@@ -86,6 +89,9 @@ class MessageReader:
         return Message(tuple(forms), tuple(reasons), quoting)
 
     def _form(self, prefix: str, text: str) -> _Form:
+        label, tab, keys = text.partition("\t")
+        if _KEYS.fullmatch(keys) and (accelerator := self._accelerators.find(label)):
+            return _Form(prefix, accelerator.label, accelerator, tab + keys)
         accelerator = self._accelerators.find(text)
         return _Form(prefix, accelerator.label if accelerator else text, accelerator)
 
