@@ -68,6 +68,11 @@ def test_counts_accents_and_untranslated_text_are_looked_after(once):
     assert english.review == ["the model left it untranslated"] * ("relationship" in english.text)
 
 
+def test_a_loop_is_not_written_out(once):
+    languages = {"source_lang": "en", "target_lang": "fr"}
+    assert len(fairseq_rare.from_pretrained(converted_t5(once), **languages).translate("Del")) < 60
+
+
 def test_plain_shows_the_damage(once):
     plain = fairseq_rare.from_pretrained(converted_t5(once), restore_rare=False, **LANGS)
     assert plain.translate("Open the file.") == "ffnen Sie die Datei."

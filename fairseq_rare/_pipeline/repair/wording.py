@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..._formats.records import Record, untouched_record
 from ..._methods.swaps import ReplaceStatus, RestoreStatus
@@ -20,6 +20,7 @@ from .doubts import invented_numbers, is_untranslated
 from .stand_ins import LEFT_OUT
 from .unknown import UnknownFiller
 
+_RUNAWAY = 4
 _FAULT = 100.0
 """What a fault costs a hypothesis: more than the scores of a beam ever differ."""
 _MISNAMED = 0.1
@@ -74,6 +75,8 @@ class StandInWording(Wording):
         self.text += " " + text if touches else text
 
     def restore(self, hypothesis: Hypothesis) -> Checked:
+        if hypothesis.cut and len(hypothesis.text) > _RUNAWAY * (len(self.text) + 10):
+            hypothesis = replace(hypothesis, text="")  # a loop, which is worse than the source
         output = self._model.filler.fill(one_line(hypothesis.text, self.text), self.text)
         output = self._model.alphabet.spell_back(output, self._sentence.prose) or self.text
         return self.checked(hypothesis, output, self.find(output))
