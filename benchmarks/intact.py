@@ -18,7 +18,7 @@ import fairseq_rare
 from fairseq_rare._cli.arguments import format_table
 from fairseq_rare._formats.lines import read_lines
 
-PLACEHOLDER = re.compile(r"%(?:\(\w+\))?[sdr]|\{\w*\}|</?\w+[^<>]*>")
+PLACEHOLDER = re.compile(r"%(?:\(\w+\))?[sdr]|\{\w*\}|<(?!unk>)/?\w+[^<>]*>")
 
 
 def messages(paths: list[Path]) -> list[tuple[str, str]]:
