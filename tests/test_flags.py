@@ -319,12 +319,13 @@ def load(**options):
 hub = load()
 found = hub.translate({[LINE, xx("Zebulon dog finds 8128 ko .")]!r})
 found += [len(hub.generate(hub.encode({LINE!r}), beam=3))]
-found += [load(tokenizer="rare").translate({LINE.replace(" .", ".")!r})]
+found += [load(tokenizer="rare").translate({" ".join([LINE.replace(" .", ".")] * 2)!r})]
 print(json.dumps(found))
 """
     result = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
     assert result.returncode == 0 and "to review" not in result.stderr, result.stderr[-2000:]
-    expected = [ENGLISH, "Zebulon finds the dog 8128 times .", 3, "the dog sees the oyster."]
+    expected = [ENGLISH, "Zebulon finds the dog 8128 times .", 3]
+    expected.append("the dog sees the oyster. the dog sees the oyster.")
     assert json.loads(result.stdout.splitlines()[-1]) == expected
 
 

@@ -131,6 +131,10 @@ def test_a_segment_that_is_only_a_term_is_inflected(lang, source, glossary, expe
 def test_an_entry_for_a_noun_leaves_the_verb_alone():
     found = wrap(identity).translate("We ordered two orders.", glossary={"order": "Auftrag"})
     assert found == "We ordered two Aufträge."
+    terms = {"can": "Büchse", "brake": "Bremse"}
+    verbs = ["You can eat now.", "Brake gently.", "Please brake here.", "Do it, and you can go."]
+    assert wrap(identity).translate(verbs, glossary=terms) == verbs
+    assert wrap(identity).translate("Open a can.", glossary=terms) == "Open a Büchse."
 
 
 TERMS = {"folder": "Ablage", "language": "C++", "LibreOffice": None, "user account": "Konto"}

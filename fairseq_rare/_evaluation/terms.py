@@ -36,8 +36,12 @@ class TermUse:
 def source_terms(line: str, glossary: Glossary, source_lang: str, target_lang: str) -> list[Term]:
     """Those that `translate` would hold a model to."""
     sentences = parse_raw(line, glossary, source_lang).sentences
-    spans = (span for sentence in sentences for span in sentence.spans)
-    return [s for s in spans if isinstance(s, Term) and s.applies(source_lang, target_lang)]
+    return [
+        span
+        for sentence in sentences
+        for span in sentence.spans
+        if isinstance(span, Term) and span.applies(sentence.text, source_lang, target_lang)
+    ]
 
 
 def term_use(

@@ -12,7 +12,15 @@ from .._methods.swaps import Hints, Output, Replacement, ReplaceStatus, Restorat
 from .._text.glossary import Glossary
 from .engine import Hypothesis
 from .guides import Steering
-from .segments import Segment, Sentence, parse_plain, parse_raw, parse_tokenised, with_spans
+from .segments import (
+    Segment,
+    Sentence,
+    at_full_stops,
+    parse_plain,
+    parse_raw,
+    parse_tokenised,
+    with_spans,
+)
 from .wording import Candidate, Rewriter, Wording
 from .words import Tokenizing, WordCutter
 
@@ -99,8 +107,15 @@ class ReplacedWords(Wording):
 
 
 class LexicalRewriter(Rewriter):
-    def __init__(self, method: Method, tokenizer: Tokenizing | None, restores: bool = True) -> None:
-        """With no `tokenizer`, it takes and gives tokenised text."""
+    def __init__(
+        self,
+        method: Method,
+        tokenizer: Tokenizing | None,
+        restores: bool = True,
+        paragraphs: bool = False,
+    ) -> None:
+        """With no `tokenizer`, it takes and gives tokenised text: sentences, or `paragraphs`."""
+        self._paragraphs = paragraphs
         self.method = method
         self.name = method.name
         self.restores = restores
@@ -109,7 +124,8 @@ class LexicalRewriter(Rewriter):
     def parse(self, text: str, glossary: Glossary | None) -> Segment:
         side = self.method.source
         if not self.cutter.raw:
-            return parse_tokenised(text, glossary, side, protect=self.restores)
+            segment = parse_tokenised(text, glossary, side, protect=self.restores)
+            return at_full_stops(segment) if self._paragraphs else segment
         return parse_raw(text, glossary, side.style.lang) if self.restores else parse_plain(text)
 
     def annotate(self, sentence: Sentence) -> Sentence:

@@ -13,7 +13,7 @@ from .._resources.resources import Side
 from .._text.glossary import Glossary
 from .._text.kinds import Kind, is_reserved
 from .._text.protected import find_protected
-from .._text.sentences import cuts, sentence_starts
+from .._text.sentences import cuts, full_stops, sentence_starts
 from .._text.spans import Span
 from .._text.tags import TagPair, take_out_pairs
 
@@ -161,6 +161,15 @@ def _owners(sentences: list[Sentence], guide: Guide) -> list[int]:
             best = max(best, paths[number], key=lambda path: path[0])
             paths[number] = (best[0] + guide.support(sentence.text, phrase), [*best[1], number])
     return max(paths, key=lambda path: path[0])[1]
+
+
+def at_full_stops(segment: Segment) -> Segment:
+    """A tokenised line as its sentences."""
+    spans = [span for sentence in segment.sentences for span in sentence.spans]
+    stops = full_stops(segment.text, _inside(spans), inside_words=False)
+    return replace(
+        segment, sentences=_sentences(segment.text, spans, [0, *stops, len(segment.text)])
+    )
 
 
 def with_spans(spans: Sequence[Span], others: Iterable[Span]) -> list[Span]:

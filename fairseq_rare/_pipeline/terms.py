@@ -15,7 +15,7 @@ def with_terms_settled(sentence: Sentence, source_lang: str, target_lang: str) -
     spans = [
         span
         for span in sentence.spans
-        if not isinstance(span, Term) or span.applies(source_lang, target_lang)
+        if not isinstance(span, Term) or span.applies(sentence.text, source_lang, target_lang)
     ]
     sentence = replace(sentence, spans=spans)
     if sentence.has_words:

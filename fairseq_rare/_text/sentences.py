@@ -49,20 +49,25 @@ def cuts(text: str, closed: set[int], inside_words: bool) -> list[int]:
     No cut falls at an offset in `closed`. There may be none.
     """
 
-    def offsets(pattern: regex.Pattern[str]) -> list[int]:
-        found = (match.end() for match in pattern.finditer(text))
-        return [k for k in found if 0 < k < len(text) and k not in closed and whole(k)]
-
-    def whole(offset: int) -> bool:
-        return inside_words or text[offset - 1].isspace()
-
-    if stops := offsets(_FULL_STOP):
+    if stops := full_stops(text, closed, inside_words):
         return stops
     middle = len(text) / 2
     nearest = []
     for pattern in [*_PAUSES, _ANYWHERE]:
-        if found := offsets(pattern):
+        if found := _offsets(pattern, text, closed, inside_words):
             nearest.append(min(found, key=lambda k: abs(k - middle)))
             if abs(nearest[-1] - middle) < 0.35 * len(text):
                 return nearest[-1:]
     return nearest[-1:]
+
+
+def full_stops(text: str, closed: set[int], inside_words: bool) -> list[int]:
+    return _offsets(_FULL_STOP, text, closed, inside_words)
+
+
+def _offsets(
+    pattern: regex.Pattern[str], text: str, closed: set[int], inside_words: bool
+) -> list[int]:
+    found = (match.end() for match in pattern.finditer(text))
+    inner = (k for k in found if 0 < k < len(text) and k not in closed)
+    return [k for k in inner if inside_words or text[k - 1].isspace()]

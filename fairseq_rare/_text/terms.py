@@ -15,6 +15,13 @@ from .spans import Span
 _CODE_LIKE = regex.compile(r"[^\p{L}\p{M}'’]|\p{L}\p{Lu}")
 _LAST_WORD = regex.compile(r"(?r)[^\s\-]*\Z")
 _ENGLISH_VERB_ENDING = regex.compile(r"(?i)(?:ed|ing)\b")
+_BEFORE_VERB = regex.compile(
+    r"(?i)(?:\b(?:I|we|they|he|she|please|cannot|must|should|would|could|might|\w+n['’]t)"
+    r"|(?:^|, |\b(?:and|but|if|when|that|then) )you|\b(?:you|we|they|I|it) (?:can|will|may)) $"
+    r"(?<!(?:is|are|was|were)n['’]t )"
+)
+_AFTER_ORDER = regex.compile(r" (?:the|an?|your|it|them|you|(?!only)\w{3,}ly)\b")
+"""What follows a verb that starts a sentence: *Order the parts*, *Brake gently*, *Will you*."""
 
 
 @dataclass(frozen=True)
@@ -46,15 +53,23 @@ class Term(Span):
         endings = map(_ENGLISH_VERB_ENDING.search, self._inflected_words())
         return language_of(lang) == "en" and any(endings)
 
-    def applies(self, source_lang: str, target_lang: str) -> bool:
-        """An entry for the noun *order* says nothing of the verb in *ordered*."""
-        if self.copied or not self.is_participle(source_lang):
+    def applies(self, sentence: str, source_lang: str, target_lang: str) -> bool:
+        """An entry for the noun *order* says nothing of the verb in *ordered* or *please order*."""
+        is_verb = language_of(source_lang) == "en" and self._stands_as_verb(sentence)
+        if not is_verb and (self.copied or not self.is_participle(source_lang)):
             return True
         analyse = morphology_of(target_lang).analyse
         return not all(
             analyse(target).gender and (" " in self.lemma or is_word(target, target_lang))
             for target in self.targets
         )
+
+    def _stands_as_verb(self, sentence: str) -> bool:
+        """Only where the English words beside it leave no doubt."""
+        before, after = sentence[: self.start], sentence[self.end :]
+        if not self.text.isalpha() or self.text.islower() != bool(before):
+            return False
+        return bool(_BEFORE_VERB.search(before[-40:]) if before else _AFTER_ORDER.match(after))
 
     def _inflected_words(self) -> set[str]:
         return set(self.text.lower().split()) - set((self.lemma or self.text).lower().split())

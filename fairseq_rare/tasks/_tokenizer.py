@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from omegaconf import DictConfig
 from .._engines.fairseq.patches import whole_config
 from .._errors import UsageError
 from .._folder.folder import Folder
+from .._text.sentences import sentence_starts
 from .._text.tokenizer import Tokenizer
 
 NAME = "rare"
@@ -33,10 +35,13 @@ class RareTokenizer:
         if task is None or getattr(task, "_name", None) != "rare_translation":
             raise UsageError(f"--tokenizer {NAME} needs --task rare_translation")
         manifest = Folder.open(Path(utils.split_paths(task.data)[0])).manifest
+        self._lang = manifest.source.lang
         self._source, self.target = Tokenizer.of(manifest.source), Tokenizer.of(manifest.target)
 
     def encode(self, text: str) -> str:
-        return " ".join(self._source.tokenize(text))
+        """By sentences, since Moses takes a full stop before a small letter for part of a word."""
+        edges = pairwise([0, *sentence_starts(text, self._lang), len(text)])
+        return " ".join(token for a, b in edges for token in self._source.tokenize(text[a:b]))
 
     def decode(self, text: str) -> str:
         return self.target.detokenize(text.split())

@@ -48,6 +48,8 @@ class Search:
     tokenizer: Tokenizing | None = None
     """With one, the text is raw."""
     bpe: Any = None
+    paragraphs: bool = False
+    """Whether to cut tokenised text at its full stops, as the hub interface's needs."""
 
 
 class Translating:
@@ -113,7 +115,9 @@ class Translating:
         return Pipeline(engine, self.rewriter(search), search.nbest)
 
     def rewriter(self, search: Search) -> LexicalRewriter:
-        return LexicalRewriter(self._setup.method, search.tokenizer, search.restores)
+        return LexicalRewriter(
+            self._setup.method, search.tokenizer, search.restores, search.paragraphs
+        )
 
     def translate(
         self,

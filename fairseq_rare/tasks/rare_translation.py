@@ -220,7 +220,8 @@ class RareTranslationTask(RealWordsTask):
     def search(self, generator: Any, models: Sequence[Any], raw: bool = False) -> Search:
         args = self._search_flags.get(generator)
         nbest = getattr(args, "nbest", 1)
-        if self._generating and not self.cfg.path:  # the hub interface returns the whole beam
+        is_hub = self._generating and not self.cfg.path
+        if is_hub:  # it returns the whole beam
             nbest = getattr(generator, "beam_size", 1)
         alignment = getattr(args, "print_alignment", None)
         return Search(
@@ -231,6 +232,7 @@ class RareTranslationTask(RealWordsTask):
             str(alignment) if alignment else None,
             self.raw if raw else None,
             self.bpe,
+            paragraphs=is_hub and self.translating.restores,
         )
 
     @refusing
