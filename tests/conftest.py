@@ -13,6 +13,7 @@ from filelock import FileLock  # noqa: E402
 from hypothesis import HealthCheck, settings  # noqa: E402
 
 from fairseq_rare._folder.folder import Folder  # noqa: E402
+from fairseq_rare._formats.glossaries import read_entries  # noqa: E402
 
 settings.register_profile(
     "seeded",
@@ -71,3 +72,17 @@ def model(data, once):
         return folder / "checkpoint_last.pt"
 
     return trained
+
+
+@pytest.fixture
+def read_terms(tmp_path):
+    """A file's entries, each as its translations and then its forbidden ones after a `!`."""
+
+    def entries(content, langs="en de", name="g.csv"):
+        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return {
+            entry.source: [*entry.targets, *(f"!{text}" for text in entry.forbidden)]
+            for entry in read_entries(tmp_path / name, *langs.split())
+        }
+
+    return entries

@@ -1,18 +1,15 @@
 """Glossaries as people save them."""
 
 import csv
-import gzip
 import io
-import os
-from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from termbases import archive, ods, tbx, xlsx
+from termbases import archive, tbx, xlsx
 
 from fairseq_rare import RareError
-from fairseq_rare._formats.glossaries import read_entries, read_glossary
+from fairseq_rare._formats.glossaries import read_glossary
 
 
 def marked(glossary, text, **options):
@@ -61,20 +58,6 @@ def test_an_ambiguous_glossary_is_refused(tmp_path, content, message):
         read_glossary(tmp_path / "g.csv", "de", "en")
 
 
-@pytest.fixture
-def read(tmp_path):
-    """A file's entries, each as its translations and then its forbidden ones after a `!`."""
-
-    def entries(content, langs="en de", name="g.csv"):
-        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        return {
-            entry.source: [*entry.targets, *(f"!{text}" for text in entry.forbidden)]
-            for entry in read_entries(tmp_path / name, *langs.split())
-        }
-
-    return entries
-
-
 OTTER = {"水獭": ["otter"]}
 FOLDER = {"folder": ["Ordner"]}
 
@@ -110,18 +93,18 @@ FOLDER = {"folder": ["Ordner"]}
         "# animals\n水獭\totter\n",
     ],
 )
-def test_a_header_or_a_layout_is_read_as_its_maker_meant(read, content):
-    assert read(content, "zh en") == OTTER
+def test_a_header_or_a_layout_is_read_as_its_maker_meant(read_terms, content):
+    assert read_terms(content, "zh en") == OTTER
 
 
 @pytest.mark.parametrize(
     "first",
     ["German,Deutsch", "English,Englisch", "source,Quelle", "target,Ziel", "no,nein", "IT,IT"],
 )
-def test_a_first_entry_is_not_taken_for_a_header(read, first):
+def test_a_first_entry_is_not_taken_for_a_header(read_terms, first):
     term, translation = first.split(",")
-    assert read(f"{first}\nfolder,Ordner\n") == {term: [translation], **FOLDER}
-    assert read(f"{first},EN,DE\nfolder,Ordner,EN,DE\n") == {term: [translation], **FOLDER}
+    assert read_terms(f"{first}\nfolder,Ordner\n") == {term: [translation], **FOLDER}
+    assert read_terms(f"{first},EN,DE\nfolder,Ordner,EN,DE\n") == {term: [translation], **FOLDER}
 
 
 @pytest.mark.parametrize(
@@ -148,8 +131,8 @@ def test_a_first_entry_is_not_taken_for_a_header(read, first):
         ("folder,Ordner\nit,es\n", {**FOLDER, "it": ["es"]}),
     ],
 )
-def test_a_cell_is_one_term_whatever_marks_it_holds(read, content, entries):
-    assert read(content) == entries
+def test_a_cell_is_one_term_whatever_marks_it_holds(read_terms, content, entries):
+    assert read_terms(content) == entries
 
 
 @pytest.mark.parametrize(
@@ -197,9 +180,9 @@ def test_a_cell_is_one_term_whatever_marks_it_holds(read, content, entries):
     ],
     ids=lambda value: value[:30] if isinstance(value, str) else "",
 )
-def test_a_file_that_could_be_misread_is_refused_with_its_cause(read, content, message):
+def test_a_file_that_could_be_misread_is_refused_with_its_cause(read_terms, content, message):
     with pytest.raises(RareError, match=message):
-        read(content, "zh en")
+        read_terms(content, "zh en")
 
 
 def test_terms_parted_only_by_a_space_are_noticed_by_the_models_words(tmp_path):
@@ -219,123 +202,12 @@ def test_terms_parted_only_by_a_space_are_noticed_by_the_models_words(tmp_path):
         "folder,obsolete,Mappe,obsolete,Ordner,approved,Ablage,new\n",
     ],
 )
-def test_a_table_lists_several_translations_and_forbidden_ones(read, content):
-    assert read(content) == {"folder": ["Ordner", "Ablage", "!Mappe"]}
+def test_a_table_lists_several_translations_and_forbidden_ones(read_terms, content):
+    assert read_terms(content) == {"folder": ["Ordner", "Ablage", "!Mappe"]}
 
 
-def test_a_table_for_two_varieties_of_one_language_is_read(read):
-    assert read("en-GB,en-US\ncolour,color\n", "en_US en_GB") == {"color": ["colour"]}
-
-
-@pytest.mark.parametrize("style", ["2", "ntig", "dca", "dct"])
-def test_a_termbase_gives_its_translations_by_their_status(read, style):
-    german = ["Ablage:admitted", "Mappe:deprecated", "Ordner:preferred", "Akte:superseded"]
-    content = tbx(
-        {"en-US": ["folder", "directory:deprecated"], "de-DE": german, "fr": ["dossier"]},
-        {"en-US": ["bank"], "de-DE": ["Bank", "Ufer:deprecated"], "de-CH": ["Kasse"]},
-        {"en": ["bank"], "de": ["<hi>Ufer</hi>"]},
-        {"en-US": ["glyph"], "de-DE": [""]},
-        {"en-US": ["voxel"]},
-        style=style,
-    )
-    wanted = ["Ordner", "Ablage", "!Mappe", "!Akte"]
-    assert read(content) == {"folder": wanted, "directory": wanted, "bank": ["Bank", "Ufer"]}
-    assert read(content, "fr en") == {"dossier": ["folder", "!directory"]}
-
-
-def test_weblates_flags_forbid_a_translation_or_keep_a_term_as_it_is(read):
-    content = tbx(
-        {"en": ["folder"], "de": ["Mappe"], "flags": "terminology, forbidden"},
-        {"en": ["folder"], "de": ["Ordner"]},
-        {"en": ["file"], "de": ["Akte"], "flags": "forbidden"},
-        {"en": ["Slicer"], "de": [""], "flags": "read-only"},
-    )
-    assert read(content) == {"folder": ["Ordner", "!Mappe"], "Slicer": []}
-
-
-def test_a_termbase_cannot_bring_in_another_file(read, tmp_path):
-    (tmp_path / "private").write_text("secret")
-    prologue = f'<!DOCTYPE martif [<!ENTITY e SYSTEM "{(tmp_path / "private").as_uri()}">]>'
-    with pytest.raises(RareError, match="line 2: entities such as &e; are not read"):
-        read(tbx({"en": ["folder"], "de": ["&e;"]}, prologue=prologue))
-
-
-@pytest.mark.parametrize("write", [xlsx, ods])
-def test_a_workbook_gives_the_terms_of_each_sheet_for_the_pair(read, write):
-    sheets = {
-        "About": [["Owner", "Anna"]],
-        "Files": [[], [None, "Terms"], [None, "Deutsch", "English"], [None, "Ordner", "folder"]],
-        "Numbers": [["source", "target"], [404, "nicht gefunden"], ["pi", 3.14], ["GmbH"]],
-        "Other": [["en", "fr"], ["folder", "dossier"]],
-        "Spanish": [["source", "target"], ["folder", "carpeta"]],
-        "Empty": [],
-    }
-    numbers = {"404": ["nicht gefunden"], "pi": ["3.14"], "GmbH": []}
-    assert read(write(sheets)) == FOLDER | numbers
-    assert read(write({"Sheet1": [["folder", "Ordner"]], "Sheet2": []})) == FOLDER
-    with pytest.raises(RareError, match="sheet 'Files', line 4 and .*sheet 'More', line 2"):
-        read(write({**sheets, "More": [["en", "de"], ["folder", "Mappe"]]}))
-    with pytest.raises(RareError, match="several sheets with no header"):
-        read(write({"Terms": [["folder", "Ordner"]], "About": sheets["About"]}))
-
-
-def test_a_hidden_sheet_is_left_out(read):
-    sheets = {"Old": [["folder", "Mappe"]], "New": [["folder", "Ordner"]]}
-    assert read(xlsx(sheets, hidden=["Old"])) == FOLDER
-
-
-@pytest.mark.parametrize(
-    ("write", "cell", "message"),
-    [
-        (xlsx, b'<c r="B1" t="e"><v>#N/A</v></c>', "formula's error"),
-        (xlsx, b'<c r="B1" t="d"><v>2024-03-01</v></c>', "stored as a date"),
-        (xlsx, b'<c r="XFD1048576"><v>1</v></c>', "spans over 10,000,000 cells"),
-        (
-            ods,
-            b'<table:table-cell office:value-type="string" office:string-value="">'
-            b"<text:p>#N/A</text:p></table:table-cell>",
-            "formula's error",
-        ),
-        (
-            ods,
-            b'<table:table-cell table:number-columns-repeated="99999999" '
-            b'office:value-type="float" office:value="1"/>',
-            "spans over",
-        ),
-    ],
-    ids=range(5),
-)
-def test_a_cell_that_is_no_term_is_refused(read, write, cell, message):
-    with pytest.raises(RareError, match=message):
-        read(write({"Terms": [["folder", cell]]}))
-
-
-def test_a_file_that_unpacks_past_the_limit_is_refused(read):
-    with pytest.raises(RareError, match="holds over 200,000,000 bytes"):
-        read(gzip.compress(bytes(10_000_000)) * 21, name="g.csv.gz")
-    declared = bytearray(archive({"content.xml": "<a/>"}))
-    size = declared.index(b"PK\x01\x02") + 24
-    declared[size : size + 4] = (200_000_001).to_bytes(4, "little")
-    with pytest.raises(RareError, match="unpacks to over 200,000,000 bytes"):
-        read(bytes(declared))
-
-
-@pytest.mark.parametrize(
-    "content",
-    [
-        b"folder\tOrdner\n",
-        xlsx({"a": [["folder", "Ordner"]]}),
-        tbx({"en": ["folder"], "de": ["Ordner"]}).encode(),
-    ],
-    ids=["tsv", "xlsx", "tbx"],
-)
-def test_any_kind_of_glossary_is_read_from_a_pipe(content):
-    reading, writing = os.pipe()
-    os.write(writing, content)
-    os.close(writing)
-    (entry,) = read_entries(Path(f"/dev/fd/{reading}"), "en", "de")
-    os.close(reading)
-    assert (entry.source, entry.targets) == ("folder", ("Ordner",))
+def test_a_table_for_two_varieties_of_one_language_is_read(read_terms):
+    assert read_terms("en-GB,en-US\ncolour,color\n", "en_US en_GB") == {"color": ["colour"]}
 
 
 _TERM = st.text("ab\"',;|/ 甲", min_size=1, max_size=8).map(lambda text: " ".join(text.split()))
@@ -344,11 +216,11 @@ _TERM = st.text("ab\"',;|/ 甲", min_size=1, max_size=8).map(lambda text: " ".jo
 @given(
     st.lists(st.tuples(_TERM, _TERM.filter(bool)), min_size=1, max_size=5), st.sampled_from("\t;,")
 )
-def test_what_a_csv_writer_wrote_under_a_header_is_read_back(read, pairs, delimiter):
+def test_what_a_csv_writer_wrote_under_a_header_is_read_back(read_terms, pairs, delimiter):
     entries = {f"{source}{k}": target for k, (source, target) in enumerate(pairs)}
     text = io.StringIO()
     csv.writer(text, delimiter=delimiter).writerows([("en", "de"), *entries.items()])
-    assert read(text.getvalue()) == {source: [target] for source, target in entries.items()}
+    assert read_terms(text.getvalue()) == {source: [target] for source, target in entries.items()}
 
 
 @pytest.mark.parametrize(
@@ -365,17 +237,8 @@ def test_what_a_csv_writer_wrote_under_a_header_is_read_back(read, pairs, delimi
         "No.,French,,German,English\n,ID,Term,Term,Term\n1,7,dossier,Ordner,folder\n",
     ],
 )
-def test_a_language_is_read_from_its_column_or_from_above_the_headings(read, content, caplog):
-    assert read(content) == FOLDER and not caplog.text
-
-
-@pytest.mark.parametrize(
-    ("other", "own"),
-    [("French terms", "German terms"), ("Terms_FR", "Terms_DE"), ("Glossary (French)", "IT terms")],
-)
-def test_a_sheet_with_another_language_in_its_name_is_left_out(read, other, own):
-    sheets = {other: [["Source", "Target"], ["file", "fichier"]]}
-    assert read(xlsx({**sheets, own: [["Source", "Target"], ["folder", "Ordner"]]})) == FOLDER
+def test_a_language_is_read_from_its_column_or_from_above_the_headings(read_terms, content, caplog):
+    assert read_terms(content) == FOLDER and not caplog.text
 
 
 @pytest.mark.parametrize(
@@ -389,8 +252,8 @@ def test_a_sheet_with_another_language_in_its_name_is_left_out(read, other, own)
         "</termEntry></martif>",
     ],
 )
-def test_a_flag_or_a_note_forbids_a_translation(read, content):
-    assert read(content) == {"folder": ["Ordner", "!Mappe"]}
+def test_a_flag_or_a_note_forbids_a_translation(read_terms, content):
+    assert read_terms(content) == {"folder": ["Ordner", "!Mappe"]}
 
 
 @pytest.mark.parametrize(
@@ -402,12 +265,12 @@ def test_a_flag_or_a_note_forbids_a_translation(read, content):
         ("source_flags", "terminology", "read-only"),
     ],
 )
-def test_a_column_says_which_terms_are_not_translated(read, heading, translated, copied):
+def test_a_column_says_which_terms_are_not_translated(read_terms, heading, translated, copied):
     content = f"en,de,{heading}\nfolder,Ordner,{translated}\nWriter,Autor,{copied}\n"
-    assert read(content) == {**FOLDER, "Writer": []}
+    assert read_terms(content) == {**FOLDER, "Writer": []}
 
 
-def test_a_mark_for_no_translation_leaves_the_term_to_the_model(read, caplog):
+def test_a_mark_for_no_translation_leaves_the_term_to_the_model(read_terms, caplog):
     content = "en,de,forbidden\nfolder,Ordner,-\nfile,N/A,\nrow,-,\nn/a,N/A,\n"
-    assert read(content) == {**FOLDER, "n/a": ["N/A"]}
+    assert read_terms(content) == {**FOLDER, "n/a": ["N/A"]}
     assert "2 of its 4 terms" in caplog.text

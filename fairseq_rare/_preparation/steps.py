@@ -18,7 +18,7 @@ from .._folder.values import save_value
 
 logger = logging.getLogger(__name__)
 
-RECIPE = 1
+RECIPE = 2
 """Raise this when a step comes to give another result from the same inputs."""
 _SPELLINGS = f"{VALUE}.spellings.txt"
 
