@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from .._errors import RareError, UsageError
+from .lines import is_compressed
 
 _DESCRIPTOR = re.compile(r"/dev/std(out|err)|/(dev|proc/self)/fd/[0-9]+")
 
@@ -30,7 +31,7 @@ def check_outputs(inputs: Iterable[Path | None], outputs: Iterable[Path | None])
     written: dict[object, str] = {}
     named = [path for path in outputs if path and not _names_descriptor(path)]
     for path in named:
-        if path.suffix in (".gz", ".xz", ".bz2"):
+        if is_compressed(path):
             raise UsageError(f"{path}: would not be compressed; name a plain file, or use a pipe")
     for name, key in [("standard output", _identity(1)), *((str(p), _identity(p)) for p in named)]:
         if key is None:

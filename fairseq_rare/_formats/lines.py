@@ -30,9 +30,13 @@ def find_text(prefix: str, lang: str) -> Path | None:
     return next((path for path in paths if path.exists()), None)
 
 
+def is_compressed(path: Path) -> bool:
+    return path.suffix in _OPENERS
+
+
 def plain_suffix(path: Path) -> str:
     """The suffix that the file would have uncompressed."""
-    return (Path(path.stem) if path.suffix in _OPENERS else path).suffix.lower()
+    return (Path(path.stem) if is_compressed(path) else path).suffix.lower()
 
 
 @contextmanager

@@ -21,6 +21,7 @@ from .segments import (
     parse_tokenised,
     with_spans,
 )
+from .terms import with_terms_settled
 from .wording import Candidate, Rewriter, Wording
 from .words import Tokenizing, WordCutter
 
@@ -142,6 +143,8 @@ class LexicalRewriter(Rewriter):
     def replace(
         self, sentence: Sentence, avoid: set[str] | None = None, insist: bool = False
     ) -> ReplacedWords:
+        source, target = self.method.source.style, self.method.target.style
+        sentence = with_terms_settled(sentence, source.lang, target.lang)
         cut = self.cutter.cut(sentence)
         replacement = self.method.replace(cut.words, cut.fixed, avoid or ())
         steering = Steering(self.method, replacement, sentence.guide) if sentence.guide else None
@@ -167,9 +170,9 @@ def _forced(restoration: Restoration) -> list[int]:
 
 def _offsets(words: Sequence[str], text: str) -> list[range]:
     """Where each word stands in the text that it was cut from; empty if it is spelt otherwise."""
-    found, end = [], 0
+    found, end, lower = [], 0, text.lower()
     for word in words:
-        start = text.lower().find(word.lower(), end, end + len(word) + 40) if word else -1
+        start = lower.find(word.lower(), end, end + len(word) + 40) if word else -1
         found.append(range(start, start + len(word)) if start >= 0 else range(0))
         end = max(end, found[-1].stop)
     return found

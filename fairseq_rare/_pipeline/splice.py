@@ -120,7 +120,7 @@ def splice(
         else:
             edits.append(_insertion(span, sentence, rest))
         failed.append(span)
-        review.append(f"'{span.text}' was put in by force")
+        review.append(forced_reason(span))
     for stray in (each for each in strays if "\0" not in rest[each.start : each.stop]):
         spaces = rest[stray.start - 1 : stray.start] == " " and not LETTER.match(rest, stray.stop)
         edits.append(Edit(range(stray.start - spaces, stray.stop), ""))
@@ -131,6 +131,10 @@ def splice(
         failed += [e.span for e in ordered if e.span and e not in edits]
         review.append("placeholders that have no numbers were put back in their order")
     return Spliced(*apply_edits(output, ordered), failed, review)
+
+
+def forced_reason(span: Span) -> str:
+    return f"'{span.text}' was put in by force"
 
 
 def _is_markup(span: Span) -> bool:

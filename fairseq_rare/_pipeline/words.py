@@ -20,7 +20,6 @@ from .._text.terms import Term
 from .._text.tokenizer import Tokenizer
 from .segments import Sentence
 from .splice import Edit, Spliced, spaced_as_in_source, splice
-from .terms import with_terms_settled
 
 _INVISIBLE = regex.compile(r"[\xad\u200b\u2060\ufeff]")
 _EDGE_HYPHEN = regex.compile(r"^-(?=\w)|(?<=\w)-$")
@@ -80,7 +79,6 @@ class WordCutter:
         ]
 
     def cut(self, sentence: Sentence) -> Words:
-        sentence = with_terms_settled(sentence, self._source.style.lang, self._lang)
         words: list[str] = []
         fixed = []
         for gap, span in zip(sentence.gaps, [*sentence.spans, None], strict=True):
@@ -115,7 +113,6 @@ class WordCutter:
     def join(self, sentence: Sentence, words: Sequence[str], places: dict[int, range]) -> Spliced:
         """Raw text for `words`. `places` says which of them stand for each span, by its number."""
         assert self._tokenizer
-        sentence = with_terms_settled(sentence, self._source.style.lang, self._lang)
         tokens = list(words)
         for number, place in sorted(places.items(), key=lambda item: -item[1].start):
             tokens[place.start : place.stop] = [f"Zqspan{number}z"]

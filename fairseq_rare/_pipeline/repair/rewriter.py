@@ -65,7 +65,9 @@ class RepairingRewriter(Rewriter):
         plans = [families]
         if earlier and self._model.scores:  # a rival, so that the score has a choice
             plans.append({span: count + (span in failed) for span, count in families.items()})
-        numbers = {s: n for s, n in self._numbers(sentence.text).items() if s in sentence.spans}
+        has_numbers = any(span.kind is Kind.NUMBER for span in sentence.spans)
+        found = self._numbers(sentence.text) if has_numbers else {}
+        numbers = {span: number for span, number in found.items() if span in sentence.spans}
         wordings = (self._terms.wording(sentence, numbers, plan, earlier) for plan in plans)
         tried = {candidate.wording.text for candidate in earlier}
         return list({w.text: w for w in wordings if w.text not in tried}.values())

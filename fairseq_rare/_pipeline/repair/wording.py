@@ -12,7 +12,7 @@ from ..._text.numbers import Number
 from ..._text.spans import Span
 from ..engine import Hypothesis
 from ..segments import Sentence
-from ..splice import LETTER, masked, splice
+from ..splice import LETTER, forced_reason, masked, splice
 from ..wording import Candidate, Wording
 from .alphabet import SourceAlphabet
 from .check import Findings, find_spans
@@ -58,15 +58,17 @@ class StandInWording(Wording):
         self._model = model
         self._sentence = sentence
         self._numbers = numbers
-        self.text, self._apart = "", False
+        self.text, follows_stand_in = "", False
         for gap, span in zip(sentence.gaps, [None, *sentence.spans], strict=True):
             prose = model.alphabet.respell(sentence.text[gap.start : gap.stop])
             if span and stand_ins.get(span) == LEFT_OUT:
                 self.text = self.text.rstrip()
             elif span:
-                self._add(stand_ins.get(span, span.text), apart=span in stand_ins or self._apart)
+                self._add(
+                    stand_ins.get(span, span.text), apart=span in stand_ins or follows_stand_in
+                )
             self._add(prose, apart=span in stand_ins)
-            self._apart = span in stand_ins and not prose
+            follows_stand_in = span in stand_ins and not prose
         self.text = self.text.strip()
 
     def _add(self, text: str, apart: bool) -> None:
@@ -93,7 +95,7 @@ class StandInWording(Wording):
         spliced = splice(sentence, output, found.edits, found.wrong_numbers)
         damaged = list(model.alphabet.damaged(sentence, spliced.text))
         review += spliced.review
-        review += [f"'{span.text}' was put in by force" for span in found.forced]
+        review += map(forced_reason, found.forced)
         review += [f"'{span.text}' came out twice, and one was removed" for span in found.repeated]
         review += [f"'{span.text}' has lost characters" for span in damaged]
         if spliced.text.count(UNK) > sentence.text.count(UNK):
@@ -144,7 +146,7 @@ class StandInWording(Wording):
         replaced = span in self.stand_ins
         restored = replaced or span in candidate.found.rewritten
         status = RestoreStatus.RESTORED if restored else RestoreStatus.TRANSLATED
-        forced = any(f"'{span.text}' was put in by force" == reason for reason in candidate.review)
+        forced = forced_reason(span) in candidate.review
         return {
             "word": span.text,
             "position": position,
