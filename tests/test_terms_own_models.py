@@ -7,8 +7,7 @@ from handmade import make_resources, style
 
 from fairseq_rare._methods.registry import METHODS
 from fairseq_rare._methods.swaps import Output
-from fairseq_rare._pipeline.segments import parse_tokenised
-from fairseq_rare._pipeline.words import WordCutter
+from fairseq_rare._pipeline.lexical import LexicalRewriter
 from fairseq_rare._text.glossary import Entry, Glossary
 
 WORDS = {
@@ -32,10 +31,9 @@ def method():
 
 
 def replaced(method, source, entry):
-    glossary = Glossary([entry], "terms", "en")
-    (sentence,) = parse_tokenised(source, glossary, method.source, protect=True).sentences
-    cut = WordCutter(method.resources, None).cut(sentence)
-    return method.replace(cut.words, cut.fixed)
+    rewriter = LexicalRewriter(method, None)
+    (sentence,) = rewriter.parse(source, Glossary([entry], "terms", "en")).sentences
+    return rewriter.replace(sentence).replacement
 
 
 @pytest.mark.parametrize(
