@@ -73,8 +73,20 @@ def test_an_unaligned_rare_word_is_removed_and_the_links_close_up(world):
 @pytest.mark.parametrize(
     ("given", "expected"),
     [
-        (("fuchs", "the fox", "0-0 0-1"), ("<unk>", "the <unk>", [ReplaceStatus.COMPLEX_LINK] * 2)),
-        (("der fuchs", "fox", "0-0 1-0"), ("der <unk>", "<unk>", [ReplaceStatus.COMPLEX_LINK] * 2)),
+        (("fuchs", "the fox", "0-0 0-1"), ("katze", "the cat")),
+        (("der fuchs", "fox", "0-0 1-0"), ("der katze", "cat")),
+        (("der fuchs", "the fox", "0-0 0-1 1-0 1-1"), ("der katze", "the cat")),
+    ],
+)
+def test_a_complex_link_is_cut_down_to_its_strongest_pair(world, given, expected):
+    assert seen(Simple(world), *given) == (*expected, [ReplaceStatus.RARE_RARE] * 2)
+
+
+@pytest.mark.parametrize(
+    ("given", "expected"),
+    [
+        (("köter hund", "dog", "0-0 1-0"), ("<unk> hund", "dog", [ReplaceStatus.COMPLEX_LINK])),
+        (("hund", "hound dog", "0-0 0-1"), ("hund", "<unk> dog", [ReplaceStatus.COMPLEX_LINK])),
         (("dachs", "badger", "0-0"), ("<unk>", "<unk>", [ReplaceStatus.NO_VECTOR] * 2)),
         (("wal", "whale", "0-0"), ("wal", "<unk>", [ReplaceStatus.RARE_TRANSLATION])),
     ],

@@ -8,6 +8,7 @@ import shutil
 from collections.abc import Sequence
 from concurrent.futures import FIRST_EXCEPTION, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
+from math import ceil
 from pathlib import Path
 from statistics import mean, median, stdev
 
@@ -94,7 +95,8 @@ class Experiment:
     def _run_model(self, model: Model, seed: int, start: Future[str] | None) -> str:
         """Returns the key of its training."""
         plan, home, folder = self._plan, self._home(model, seed), self._folders[model.folder]
-        flags = [*training_flags(plan.updates), "--seed", seed, *model.flags, *plan.training_flags]
+        budget = training_flags(ceil(plan.updates * model.share))
+        flags = [*budget, "--seed", seed, *model.flags, *plan.training_flags]
         inputs = [*flags, *_contents(folder, ["train"]), start.result() if start else ""]
         begun, trained = Marker(home / "begun", inputs), Marker(home / "trained", inputs)
         if begun.stale:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from .._errors import UsageError
 from .._methods.parts import PARTS
@@ -19,7 +19,9 @@ class Model:
     folder: str
     flags: tuple[str, ...]
     start: Model | None = None
-    """Whose weights it starts from."""
+    """Whose weights it starts from. That model's updates count towards its budget."""
+    share: float = 1.0
+    """Of the budget of updates."""
 
 
 @dataclass(frozen=True)
@@ -61,7 +63,8 @@ PAPER = (
     "bpe,zero"
 )
 NAMES = (
-    f"{', '.join(recipe.name for recipe in _FIXED)}; METHOD+warm (from unk's weights); "
+    f"{', '.join(recipe.name for recipe in _FIXED)}; "
+    "METHOD+warm (half of the updates as unk, then half as METHOD); "
     "bpe, or bpeN for N symbols a side; bpe+guided; bpe+zero (wrapped) and zero-on-bpe (trained); "
     "transformer or transformerN, on BPE, and transformer+zero; "
     "zero-no-PART (trained without it) and zero-off-PART (translating without it)"
@@ -73,7 +76,8 @@ def recipe(name: str) -> Recipe:
     if name in fixed:
         return fixed[name]
     if match := re.fullmatch(r"(unk|posunk|simple|bi-lm|bi-sim|zero)\+warm", name):
-        model = Model(name, WORDS, ("--rare-method", match[1]), _model("unk"))
+        start = replace(_model("unk"), name="unk-half", share=0.5)
+        model = Model(name, WORDS, ("--rare-method", match[1]), start, share=0.5)
         return Recipe(name, model, (_RESTORE,))
     if match := re.fullmatch(r"(bpe|transformer)([0-9]{0,6})(\+zero)?", name):
         network = () if match[1] == BPE else _TRANSFORMER.split()

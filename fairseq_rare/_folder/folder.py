@@ -97,7 +97,8 @@ class Folder:
         return path
 
     def load(self, step: str, kind: type[T]) -> T:
-        return load_value(VALUE, kind, partial(self.file, step))
+        stored = self.manifest.steps[step].files if self.has(step) else ()
+        return load_value(VALUE, kind, partial(self.file, step), stored)
 
     def text(self, split: str, side: str) -> Text:
         if not self.has(f"{split}.{side}"):

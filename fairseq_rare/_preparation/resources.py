@@ -113,10 +113,10 @@ class ResourceBuilder:
         return count_lexicon(bitext, np.array([word not in known for word in words]), outside)
 
     def _vectors(self, name: str, _: Path) -> Vectors:
-        given = self._sides[name].vectors
+        given, text = self._sides[name].vectors, self._folder.text("train", name)
         if given:
-            return users_vectors(given, self._folder.text("train", name))
-        return train_vectors(self._all_text(name), self._settings.seed)
+            return users_vectors(given, text)
+        return train_vectors(self._all_text(name), text.words, self._settings.seed)
 
     def _language_model(self, name: str, backward: bool, given: Path | None, folder: Path) -> None:
         if given:

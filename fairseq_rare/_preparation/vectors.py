@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
 import numpy as np
@@ -25,22 +25,31 @@ _TOKENS_TO_SEE = 10_000_000
 _BLOCK = 512
 
 
-def train_vectors(text: Text, seed: int) -> Vectors:
-    from gensim.models import Word2Vec
+def train_vectors(text: Text, bitext_words: Words, seed: int) -> Vectors:
+    """A word of the bitext gets a vector however seldom it is.
 
-    if text.counts.max() < MIN_COUNT:
-        return with_ngrams(Words(), np.zeros((0, DIMENSIONS), dtype=np.float32))
+    The paper has Gigaword behind its minimum count, so nearly all of its rare words pass it. In a
+    smaller corpus most would not, and the paper's rules cannot replace a word with no vector.
+    """
+    from gensim.models import Word2Vec
+    from gensim.utils import RULE_DEFAULT, RULE_KEEP
+
     model = Word2Vec(
         text,
         vector_size=DIMENSIONS,
         window=WINDOW,
         min_count=MIN_COUNT,
+        trim_rule=lambda word, *_: RULE_KEEP if word in bitext_words else RULE_DEFAULT,
         epochs=int(np.clip(_TOKENS_TO_SEE // len(text.sentences.values), 5, 30)),
         seed=seed,
         workers=1,  # more would make the result differ from run to run
     )
-    # Word2vec's vectors share a common direction, which would make all words look alike.
-    return with_ngrams(Words(model.wv.index_to_key), model.wv.vectors - model.wv.vectors.mean(0))
+    words, matrix = Words(model.wv.index_to_key), model.wv.vectors
+    seldom = text.counts[[text.words.index[word] for word in words]] < MIN_COUNT
+    # Each group's vectors share a direction, which would make all its words look alike.
+    for rows in (seldom, ~seldom):
+        matrix[rows] -= matrix[rows].mean(0) if rows.any() else 0
+    return with_ngrams(words, matrix, words.take(np.flatnonzero(seldom)))
 
 
 def users_vectors(path: Path, text: Text) -> Vectors:
@@ -50,17 +59,17 @@ def users_vectors(path: Path, text: Text) -> Vectors:
     return with_ngrams(words, matrix)
 
 
-def with_ngrams(words: Words, matrix: Array) -> Vectors:
-    matrix = unit(matrix)
+def with_ngrams(words: Words, matrix: Array, seldom: Iterable[str] = ()) -> Vectors:
+    matrix, seldom = unit(matrix), Words(seldom)
     keys, owners = array("I"), array("i")
     for row, word in enumerate(words):
-        found = ngram_keys(word)
+        found = [] if word in seldom else ngram_keys(word)
         keys.extend(found)
         owners.extend([row] * len(found))
     distinct, rows, holders = np.unique(np.asarray(keys), return_inverse=True, return_counts=True)
     weights = (1 / holders[rows]).astype(np.float32)
     means = sparse.csr_matrix((weights, (rows, owners)), (len(distinct), len(words))) @ matrix
-    return Vectors(words, matrix, distinct.astype(np.uint32), means.astype(np.float16))
+    return Vectors(words, matrix, distinct.astype(np.uint32), means.astype(np.float16), seldom)
 
 
 def find_neighbours(vectors: Vectors, known: Collection[str]) -> Neighbours:

@@ -77,18 +77,34 @@ class Lexicon:
                 if word == other:
                     strength = 1.0
                 elif other in translations:
-                    strength = translations[other] * self.backward.probability(other, word)
+                    strength = self._strength(word, other)
                 else:
                     continue
                 distance = abs((i + 0.5) / len(source) - (j + 0.5) / len(target))
                 scored.append((strength * np.exp(-distance), i, j))
-        links: dict[int, int] = {}
-        linked: set[int] = set()
-        for _, i, j in sorted(scored, reverse=True):
-            if i not in links and j not in linked:
-                links[i] = j
-                linked.add(j)
-        return sorted(links.items())
+        return _strongest_first(scored)
+
+    def one_to_one(self, pair: Pair) -> list[Link]:
+        """The pair's links, with each complex one cut down to its strongest pairs of words."""
+        if len(dict(pair.links)) == len({j for _, j in pair.links}) == len(pair.links):
+            return pair.links
+        return _strongest_first(
+            [(self._strength(pair.source[i], pair.target[j]), i, j) for i, j in pair.links]
+        )
+
+    def _strength(self, source: str, target: str) -> float:
+        return self.forward.probability(source, target) * self.backward.probability(target, source)
+
+
+def _strongest_first(scored: list[tuple[float, int, int]]) -> list[Link]:
+    """Competitive linking (Melamed 2000): a link is kept unless a stronger has one of its words."""
+    links: dict[int, int] = {}
+    linked: set[int] = set()
+    for _, i, j in sorted(scored, reverse=True):
+        if i not in links and j not in linked:
+            links[i] = j
+            linked.add(j)
+    return sorted(links.items())
 
 
 MAX_PHRASE = 4

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -34,6 +34,8 @@ class Vectors:
     """Sorted `ngram_keys`."""
     ngrams: Array
     """(keys, dimensions): the mean vector of the words that hold each n-gram."""
+    seldom: Words = field(default_factory=Words)
+    """Those of `words` that were seen only a few times. They have no part in `ngrams`."""
 
     def get(self, word: str) -> Array | None:
         row = self.words.index.get(word)
@@ -44,9 +46,9 @@ class Vectors:
         return None if first is None or second is None else float(first @ second)
 
     def infer(self, word: str) -> Array:
-        """The word's own vector, or else the sum of its n-grams'; zero if they are all new."""
+        """The word's own vector, or for a seldom or unseen word the sum of its n-grams'."""
         own = self.get(word)
-        if own is not None:
+        if own is not None and word not in self.seldom:
             return own
         keys = np.array(ngram_keys(word), dtype=np.uint32)
         rows = np.searchsorted(self.keys, keys)

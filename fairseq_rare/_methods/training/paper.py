@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Sequence
 
 from ..._resources.corpus import Pair
@@ -12,16 +11,15 @@ from ..swaps import ReplacedPair, ReplaceStatus
 
 
 def apply_five_cases(method: PaperMethod, pair: Pair) -> ReplacedPair:
-    """Only one-to-one links and unaligned words are touched."""
-    source_links = Counter(i for i, _ in pair.links)
-    target_links = Counter(j for _, j in pair.links)
+    """Only one-to-one links and unaligned words are touched.
+
+    The paper's aligner makes few complex links. Ours makes many, so each is cut down first.
+    """
     source, target = list(pair.source), list(pair.target)
-    source_statuses = _unreached(pair.source, source_links, method.source)
-    target_statuses = _unreached(pair.target, target_links, method.target)
-    for i, j in pair.links:
-        if source_links[i] == target_links[j] == 1 and (
-            i in source_statuses or j in target_statuses
-        ):
+    source_statuses = _unreached(pair.source, {i for i, _ in pair.links}, method.source)
+    target_statuses = _unreached(pair.target, {j for _, j in pair.links}, method.target)
+    for i, j in method.lexicon.one_to_one(pair):
+        if i in source_statuses or j in target_statuses:
             source[i], target[j], status = _replace_link(method, pair, i, j)
             if i in source_statuses:
                 source_statuses[i] = status
@@ -65,10 +63,10 @@ def _replace_link(
     return ranked[0][0], method.lexicon.forward.best(ranked[0][0]) or e, ReplaceStatus.RARE_RARE
 
 
-def _unreached(words: Sequence[str], links: Counter[int], side: Side) -> dict[int, ReplaceStatus]:
+def _unreached(words: Sequence[str], linked: set[int], side: Side) -> dict[int, ReplaceStatus]:
     """The status of each rare word unless a one-to-one link reaches it."""
     return {
-        i: ReplaceStatus.COMPLEX_LINK if links[i] else ReplaceStatus.REMOVED
+        i: ReplaceStatus.COMPLEX_LINK if i in linked else ReplaceStatus.REMOVED
         for i, word in enumerate(words)
         if word not in side.known
     }
