@@ -31,7 +31,9 @@ setup(
         "jinja2",
         "langcodes>=3.5",
         "lxml>=5",
+        "marisa-trie",
         "numpy",
+        "platformdirs",  # with marisa-trie, for simplemma's tries
         "pyrealb",
         "python-calamine",
         "regex",

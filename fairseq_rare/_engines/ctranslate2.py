@@ -52,12 +52,14 @@ class CTranslate2Engine(SubwordEngine):
             ctranslate2.set_log_level(log_level)
         self.fingerprint = fingerprint_of(folder.glob("*.*"), source_lang, target_lang, beam)
 
-    def _search(self, sources: list[Tokens], max_length: int) -> list[list[SearchResult]]:
+    def _search(
+        self, sources: list[Tokens], beam: int, max_length: int
+    ) -> list[list[SearchResult]]:
         results = self._translator.translate_batch(
             self._inputs(sources),
             [self._prefix] * len(sources) if self._prefix else None,
-            beam_size=self.beam,
-            num_hypotheses=self.beam,
+            beam_size=beam,
+            num_hypotheses=beam,
             max_input_length=0,
             max_decoding_length=max_length,
             return_scores=True,

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-import itertools
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from typing import TypeVar
 
 from .._methods.swaps import Hints
 from .._pipeline.engine import Engine, Hypothesis
@@ -13,6 +15,8 @@ from .alphabet import UNK, UNKNOWN_CHARACTER, Alphabet
 from .families import CONTROL_TOKEN, Prompt
 
 Tokens = list[str]
+_Batch = TypeVar("_Batch")
+_Done = TypeVar("_Done")
 
 
 class SubwordTokenizer(ABC):
@@ -42,6 +46,8 @@ class SubwordEngine(Engine):
     batch_tokens = 4096
     """The most tokens in a batch, with padding, and counting a source once for each beam."""
     batch_size: int | None = None
+    workers = 1
+    """How many batches the library can work on side by side."""
 
     def __init__(self, tokenizer: SubwordTokenizer, prompt: Prompt, beam: int, limit: int) -> None:
         """`limit` is the most tokens that the model takes on either side."""
@@ -50,7 +56,9 @@ class SubwordEngine(Engine):
         self._target_alphabet = Alphabet(tokenizer.encode_target)
 
     @abstractmethod
-    def _search(self, sources: list[Tokens], max_length: int) -> list[list[SearchResult]]:
+    def _search(
+        self, sources: list[Tokens], beam: int, max_length: int
+    ) -> list[list[SearchResult]]:
         """One batch's beams, the best first."""
 
     @abstractmethod
@@ -60,19 +68,29 @@ class SubwordEngine(Engine):
     def translate(
         self, sources: Sequence[str], hints: Sequence[Hints] | None = None
     ) -> list[list[Hypothesis]]:
-        encoded = {source: self._encode(source) for source in sources}
-        by_length = sorted(encoded, key=lambda source: len(encoded[source]))
-        found: dict[str, list[Hypothesis]] = {}
-        # The libraries take one cap for a batch, so a batch holds only sources with the same.
-        for cap, group in itertools.groupby(by_length, lambda s: self._cap(len(encoded[s]))):
-            texts = list(group)
-            tokens = [self._truncate(encoded[text]) for text in texts]
-            for rows in self._batches([len(row) * self.beam for row in tokens]):
-                beams = self._search([tokens[row] for row in rows], cap)
-                for row, beam in zip(rows, beams, strict=True):
-                    truncated = len(encoded[texts[row]]) > self.limit
-                    found[texts[row]] = [self._hypothesis(each, cap, truncated) for each in beam]
-        return [list(found[source]) for source in sources]
+        beams = [min(h.beam or self.beam, self.beam) for h in hints or [Hints()] * len(sources)]
+        asked = list(zip(sources, beams, strict=True))
+        encoded = {source: self._encode(source) for source in dict.fromkeys(sources)}
+        # The libraries take one beam and one cap for a batch.
+        groups: dict[tuple[int, int], list[str]] = defaultdict(list)
+        for source, beam in dict.fromkeys(asked):
+            groups[beam, self._cap(len(encoded[source]))].append(source)
+        batches = [
+            ([texts[row] for row in rows], beam, cap)
+            for (beam, cap), texts in groups.items()
+            for rows in self._batches([len(encoded[text]) * beam for text in texts])
+        ]
+
+        def search(batch: tuple[list[str], int, int]) -> list[list[SearchResult]]:
+            texts, beam, cap = batch
+            return self._search([self._truncate(encoded[text]) for text in texts], beam, cap)
+
+        found = {}
+        for (texts, beam, cap), results in zip(batches, self._map(search, batches), strict=True):
+            for text, own in zip(texts, results, strict=True):
+                truncated = len(encoded[text]) > self.limit
+                found[text, beam] = [self._hypothesis(each, cap, truncated) for each in own]
+        return [list(found[each]) for each in asked]
 
     def score(self, sources: Sequence[str], targets: Sequence[str]) -> list[float]:
         encoded = {source: self._truncate(self._encode(source)) for source in set(sources)}
@@ -83,8 +101,12 @@ class SubwordEngine(Engine):
         # The search counts a forced tag as a token of probability 1, and the two must agree.
         forced = self.prompt.target_tag is not None and not self.prompt.tag_starts_decoder
         scores = [0.0] * len(pairs)
-        for rows in self._batches([len(source) + len(target) for source, target in pairs]):
-            sums = self._log_probabilities([pairs[r][0] for r in rows], [pairs[r][1] for r in rows])
+        batches = list(self._batches([len(source) + len(target) for source, target in pairs]))
+
+        def add_up(rows: list[int]) -> list[float]:
+            return self._log_probabilities([pairs[r][0] for r in rows], [pairs[r][1] for r in rows])
+
+        for rows, sums in zip(batches, self._map(add_up, batches), strict=True):
             for row, total in zip(rows, sums, strict=True):
                 scores[row] = total / (forced + len(pairs[row][1]) + 1)
         return scores
@@ -97,6 +119,12 @@ class SubwordEngine(Engine):
 
     def unwritable(self, characters: str) -> str:
         return self._target_alphabet.missing(characters)
+
+    def _map(self, work: Callable[[_Batch], _Done], batches: list[_Batch]) -> list[_Done]:
+        if self.workers == 1:
+            return list(map(work, batches))
+        with ThreadPoolExecutor(self.workers) as pool:
+            return list(pool.map(work, batches))
 
     def _encode(self, source: str) -> Tokens:
         tokens = self.tokenizer.encode_source(self.prompt.text + source)

@@ -60,16 +60,18 @@ class TransformersEngine(SubwordEngine):
         self.fingerprint = fingerprint_of(folder.glob("*.*"), source_lang, target_lang, beam)
 
     @torch.inference_mode()
-    def _search(self, sources: list[Tokens], max_length: int) -> list[list[SearchResult]]:
+    def _search(
+        self, sources: list[Tokens], beam: int, max_length: int
+    ) -> list[list[SearchResult]]:
         ids, mask = self._padded([self._ids.source_ids(source) for source in sources])
-        totals = _RunningTotals(self._eos, self.beam)
+        totals = _RunningTotals(self._eos, beam)
         with _quiet():
             rows = self._model.generate(
                 input_ids=ids,
                 attention_mask=mask,
                 do_sample=False,
-                num_beams=self.beam,
-                num_return_sequences=self.beam,
+                num_beams=beam,
+                num_return_sequences=beam,
                 max_new_tokens=max_length,
                 decoder_start_token_id=self._start,
                 logits_processor=transformers.LogitsProcessorList([totals]),
@@ -78,7 +80,7 @@ class TransformersEngine(SubwordEngine):
             ).tolist()
         beams: list[list[SearchResult]] = [[] for _ in sources]
         for number, row in enumerate(rows):
-            source, written = number // self.beam, row[1:]
+            source, written = number // beam, row[1:]
             if self._eos in written:
                 written = written[: written.index(self._eos) + 1]
             total = totals.total(source, [row[0], *written])

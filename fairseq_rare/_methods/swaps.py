@@ -203,3 +203,5 @@ class Hints:
     """The words that the output must start with."""
     constraints: Sequence[Sequence[str]] = ()
     """Phrases that the output must hold."""
+    beam: int | None = None
+    """A beam that is wide enough for this sentence, if the engine's own is wider."""

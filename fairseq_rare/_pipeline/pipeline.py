@@ -141,7 +141,8 @@ class Pipeline:
         flat = [wording for _, wordings in asked for wording in wordings]
         if not flat:
             return
-        found = iter(self.engine.translate([w.text for w in flat], [w.hints for w in flat]))
+        hints = [w.hints if self.nbest == 1 else replace(w.hints, beam=None) for w in flat]
+        found = iter(self.engine.translate([w.text for w in flat], hints))
         for job, wordings in asked:
             beams = [self._restore(wording, next(found)) for wording in wordings]
             job.beams += beams

@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING
 
 import regex
 
+from .._cache import cache_folder
 from .languages import language_of
 
 if TYPE_CHECKING:
@@ -94,10 +95,13 @@ def _table_name(lang: str) -> str:
 
 @cache
 def _tables() -> DictionaryFactory:
-    """Streamed tables load in under half the time of simplemma's default, and stay packed."""
-    from simplemma.strategies import StreamDictionaryFactory
+    """Unpacking a table takes seconds, so it is done once, into a trie that opens at once."""
+    import simplemma
 
-    return StreamDictionaryFactory()
+    folder = cache_folder(f"simplemma-{simplemma.__version__}")
+    return simplemma.strategies.TrieDictionaryFactory(
+        use_disk_cache=folder is not None, disk_cache_dir=str(folder)
+    )
 
 
 def _table(lang: str) -> Mapping[str, str]:

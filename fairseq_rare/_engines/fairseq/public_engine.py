@@ -92,8 +92,11 @@ class PublicEngine(SubwordEngine):
         return token in self._control_tokens or _FILLER.fullmatch(token) is not None
 
     @_inference()
-    def _search(self, sources: list[Tokens], max_length: int) -> list[list[SearchResult]]:
+    def _search(
+        self, sources: list[Tokens], beam: int, max_length: int
+    ) -> list[list[SearchResult]]:
         sample = self._collate(sources)
+        self._generator.beam_size = beam
         self._generator.max_len_a, self._generator.max_len_b = 0, max_length - 1
         beams = self._task.inference_step(self._generator, self._models, sample)
         by_row = dict(zip(sample["id"].tolist(), beams, strict=True))

@@ -8,12 +8,12 @@ from __future__ import annotations
 
 import hashlib
 import json
-import os
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from ...._cache import cache_folder
 from ...._errors import RareError
 from ...._formats.atomic import write_lines
 from ...._text.languages import language_of
@@ -100,12 +100,12 @@ class CommonWords:
         return ""
 
     def _cache_file(self, part: PartOfSpeech) -> Path | None:
-        home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
-        if self._engine.fingerprint is None or not os.path.isabs(home):
+        folder = cache_folder("stand-ins")
+        if self._engine.fingerprint is None or folder is None:
             return None
         key = json.dumps([self._engine.fingerprint, _WORDS[part], _FRAMES[part]])
         name = hashlib.sha256(key.encode()).hexdigest()[:32]
-        return Path(home, "fairseq-rare", "stand-ins", f"{name}.json")
+        return folder / f"{name}.json"
 
 
 def _read(path: Path, count: int) -> list[str] | None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
+from ...._methods.swaps import Hints
 from ...._text.morphology import morphology_of
 from ...._text.numbers import Number
 from ...._text.spans import Span
@@ -21,6 +22,11 @@ from .own_words import OwnWords
 from .wording import TermModel, TermWording
 
 Tries = Sequence[Sequence[Candidate]]
+
+_NARROW = Hints(beam=2)
+"""For a term's second try, which seldom needs the rest of the beam. A third gets all of it."""
+_HOPELESS = 2.5
+"""With a greater handicap, a form wins once in a hundred times, and is not worth scoring."""
 
 
 class TermRepair:
@@ -54,7 +60,10 @@ class TermRepair:
         taken = " ".join([*others.values(), *targets, first.output if first else ""])
         tries = {span: count for span, count in plan.items() if isinstance(span, Term)}
         terms = self._stand_ins.choose(sentence, tries, refuted, taken)
-        return TermWording(self._model, sentence, numbers, others, terms, refuted)
+        wording = TermWording(self._model, sentence, numbers, others, terms, refuted)
+        if len(earlier) == 1 and all(isinstance(span, Term) for span in earlier[0].failed):
+            wording.hints = _NARROW
+        return wording
 
     def contrast(self, tries: Tries) -> TermWording | None:
         """After the first try, the sentence without the terms that may have passed by chance.
@@ -68,7 +77,11 @@ class TermRepair:
         for term in self._doubted(first):
             taken = " ".join([first.wording.text, *(code.text for code in codes.values())])
             codes[term] = TermStandIn(neutral_stand_ins(taken)[0])
-        return first.wording.with_terms(codes, is_contrast=True) if codes else None
+        if not codes:
+            return None
+        contrast = first.wording.with_terms(codes, is_contrast=True)
+        contrast.hints = _NARROW
+        return contrast
 
     def standing(self, tries: Tries) -> list[Checked]:
         """The candidates so far, the first of them checked again in the light of its contrast."""
@@ -99,7 +112,7 @@ class TermRepair:
     def finalists(self, tries: Tries) -> list[Candidate]:
         """What passed as it was comes first, since the model wrote its grammar."""
         candidates = sorted(self.standing(tries), key=lambda candidate: candidate.faults)
-        return passed_or_least_faulty(
+        finalists = passed_or_least_faulty(
             [
                 variant
                 for c in candidates
@@ -108,6 +121,8 @@ class TermRepair:
                 )
             ]
         )
+        least = min(finalist.handicap for finalist in finalists)
+        return [finalist for finalist in finalists if finalist.handicap - least <= _HOPELESS]
 
     def _doubted(self, first: Checked) -> list[Term]:
         """The terms that passed, though the model has another word for them."""
