@@ -13,7 +13,7 @@ from .._text.kinds import UNK
 from .replacing.numerals import NumberRun
 from .replacing.substitutes import Substitutes, UsedSubstitutes
 from .restoring.draft import Draft
-from .restoring.false_words import false_words
+from .restoring.false_words import FalseWords
 from .restoring.placement import Placer
 from .swaps import (
     FixedWords,
@@ -51,6 +51,8 @@ class Method(ABC):
     guided = False
     """Whether training pulls the attention towards the links."""
     forbids_unk = False
+    _passed_over = RestoreStatus.NOT_ATTENDED
+    """The status of a substitute that restoration says nothing else of."""
 
     def __init__(self, resources: Resources, options: Options | None = None) -> None:
         self.resources = resources
@@ -71,6 +73,10 @@ class Method(ABC):
     @cached_property
     def placer(self) -> Placer:
         return Placer(self.resources)
+
+    @cached_property
+    def _false_words(self) -> FalseWords:
+        return FalseWords(self.lexicon, self.placer.compounds)
 
     def replace(
         self, words: Sequence[str], fixed: Sequence[FixedWords] = (), avoid: Collection[str] = ()
@@ -113,17 +119,24 @@ class Method(ABC):
         self, replacement: Replacement, output: Output, enabled: bool = True
     ) -> Restoration:
         """Put the rare words' own translations into `output`, unless it is not `enabled`."""
-        if not replacement.words:
-            return Restoration([[] for _ in range(len(output.words) + 1)], {}, [], 0.0)
+        return self.finish(self.draft(replacement, output, enabled), enabled)
+
+    def draft(self, replacement: Replacement, output: Output, enabled: bool = True) -> Draft:
+        """As much of restoring as decides the score. Of a beam, only the best is finished."""
         draft = Draft(replacement, output, self.lexicon)
+        if replacement.words:
+            (self._restore if enabled else self._spell_out)(draft)
+        return draft
+
+    def finish(self, draft: Draft, enabled: bool = True) -> Restoration:
+        if not draft.replacement.words:
+            return Restoration([[] for _ in draft.slots], {}, [], 0.0)
         if enabled:
-            unrestored = self._restore(draft)
+            self._polish(draft)
             for position in draft.missing:  # last, so that nothing is written over them
                 self.placer.insert(draft, position)
-        else:
-            unrestored = RestoreStatus.OFF
-            self._spell_out(draft)
-        return draft.finish(unrestored, false_words(draft, self.lexicon, self.placer.compounds))
+        unrestored = self._passed_over if enabled else RestoreStatus.OFF
+        return draft.finish(unrestored, self._false_words.find(draft))
 
     def hints(self, replacement: Replacement, insist: bool) -> Hints:
         """What to ask of the search. With `insist`, a bonus for each swap that must arrive."""
@@ -159,11 +172,12 @@ class Method(ABC):
         """A swap that follows a known word into the output, if the method wants one."""
         return []
 
-    def _restore(self, draft: Draft) -> RestoreStatus:
-        """Rewrite `draft`, and return the status on the substitutes that it passed over."""
+    def _restore(self, draft: Draft) -> None:
         self.placer.place(draft, self._placed(draft.replacement))
         self._restore_rare(draft)
-        return RestoreStatus.NOT_ATTENDED
+
+    def _polish(self, draft: Draft) -> None:  # noqa: B027
+        """The last steps of restoring, which do not change the score."""
 
     @abstractmethod
     def _restore_rare(self, draft: Draft) -> None:

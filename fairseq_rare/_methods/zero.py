@@ -35,6 +35,7 @@ _SUPPORT = 0.3
 
 class Zero(Method):
     name = "zero"
+    _passed_over = RestoreStatus.NOT_TRANSLATED
 
     def __init__(self, resources: Resources, options: Options | None = None) -> None:
         super().__init__(resources, options)
@@ -143,17 +144,18 @@ class Zero(Method):
         always = TokenBonus(self.symbols, self.parts.blank_bonus)
         return Hints(once, always, [self._coverage_target(word) for word in words])
 
-    def _restore(self, draft: Draft) -> RestoreStatus:
+    def _restore(self, draft: Draft) -> None:
         self._numbers.settle_known(draft)
         unsettled = [p for p in self._placed(draft.replacement) if p not in draft.outcomes]
         self.placer.place(draft, unsettled, self.parts.chooser.translate)
         self._numbers.clear_remains(draft)
         self._restore_rare(draft)
+
+    def _polish(self, draft: Draft) -> None:
         draft.invented = self._numbers.invented(draft)
         self._note_unplaced(draft)
         draft.omitted += omitted(draft, self.lexicon)
         restore_capitals(draft)
-        return RestoreStatus.NOT_TRANSLATED
 
     def _note_unplaced(self, draft: Draft) -> None:
         """Tell a word that the model dropped from one that is in the output all the same."""

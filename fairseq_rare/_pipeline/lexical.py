@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 from .._formats.records import Record, replacement_record, restoration_record
 from .._methods.base import Method
+from .._methods.restoring.draft import Draft
 from .._methods.review import reasons
 from .._methods.swaps import Hints, Output, Replacement, ReplaceStatus, Restoration, RestoreStatus
 from .._text.glossary import Glossary
@@ -22,7 +23,7 @@ from .segments import (
     with_spans,
 )
 from .terms import with_terms_settled
-from .wording import Candidate, Rewriter, Wording
+from .wording import Candidate, Rewriter, Wording, best_of
 from .words import Tokenizing, WordCutter
 
 RETRIES = 2
@@ -40,6 +41,17 @@ class RestoredWords(Candidate):
         swaps = self.wording.replacement.swaps
         forced = (swaps[position] for position in _forced(self.restoration))
         return {swap.substitute for swap in forced if swap.status is ReplaceStatus.SUBSTITUTED}
+
+
+@dataclass(frozen=True)
+class _Drafted:
+    hypothesis: Hypothesis
+    output: Output
+    draft: Draft
+
+    @property
+    def score(self) -> float:
+        return self.hypothesis.score + self.draft.score / self.hypothesis.length
 
 
 class ReplacedWords(Wording):
@@ -60,12 +72,25 @@ class ReplacedWords(Wording):
         self._steering = steering
 
     def restore(self, hypothesis: Hypothesis) -> RestoredWords:
+        return self._finish(self._draft(hypothesis))
+
+    def restore_best(self, beam: Sequence[Hypothesis], count: int) -> list[Candidate]:
+        if self._steering:  # it changes the scores of what is finished
+            return super().restore_best(beam, count)
+        return list(map(self._finish, best_of(beam, count, self._draft, lambda d: d.score)))
+
+    def _draft(self, hypothesis: Hypothesis) -> _Drafted:
         rewriter, words = self._rewriter, hypothesis.text.split()
         output = Output(words, hypothesis.alignment if words else None)
-        restoration = rewriter.method.restore(self.replacement, output, rewriter.restores)
+        draft = rewriter.method.draft(self.replacement, output, rewriter.restores)
+        return _Drafted(hypothesis, output, draft)
+
+    def _finish(self, drafted: _Drafted) -> RestoredWords:
+        rewriter, hypothesis, output = self._rewriter, drafted.hypothesis, drafted.output
+        restoration = rewriter.method.finish(drafted.draft, rewriter.restores)
         forced: list[str] = []
         if self._steering:
-            restoration, forced = self._steering.hold(words, restoration)
+            restoration, forced = self._steering.hold(output.words, restoration)
         text, placed = " ".join(restoration.words), []
         faults = len(_forced(restoration))
         review = [*reasons(self.replacement, output, restoration), *forced]

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from .._text.glossary import Glossary
 from .._text.terms import Term
-from .engine import Engine, Hypothesis
+from .engine import Engine
 from .result import Part, Result, join_parts
 from .segments import Guide, Segment, Sentence, guided
 from .splice import WIDE
@@ -144,19 +144,9 @@ class Pipeline:
         hints = [w.hints if self.nbest == 1 else replace(w.hints, beam=None) for w in flat]
         found = iter(self.engine.translate([w.text for w in flat], hints))
         for job, wordings in asked:
-            beams = [self._restore(wording, next(found)) for wording in wordings]
+            beams = [wording.restore_best(next(found), self.nbest) for wording in wordings]
             job.beams += beams
             job.tries.append([beam[0] for beam in beams])
-
-    def _restore(self, wording: Wording, hypotheses: Sequence[Hypothesis]) -> list[Candidate]:
-        """Restoring can only lower a score, so most of the beam need not be restored."""
-        best: list[Candidate] = []
-        for hypothesis in hypotheses:
-            if len(best) == self.nbest and best[-1].score >= hypothesis.score:
-                break
-            best = sorted([*best, wording.restore(hypothesis)], key=lambda c: -c.score)
-            del best[self.nbest :]
-        return best
 
     def _choose(self, jobs: Sequence[_Job]) -> list[list[Candidate]]:
         """The beam of the finalist that the model likes best, scored against the real source."""

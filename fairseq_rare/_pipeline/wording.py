@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 from .._formats.records import Record
 from .._methods.swaps import Hints
@@ -12,6 +13,8 @@ from .._text.glossary import Glossary
 from .._text.spans import Span
 from .engine import Hypothesis
 from .segments import Segment, Sentence
+
+_Restored = TypeVar("_Restored")
 
 
 @dataclass(frozen=True)
@@ -47,6 +50,9 @@ class Wording(ABC):
 
     @abstractmethod
     def restore(self, hypothesis: Hypothesis) -> Candidate: ...
+
+    def restore_best(self, beam: Sequence[Hypothesis], count: int) -> list[Candidate]:
+        return best_of(beam, count, self.restore, lambda candidate: candidate.score)
 
     @abstractmethod
     def record(self, candidate: Candidate) -> Record:
@@ -90,6 +96,21 @@ class Rewriter(ABC):
     def finalists(self, tries: Sequence[Sequence[Candidate]]) -> list[Candidate]:
         """What the model's score chooses among. An engine that has no scores takes the first."""
         return passed_or_least_faulty([candidate for row in tries for candidate in row])
+
+
+def best_of(
+    beam: Sequence[Hypothesis],
+    count: int,
+    restore: Callable[[Hypothesis], _Restored],
+    score: Callable[[_Restored], float],
+) -> list[_Restored]:
+    """Restoring can only lower a score, so most of the beam need not be restored."""
+    best: list[_Restored] = []
+    for hypothesis in beam:
+        if len(best) == count and score(best[-1]) >= hypothesis.score:
+            break
+        best = sorted([*best, restore(hypothesis)], key=score, reverse=True)[:count]
+    return best
 
 
 def passed_or_least_faulty(candidates: Sequence[Candidate]) -> list[Candidate]:

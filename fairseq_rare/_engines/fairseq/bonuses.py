@@ -59,7 +59,8 @@ class Bonuses:
 
     def received(self, row: int, ids: list[int]) -> list[float]:
         """The bonus that each of a hypothesis's tokens got."""
-        bonuses = [self._always.bonus * (index in self._always.ids) for index in ids]
+        always, bonus = self._always_columns, self._always.bonus
+        bonuses = [bonus if always.start <= index < always.stop else 0.0 for index in ids]
         for each in self._once[row]:
             first = next((k for k, index in enumerate(ids) if index in each.ids), None)
             if first is not None:

@@ -49,18 +49,23 @@ class Coverage:
             first = ids.shape[1] - len(ordered)  # padded on the left, so that it stays sorted
             ids[r, first:] = [column for column, _ in ordered]
             slot_of = {symbol: k for k, (_, symbol) in enumerate(ordered, first)}
-            for i, target in enumerate(row):
-                own = [slot_of[symbol] for symbol in target.symbols]
-                slots[r, i, : len(own)], shares[r, i, : len(own)] = own, target.probabilities
-                strictness[r, own], weights[r, i] = target.strictness, target.certainty
-            flat, probabilities = slots[r].ravel(), shares[r].flatten()
-            allowed[r] = np.bincount(flat, np.minimum(probabilities / _CALL, 1), ids.shape[1])
-            shares[r] /= np.bincount(flat, probabilities, ids.shape[1])[slots[r]] + _UNCALLED
+            own = np.array([slot_of[symbol] for t in row for symbol in t.symbols], int)
+            probabilities = np.array([p for t in row for p in t.probabilities], np.float32)
+            real = np.arange(most) < np.array([len(t.symbols) for t in row], int)[:, None]
+            totals = np.bincount(own, probabilities, ids.shape[1])
+            slots[r, : len(row)][real] = own
+            shares[r, : len(row)][real] = probabilities / (totals[own] + _UNCALLED)
+            strictness[r, own] = [strict for target in row for strict in target.strictness]
+            weights[r, : len(row)] = [target.certainty for target in row]
+            allowed[r] = np.bincount(own, np.minimum(probabilities / _CALL, 1), ids.shape[1])
         tables = (ids, REPEATED * strictness, allowed.clip(min=1), slots, shares, OMITTED * weights)
         self._tables = [torch.from_numpy(table).to(device)[:, None] for table in tables]
+        self._in_search = self._tables
 
     def adjust(self, lprobs: Tensor, tokens: Tensor, rows: Tensor) -> None:
-        ids, costs, allowed, slots, shares, weights = (table[rows] for table in self._tables)
+        if len(rows) != len(self._in_search[0]):  # sentences only ever leave the search
+            self._in_search = [table.index_select(0, rows) for table in self._tables]
+        ids, costs, allowed, slots, shares, weights = self._in_search
         sentences, beam = lprobs.shape[:2]
         written = tokens.reshape(sentences, -1).contiguous()
         places = torch.searchsorted(ids[:, 0], written).clamp_(max=ids.size(2) - 1)

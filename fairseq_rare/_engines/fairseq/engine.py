@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import groupby
 from typing import Any
 
@@ -18,6 +17,7 @@ from ..._pipeline.engine import Engine, Hypothesis
 from ..._pipeline.guides import END
 from ..._resources.corpus import Array, ragged_of
 from ..._text.subwords import group
+from .beams import Finished, fetch_beams
 from .bonuses import Bonuses, ColumnBonus
 from .coverage import Coverage
 from .padding import EOS, pad
@@ -27,7 +27,6 @@ from .patches import (
     length_cap,
     narrowed,
     repeats_allowed,
-    without_inner_ends,
 )
 from .shortlist import COMMON, Shortlister, Shortlists
 from .subword_encoder import SubwordEncoder
@@ -43,16 +42,16 @@ class SearchHypothesis(Hypothesis):
     """Log probabilities, with that of the end of the sentence."""
     source_spans: list[range]
     """For each word that the model read, its ids."""
-    attention: torch.Tensor
+    attention: Array
     """As fairseq gives it: (padded source ids, tokens + 1), or empty."""
 
-    @cached_property
+    @property
     def token_attention(self) -> Array | None:
         """(tokens + 1, source ids + 1)."""
-        if not self.attention.numel():
+        if not self.attention.size:
             return None
         count = self.source_spans[-1].stop if self.source_spans else 0
-        return self.attention[: count + 1].T.float().cpu().numpy()
+        return self.attention[: count + 1].T
 
     @property
     def alignment(self) -> Array | None:
@@ -150,16 +149,14 @@ class SearchEngine(Engine):
                 stack.enter_context(adjusted(self.generator.search, changes))
             beams = self.generator.generate(self.models, {"net_input": inputs}, **guides)
 
-        def hypothesis(row: int, found: dict[str, Any]) -> Hypothesis:
-            found = without_inner_ends(found, EOS)
-            columns = found["tokens"].tolist()
-            ids = [lists.ids[row][column] for column in columns] if lists else columns
-            received = bonuses.received(row, columns) if bonuses else [0.0]
+        def hypothesis(row: int, found: Finished) -> Hypothesis:
+            ids = [lists.ids[row][column] for column in found.columns] if lists else found.columns
+            received = bonuses.received(row, found.columns) if bonuses else [0.0]
             return self._hypothesis(sources[row], ids, found, received, cap)
 
         return [
             sorted((hypothesis(row, found) for found in beam), key=lambda h: -h.score)
-            for row, beam in enumerate(beams)
+            for row, beam in enumerate(fetch_beams(beams))
         ]
 
     def _guides(
@@ -206,22 +203,22 @@ class SearchEngine(Engine):
         return Coverage(targets, columns, device) if any(targets) else None
 
     def _hypothesis(
-        self, source: _Source, ids: list[int], found: dict[str, Any], bonuses: list[float], cap: int
+        self, source: _Source, ids: list[int], found: Finished, bonuses: list[float], cap: int
     ) -> SearchHypothesis:
         """With the bonuses taken off its scores again."""
         symbols = self.target_encoder.dictionary.symbols
         tokens = [symbols[index] for index in ids[:-1]]
         words, spans = group(tokens, self.target_encoder.scheme)
         length = len(ids) ** self.generator.len_penalty if self.generator.normalize_scores else 1
-        scores = found["positional_scores"].float().cpu().numpy() - np.array(bonuses, np.float32)
+        scores = found.token_scores - np.array(bonuses, np.float32)
         return SearchHypothesis(
             " ".join(words),
-            float(found["score"]) - sum(bonuses) / length,
+            found.score - sum(bonuses) / length,
             length,
             cut=len(tokens) >= cap,
             tokens=tokens,
             token_spans=spans,
             token_scores=scores,
             source_spans=source.spans,
-            attention=found["attention"],
+            attention=found.attention,
         )

@@ -147,14 +147,15 @@ def repeats_allowed(generator: Any, steps: int) -> Iterator[None]:
         blocker.forward = plain
 
 
-def without_inner_ends(found: dict[str, Any], eos: int) -> dict[str, Any]:
-    """All builds: a diverse search may go on after `</s>`, which fairseq leaves out in printing."""
-    kept = found["tokens"] != eos
-    kept[-1] = True
-    if kept.all():
-        return found
-    cut = (name for name in ("tokens", "positional_scores", "attention") if found[name].numel())
-    return {**found, **{name: found[name][..., kept] for name in cut}}
+def without_inner_ends(ids: list[int], eos: int) -> tuple[list[int], slice | list[int]]:
+    """All builds: a diverse search may go on after `</s>`, which fairseq leaves out in printing.
+
+    Returns the ids that stay, and their places.
+    """
+    if eos not in ids[:-1]:
+        return ids, slice(None)
+    kept = [k for k, index in enumerate(ids) if index != eos or k == len(ids) - 1]
+    return [ids[k] for k in kept], kept
 
 
 @contextmanager

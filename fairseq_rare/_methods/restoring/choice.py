@@ -5,9 +5,10 @@ from __future__ import annotations
 import math
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from operator import itemgetter
 
 import numpy as np
 
@@ -22,6 +23,8 @@ _PER_SHAPE = 4
 _PHRASES = 8
 _RELATIVES = 30
 _SMALL = 1e-3
+_OUT_OF_REACH = 4.0
+"""A word that lies this far behind another before its context is scored does not catch up."""
 
 
 @dataclass(frozen=True)
@@ -46,6 +49,7 @@ class _Offer:
     """What a source word offers to a blank."""
 
     words: list[str]
+    translations: dict[str, float]
     kin: dict[str, float]
     """For each word, the probability of the translations that it is a form of."""
 
@@ -58,6 +62,7 @@ class Chooser:
         blanks = frozenset(resources.blanks)
         self._shape = lru_cache(maxsize=1 << 16)(lambda word: blank_for(word, blanks))
         self._offer = lru_cache(maxsize=1 << 12)(self._make_offer)
+        self._phrases = lru_cache(maxsize=1 << 12)(self._find_phrases)
 
     def translate(self, draft: Draft, position: int, slot: int) -> Sequence[str]:
         """The words for a swap whose substitute's translation stands at `slot`."""
@@ -82,7 +87,7 @@ class Chooser:
 
         return (max(options, key=score) if len(options) > 1 else next(iter(options))).split()
 
-    def _phrases(self, word: str) -> dict[str, float]:
+    def _find_phrases(self, word: str) -> dict[str, float]:
         """Whole phrases, backed by single words in case a link was one too many."""
         options: dict[str, float] = defaultdict(float)
         for table in self._tables:
@@ -106,27 +111,46 @@ class Chooser:
         offers = {sources[i]: self._offer(sources[i]) for i in attended}
         spent = {i: draft.spent(i) for i in attended}
         words = (w for i in attended for w in offers[sources[i]].words if w not in spent[i])
-        context, blank, w = draft.context(slot), draft.words[slot], FILLING
-        best, best_score, support = None, -math.inf, math.log(_SMALL)
-        for word in dict.fromkeys(words):
-            forward = sum(weights[s] * self._lexicon.forward.probability(s, word) for s in offers)
-            kin = sum(weights[s] * offer.kin.get(word, 0.0) for s, offer in offers.items())
+        blank, w = draft.words[slot], FILLING
+        priors = self._priors(
+            dict.fromkeys(words), blank, [(weights[s], offers[s]) for s in offers]
+        )
+        context = draft.context(slot)
+        best, best_score, support, floor = None, -math.inf, math.log(_SMALL), -math.inf
+        for word, score in sorted(priors.items(), key=itemgetter(1), reverse=True):
+            if score < floor:
+                break
             origins = self._lexicon.backward.translations(word)
             shared = sorted(origins.keys() & weights.keys())
             backward = sum((weights[source] + 0.05) * origins[source] for source in shared)
-            fits = self._shape(word) == blank
-            score = (
-                w.forward * math.log(forward + _SMALL)
-                + w.backward * math.log(backward + _SMALL)
-                + w.kin * math.log(kin + _SMALL)
-                + w.context * self._fit([word], context)
-                + w.shape * fits
-                + w.known * (word in self._target.known)
-            )
-            if score > best_score:
+            score += w.backward * math.log(backward + _SMALL)
+            floor = max(floor, score - _OUT_OF_REACH)
+            if (
+                score >= floor
+                and (score := score + w.context * self._fit([word], context)) > best_score
+            ):
                 best, best_score = word, score
+                fits = self._shape(word) == blank
                 support = math.log(min(backward, 1.0) * (1.0 if fits else 0.2) + _SMALL)
         return best, support
+
+    def _priors(
+        self, words: Iterable[str], blank: str, offers: Sequence[tuple[float, _Offer]]
+    ) -> dict[str, float]:
+        """The terms of each word's score that are quick to find. Each offer has its attention."""
+        priors, w = {}, FILLING
+        for word in words:
+            forward = kin = _SMALL
+            for weight, offer in offers:
+                forward += weight * offer.translations.get(word, 0.0)
+                kin += weight * offer.kin.get(word, 0.0)
+            priors[word] = (
+                w.forward * math.log(forward)
+                + w.kin * math.log(kin)
+                + w.shape * (self._shape(word) == blank)
+                + w.known * (word in self._target.known)
+            )
+        return priors
 
     def _fit(self, words: Sequence[str], context: tuple[list[str], list[str], bool]) -> float:
         before, after, end = context
@@ -148,7 +172,8 @@ class Chooser:
             guess = kind_of(word, "") is Kind.NUMBER and word != self._lexicon.forward.best(source)
             if not (is_reserved(word) or mark or guess):
                 by_shape["known" if word in self._target.known else self._shape(word)].append(word)
-        return _Offer([word for words in by_shape.values() for word in words[:_PER_SHAPE]], kin)
+        offered = [word for words in by_shape.values() for word in words[:_PER_SHAPE]]
+        return _Offer(offered, translations, kin)
 
     def _relatives(self, word: str) -> list[str]:
         """The target words that share all but its last letters, the commonest first."""

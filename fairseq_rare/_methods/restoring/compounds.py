@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import islice
 
 from ..._resources.resources import Resources
@@ -25,16 +26,17 @@ class Compounds:
         self._lexicon = resources.lexicon
         self._language = language_of(resources.target.style.lang)
         self.joins = self._language in _COMPOUNDING
+        self._parts = lru_cache(maxsize=1 << 14)(self._find_parts)
 
     def holds(self, word: str, source: str) -> bool:
         """Whether `word` is a compound that starts or ends with a translation of `source`."""
-        return any(self._rest(word, source))
+        return self.joins and any(self._rest(word, source))
 
     def shares_part(self, source: str, other: str) -> bool:
         """Whether the two source words can give a compound the same part."""
         return not set(self._parts(source)).isdisjoint(self._parts(other))
 
-    def _parts(self, source: str) -> list[str]:
+    def _find_parts(self, source: str) -> list[str]:
         entries = islice(self._lexicon.forward.translations(source).items(), 4)
         found = (word.lower() for word, p in entries if p >= TRANSLATES)
         return sorted((word for word in found if len(word) >= _SHORTEST_PART), key=len)
@@ -43,7 +45,7 @@ class Compounds:
         """What is left of `word` before and after its part that translates `source`."""
         lower = word.lower()
         for part in self._parts(source) if self.joins and not is_reserved(word) else ():
-            for ending in _LINKS:
+            for ending in _LINKS if part in lower else ():
                 size = len(part + ending)
                 if lower.startswith(part + ending) and self._is_word(word[size:].lstrip("-")):
                     return "", word[size:].lstrip("-")

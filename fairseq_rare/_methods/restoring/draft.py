@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import repeat
 
 import numpy as np
 
@@ -41,14 +40,15 @@ class Draft:
         """(output words, replaced words): p(output word | source word), and 1 for a copy."""
         sources = self.replacement.words
         forms = [*self.words, *(word.lower() for word in self.words)]
-        columns = {form: k for k, form in enumerate(dict.fromkeys(forms))}
-        rows = []
-        for source in sources:
-            row = list(map(self._lexicon.forward.translations(source).get, columns, repeat(0.0)))
-            if source in columns:
-                row[columns[source]] = 1.0
-            rows.append(row)
-        found = np.array(rows).reshape(len(sources), len(columns)).T[[columns[f] for f in forms]]
+        rows = {form: k for k, form in enumerate(dict.fromkeys(forms))}
+        found = np.zeros((len(rows), len(sources)))
+        for column, source in enumerate(sources):
+            translations = self._lexicon.forward.translations(source)
+            for form in translations.keys() & rows.keys():
+                found[rows[form], column] = translations[form]
+            if source in rows:
+                found[rows[source], column] = 1.0
+        found = found[[rows[form] for form in forms]]
         return np.maximum(found[: len(self.words)], found[len(self.words) :])
 
     @cached_property
@@ -131,11 +131,9 @@ class Draft:
         column = self.lexical[:, position]
         if swap.substitute == swap.word:  # all its translations are true, and only a repeat is not
             column = column * [(word,) == swap.translation for word in self.words]
-        evidence = self.lexical * (self.attention + 0.05)
+        slots = (j for j in (column >= TRANSLATES).nonzero()[0].tolist() if j not in self.done)
         return [
-            j
-            for j in np.flatnonzero(column >= TRANSLATES).tolist()
-            if j not in self.done and evidence[j].argmax() == position
+            j for j in slots if (self.lexical[j] * (self.attention[j] + 0.05)).argmax() == position
         ]
 
     def finish(self, unrestored: RestoreStatus, false_words: Mapping[int, str]) -> Restoration:
@@ -149,6 +147,7 @@ class Draft:
                     RestoreStatus.TRANSLATED if swap.status.handled else RestoreStatus.NOT_REPLACED
                 )
             outcome = self.outcomes.get(position, Outcome(status))
-            outcomes[position] = replace(outcome, false_word=false_words.get(position))
+            false = false_words.get(position)
+            outcomes[position] = replace(outcome, false_word=false) if false else outcome
         filled = sorted(self.filled)
         return Restoration(self.slots, outcomes, filled, self.score, self.omitted, self.invented)

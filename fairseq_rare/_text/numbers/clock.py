@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from decimal import Decimal
+from functools import lru_cache
 
 import regex
 
@@ -37,11 +38,16 @@ _LATER_IN_THE_DAY = regex.compile(
 
 def find_times(text: str, language: str, strict: bool) -> Iterator[Number]:
     """They may overlap. Unless `strict`, a bare 5:30 may be in either half of the day."""
-    own = [_BY_LANGUAGE[language]] if language in _BY_LANGUAGE else []
-    for pattern in (*own, *_EVERYWHERE):
-        for match in regex.finditer(pattern, text):
+    for pattern in _patterns(language):
+        for match in pattern.finditer(text):
             nearby = text[max(match.start() - 60, 0) : match.end() + 60]
             yield _read(match, either_half=not strict or bool(_LATER_IN_THE_DAY.search(nearby)))
+
+
+@lru_cache(maxsize=64)
+def _patterns(language: str) -> list[regex.Pattern[str]]:
+    own = [_BY_LANGUAGE[language]] if language in _BY_LANGUAGE else []
+    return [regex.compile(pattern) for pattern in (*own, *_EVERYWHERE)]
 
 
 def _read(match: regex.Match[str], either_half: bool) -> Number:

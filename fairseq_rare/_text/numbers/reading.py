@@ -15,6 +15,7 @@ from .locales import conventions_of
 from .number import Form, Number, quantity
 
 _WIDE = regex.compile(r"[^\D0-9]|(?<=\d)[．：٫٬](?=\d)|－(?=\d)|(?<=[０-９])，(?=[０-９]{3}(?!\d))")
+_MAY_COUNT = regex.compile(r"[\d零〇一二两兩三四五六七八九十百千万萬亿億]")
 _MARKS = dict(zip("．：٫٬－，", ".:.,-,", strict=True))
 _JOINER = regex.compile(
     r"(?i) ?(?:[-–~,、至到和或]|@-@|,? ?(?:to|and|or|bis|und|oder|à|et|ou)) ?\p{Sc}?"
@@ -29,6 +30,8 @@ def find_numbers(text: str, lang: str) -> list[Number]:
 
 def read_numbers(text: str, lang: str, is_output: bool) -> list[Number]:
     """An output is read for what its reader would understand, a source for what it may mean."""
+    if not _MAY_COUNT.search(text):
+        return []
     plain = ascii_digits(text)
     rules = conventions_of(lang)
     found = list(find_times(plain, rules.language, strict=is_output))
