@@ -124,17 +124,19 @@ class Method(ABC):
     def draft(self, replacement: Replacement, output: Output, enabled: bool = True) -> Draft:
         """As much of restoring as decides the score. Of a beam, only the best is finished."""
         draft = Draft(replacement, output, self.lexicon)
-        if replacement.words:
-            (self._restore if enabled else self._spell_out)(draft)
+        if replacement.words and enabled:
+            self._place(draft)
         return draft
 
     def finish(self, draft: Draft, enabled: bool = True) -> Restoration:
         if not draft.replacement.words:
             return Restoration([[] for _ in draft.slots], {}, [], 0.0)
         if enabled:
-            self._polish(draft)
+            self._restore_rare(draft)
             for position in draft.missing:  # last, so that nothing is written over them
                 self.placer.insert(draft, position)
+        else:
+            self._spell_out(draft)
         unrestored = self._passed_over if enabled else RestoreStatus.OFF
         return draft.finish(unrestored, self._false_words.find(draft))
 
@@ -172,16 +174,12 @@ class Method(ABC):
         """A swap that follows a known word into the output, if the method wants one."""
         return []
 
-    def _restore(self, draft: Draft) -> None:
+    def _place(self, draft: Draft) -> None:
         self.placer.place(draft, self._placed(draft.replacement))
-        self._restore_rare(draft)
-
-    def _polish(self, draft: Draft) -> None:  # noqa: B027
-        """The last steps of restoring, which do not change the score."""
 
     @abstractmethod
     def _restore_rare(self, draft: Draft) -> None:
-        """Restore what the caller has not fixed."""
+        """Restore what has not been placed. It must not change the score."""
 
     def _spell_out(self, draft: Draft) -> None:
         """Turn the method's own symbols into text, when restoration is off."""

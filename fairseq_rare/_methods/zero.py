@@ -30,8 +30,6 @@ from .swaps import (
     TokenBonus,
 )
 
-_SUPPORT = 0.3
-
 
 class Zero(Method):
     name = "zero"
@@ -144,14 +142,14 @@ class Zero(Method):
         always = TokenBonus(self.symbols, self.parts.blank_bonus)
         return Hints(once, always, [self._coverage_target(word) for word in words])
 
-    def _restore(self, draft: Draft) -> None:
+    def _place(self, draft: Draft) -> None:
         self._numbers.settle_known(draft)
         unsettled = [p for p in self._placed(draft.replacement) if p not in draft.outcomes]
         self.placer.place(draft, unsettled, self.parts.chooser.translate)
         self._numbers.clear_remains(draft)
-        self._restore_rare(draft)
 
-    def _polish(self, draft: Draft) -> None:
+    def _restore_rare(self, draft: Draft) -> None:
+        self._fill_blanks(draft)
         draft.invented = self._numbers.invented(draft)
         self._note_unplaced(draft)
         draft.omitted += omitted(draft, self.lexicon)
@@ -168,14 +166,13 @@ class Zero(Method):
                 if any(word in written and p >= TRANSLATES for word, p in entries):
                     draft.outcomes[position] = Outcome(RestoreStatus.TRANSLATED)
 
-    def _restore_rare(self, draft: Draft) -> None:
-        """Fill the blanks. The `<unk>` of a model that has none is a blank with no ending."""
+    def _fill_blanks(self, draft: Draft) -> None:
+        """The `<unk>` of a model that has none is a blank with no ending."""
         for j in draft.open_slots():
             blank = draft.words[j]
             if blank != UNK and not (is_reserved(blank) and blank in self.blanks):
                 continue
-            word, support = self.parts.chooser.fill(draft, j)
-            draft.score += _SUPPORT * support
+            word = self.parts.chooser.fill(draft, j)
             words = [] if word is None else [word]
             starts = j == 0 and blank in (UNK, ANY) and not self.target.style.lowercased
             if word and (starts or blank.startswith("<rare:A")):
@@ -188,4 +185,4 @@ class Zero(Method):
 
     def _spell_out(self, draft: Draft) -> None:
         if self.blanks:
-            self._restore_rare(draft)
+            self._fill_blanks(draft)

@@ -23,7 +23,7 @@ _PER_SHAPE = 4
 _PHRASES = 8
 _RELATIVES = 30
 _SMALL = 1e-3
-_OUT_OF_REACH = 4.0
+_OUT_OF_REACH = 6.0
 """A word that lies this far behind another before its context is scored does not catch up."""
 
 
@@ -96,8 +96,8 @@ class Chooser:
                     options[phrase] += probability
         return dict(sorted(options.items(), key=lambda option: -option[1])) or {word: 1.0}
 
-    def fill(self, draft: Draft, slot: int) -> tuple[str | None, float]:
-        """The rare word for the blank or `<unk>` at `slot`, and the log of its support."""
+    def fill(self, draft: Draft, slot: int) -> str | None:
+        """The rare word for the blank or `<unk>` at `slot`."""
         attention = draft.attention[slot] / max(draft.attention[slot].sum(), 1e-9)
         sources = [draft.replacement.original(i) for i in range(len(attention))]
         weights: dict[str, float] = defaultdict(float)
@@ -106,7 +106,7 @@ class Chooser:
         attended = np.argsort(-attention, kind="stable")[:_ATTENDED].tolist()
         # A term or a number is written once, as given. Its entries would repeat it or be false.
         if draft.words[slot].endswith("0>") and draft.is_fixed(attended[0]):
-            return None, math.log(_SMALL)
+            return None
         attended = [i for i in attended if not draft.is_fixed(i)]
         offers = {sources[i]: self._offer(sources[i]) for i in attended}
         spent = {i: draft.spent(i) for i in attended}
@@ -116,7 +116,8 @@ class Chooser:
             dict.fromkeys(words), blank, [(weights[s], offers[s]) for s in offers]
         )
         context = draft.context(slot)
-        best, best_score, support, floor = None, -math.inf, math.log(_SMALL), -math.inf
+        scores: dict[str, float] = {}
+        floor = -math.inf
         for word, score in sorted(priors.items(), key=itemgetter(1), reverse=True):
             if score < floor:
                 break
@@ -125,14 +126,9 @@ class Chooser:
             backward = sum((weights[source] + 0.05) * origins[source] for source in shared)
             score += w.backward * math.log(backward + _SMALL)
             floor = max(floor, score - _OUT_OF_REACH)
-            if (
-                score >= floor
-                and (score := score + w.context * self._fit([word], context)) > best_score
-            ):
-                best, best_score = word, score
-                fits = self._shape(word) == blank
-                support = math.log(min(backward, 1.0) * (1.0 if fits else 0.2) + _SMALL)
-        return best, support
+            if score >= floor:
+                scores[word] = score + w.context * self._fit([word], context)
+        return max(scores, key=scores.__getitem__, default=None)
 
     def _priors(
         self, words: Iterable[str], blank: str, offers: Sequence[tuple[float, _Offer]]
