@@ -1,4 +1,4 @@
-"""Time the plugin beside its stock peers, and print each ratio with its spread.
+"""Time preparing, training and search beside their stock peers, and print each ratio with its spread.
 
     python benchmarks/speed -s fr -t en --text DIR --workdir WORK
 
@@ -15,11 +15,9 @@ from pathlib import Path
 # One thread for each side of a comparison, unless the caller says otherwise.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 
-import networks  # noqa: E402
-import resources  # noqa: E402
-from measuring import Setup  # noqa: E402
-
-from fairseq_rare._cli.arguments import format_table  # noqa: E402
+import networks
+import resources
+from measuring import Setup, print_rows
 
 GROUPS = {
     "prepare": resources.prepare,
@@ -28,7 +26,6 @@ GROUPS = {
     "training": networks.training,
     "search": networks.search,
     "shortlist": networks.shortlist,
-    "restoring": networks.restoring,
 }
 
 
@@ -51,14 +48,14 @@ def main() -> None:
     langs = (args.source_lang, args.target_lang)
     setup = Setup(langs, args.text, args.workdir, args.words, args.updates, args.repeats, args.amp)
     args.workdir.mkdir(parents=True, exist_ok=True)
-    table = [["on the same work", "result", "range"]]
+    table = []
     for name in args.only:
         kept = args.workdir / f"{name}.json"
         if name in args.again or not kept.exists():
             print(f"{name} …", file=sys.stderr)
             kept.write_text(json.dumps(list(GROUPS[name](setup))))
         table += json.loads(kept.read_text())
-    print(format_table(table))
+    print_rows(table)
 
 
 if __name__ == "__main__":

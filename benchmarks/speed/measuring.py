@@ -11,6 +11,8 @@ from statistics import median
 
 import psutil
 
+from fairseq_rare._cli.arguments import format_table
+
 Row = tuple[str, str, str]
 """What was measured, the result, and its range."""
 
@@ -67,6 +69,16 @@ def interleaved(
                 seconds[number][repeat] += time.perf_counter() - start
             turns.append(turns.pop(0))
     return seconds
+
+
+def in_parts(jobs: Sequence[Callable[[int], object]], count: int, parts: int) -> list[list[float]]:
+    """Each job's seconds for each part of `count` items. No item is met twice, in a cache."""
+    times = [interleaved(jobs, range(part, count, parts), 1) for part in range(parts)]
+    return [[part[side][0] for part in times] for side in range(len(jobs))]
+
+
+def print_rows(rows: Iterable[Row]) -> None:
+    print(format_table([["on the same work", "result", "range"], *rows]))
 
 
 def spread(name: str, values: Sequence[float], unit: str, digits: int = 2) -> Row:

@@ -13,12 +13,12 @@ from fairseq.dataclass.utils import convert_namespace_to_omegaconf
 from fairseq.trainer import Trainer
 from measuring import Row, Setup, interleaved, ratio, run
 
+import fairseq_rare.tasks.rare_translation  # noqa: F401
 from fairseq_rare._evaluation.scores import bleu
 from fairseq_rare._experiment.commands import PLUGIN
 from fairseq_rare._experiment.training import training_flags
 from fairseq_rare._folder.folder import TARGET, Folder
 from fairseq_rare._formats.outputs import read_translations
-from fairseq_rare.tasks._loading import load
 
 logging.disable(logging.INFO)
 
@@ -133,38 +133,3 @@ def shortlist(setup: Setup) -> Iterator[Row]:
         speed = float(re.findall(r"([0-9.]+) sentences/s", log.read_text(encoding="utf-8"))[-1])
         result = f"{bleu(outputs, references):.2f} BLEU, {speed:.0f} sentences/s"
         yield f"the trained 128/128 model with {name}", result, ""
-
-
-def restoring(setup: Setup) -> Iterator[Row]:
-    """What restoration costs depends on what the model writes, so the model must be trained.
-
-    Each repeat has batches of its own, since a word that was met before is found in a cache.
-    """
-    for size, count in zip(SIZES, (1 + 5 * setup.repeats, None), strict=True):
-        jobs, batches = [], None
-        for flags in ([], ["--no-restore-rare"]):
-            cfg, task, (model,) = load(str(setup.data), str(_trained(setup)), [*_SEARCH, *flags])
-            if size != "128/128":
-                model = _widened(model, _build(setup, "rare_lstm", size)[2], SIZES[size][1])
-            batches = batches or _batches(task, "test", count)
-            jobs.append(_searching(cfg, task, model, batches))
-        name = f"time of generation / with `--no-restore-rare`, {size}"
-        parts = (range(1 + k, len(batches), setup.repeats) for k in range(setup.repeats))
-        times = [interleaved(jobs, part, 1) for part in parts]
-        yield ratio(name, *([part[side][0] for part in times] for side in (0, 1)))
-
-
-def _widened(small: Any, wide: Any, hidden: int) -> Any:
-    """`wide`, made to write what `small` writes: its other units are 0, and cost as much."""
-    width = small.decoder.embed_tokens.embedding_dim
-    for name, weight in wide.state_dict().items():
-        found = small.state_dict()[name]
-        if "embed_tokens" in name:  # the network scales these by the root of their size
-            found = found * (width / weight.size(1)) ** 0.5
-        places = [torch.arange(size) for size in found.shape]
-        places = [
-            place if len(place) == size else place // width * hidden + place % width
-            for place, size in zip(places, weight.shape, strict=True)
-        ]
-        weight.zero_()[torch.meshgrid(*places, indexing="ij")] = found
-    return wide

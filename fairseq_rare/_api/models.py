@@ -11,6 +11,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from .._engines.cores import let_threads_sleep
 from .._engines.loading import find_checkpoints, load_engine, logging_left_alone
 from .._errors import RareError, UsageError
 from .._extras import needs, require_training_libraries
@@ -41,6 +42,7 @@ class LoadedModel:
 
 def load_model(model: str, data: Path | None, options: Mapping[str, Any]) -> LoadedModel:
     """`options` are `source_lang`, `target_lang`, `beam`, `restore_rare`, and fairseq's flags."""
+    let_threads_sleep()
     checkpoints = find_checkpoints(model)
     if checkpoints and (folder := _own_folder(checkpoints[0].parent, data)):
         return _load_own(Folder.open(folder), checkpoints, options)

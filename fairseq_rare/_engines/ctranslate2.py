@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import logging
+import math
 from pathlib import Path
 from typing import Any
 
 import ctranslate2
 
 from .._errors import RareError
+from .cores import core_count
 from .families import EOS, Prompt, marian_prompt, multilingual_prompt, t5_prompt
 from .folder_tokenizer import FolderTokenizer
 from .model_files import fingerprint_of, read_settings, reading
@@ -47,7 +49,12 @@ class CTranslate2Engine(SubwordEngine):
         try:
             with reading(name):
                 device = "cuda" if ctranslate2.get_cuda_device_count() else "cpu"
-                self._translator = ctranslate2.Translator(str(folder), device=device)
+                # Batches side by side use the cores better than threads inside one batch do.
+                threads = math.isqrt(core_count())
+                self.workers = core_count() // threads if device == "cpu" else 1
+                self._translator = ctranslate2.Translator(
+                    str(folder), device=device, inter_threads=self.workers, intra_threads=threads
+                )
         finally:
             ctranslate2.set_log_level(log_level)
         self.fingerprint = fingerprint_of(folder.glob("*.*"), source_lang, target_lang, beam)

@@ -13,7 +13,6 @@ import sentencepiece
 import tokenizers
 
 from .._errors import RareError
-from . import hub
 from .alphabet import UNK
 from .families import CONTROL_TOKEN
 from .model_files import TOKENIZERS, holds_any, read_settings, reading
@@ -99,6 +98,8 @@ def _borrowed(name: str, is_t5: bool) -> Path:
     """The converter copies no tokenizer unless asked, but T5's is public."""
     if is_t5:
         with suppress(RareError):
+            from . import hub
+
             return hub.cached_or_downloaded(_T5, "tokenizer.json")
     raise RareError(
         f"{name}: has no tokenizer; copy the original model's tokenizer_config.json into it, "

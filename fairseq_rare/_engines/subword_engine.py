@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -43,6 +44,7 @@ class SearchResult:
 class SubwordEngine(Engine):
     fingerprint: str
     """Differs between two engines if their translations may."""
+    lines_at_once = 512
     batch_tokens = 4096
     """The most tokens in a batch, with padding, and counting a source once for each beam."""
     batch_size: int | None = None
@@ -77,7 +79,7 @@ class SubwordEngine(Engine):
             groups[beam, self._cap(len(encoded[source]))].append(source)
         batches = [
             ([texts[row] for row in rows], beam, cap)
-            for (beam, cap), texts in groups.items()
+            for (beam, cap), texts in sorted(groups.items(), reverse=True)
             for rows in self._batches([len(encoded[text]) * beam for text in texts])
         ]
 
@@ -147,9 +149,10 @@ class SubwordEngine(Engine):
 
     def _batches(self, sizes: list[int]) -> Iterator[list[int]]:
         batch: list[int] = []
+        most = min(self.batch_size or len(sizes), math.ceil(len(sizes) / self.workers))
         for row in sorted(range(len(sizes)), key=sizes.__getitem__):
             is_full = (len(batch) + 1) * sizes[row] > self.batch_tokens
-            if batch and (is_full or len(batch) == self.batch_size):
+            if batch and (is_full or len(batch) == most):
                 yield batch
                 batch = []
             batch.append(row)

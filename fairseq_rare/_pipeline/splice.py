@@ -147,7 +147,7 @@ def _strays(sentence: Sentence, rest: str) -> list[range]:
     copied = {span.text for span in sentence.spans if span.is_protected and span.text not in prose}
     invented = {
         span.text
-        for span in (find_protected(rest) if regex.search(r"[%{<$]", rest) else ())
+        for span in (find_protected(rest) if any(map(rest.__contains__, "%{<$")) else ())
         if _is_markup(span) and span.text not in prose and "\0" not in span.text
         # Prices can look like a shell's arguments, and Turkish percentages like Qt's.
         if span.text != UNK and not span.text[1:].isdigit()

@@ -130,7 +130,9 @@ _COUNT = regex.compile(
 @cache
 def _pattern() -> regex.Pattern[str]:
     choices = (f"(?P<p{k}>{pattern})" for k, (_, pattern) in enumerate(_PATTERNS))
-    return regex.compile("|".join(choices), regex.V1 | regex.DOTALL)
+    # No span starts at a space or inside a word, and to ask so first saves most of the time.
+    start = r"(?!\s|(?<=[A-Za-z])[A-Za-z])"
+    return regex.compile(f"{start}(?:{'|'.join(choices)})", regex.V1 | regex.DOTALL)
 
 
 def find_protected(text: str) -> list[Span]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import regex
 
@@ -119,10 +120,15 @@ def forbidden_places(term: Term, output: str, lang: str) -> list[range]:
 
 
 def _verbatim(target: str, output: str, end: str) -> list[range]:
+    return [range(*match.span()) for match in _spelling(target, end).finditer(output)]
+
+
+@lru_cache(maxsize=1024)
+def _spelling(target: str, end: str) -> regex.Pattern[str]:
     letter = r"[\p{Latin}\p{Cyrillic}\p{Greek}\p{N}\p{M}_]"
     start = f"(?<!{letter})" if regex.match(letter, target) else ""
     end = end.format(letter=letter) if regex.match(letter, target[-1]) else ""
-    return [range(*m.span()) for m in regex.finditer(start + regex.escape(target) + end, output)]
+    return regex.compile(start + regex.escape(target) + end)
 
 
 def _is_free(place: range, taken: Sequence[range]) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from ..._resources.lexicon import Lexicon
 from ..._text.glossary import Glossary
@@ -35,6 +36,7 @@ class RepairingRewriter(Rewriter):
         filler = UnknownFiller(engine, target_lang, lexicon)
         self._model = Model(self._alphabet, filler, target_lang, engine.score([], []) is not None)
         self._terms = TermRepair(engine, self._model, source_lang)
+        self._numbers = lru_cache(maxsize=1)(self._find_numbers)  # `wordings` follows `annotate`
 
     def parse(self, text: str, glossary: Glossary | None) -> Segment:
         return parse_raw(text, glossary, self._source_lang)
@@ -78,7 +80,7 @@ class RepairingRewriter(Rewriter):
     def finalists(self, tries: Sequence[Sequence[Candidate]]) -> list[Candidate]:
         return self._terms.finalists(tries)
 
-    def _numbers(self, text: str) -> dict[Span, Number]:
+    def _find_numbers(self, text: str) -> dict[Span, Number]:
         found, lang, end = {}, self._target_lang, 0
         for number in find_numbers(text, self._source_lang):
             price = with_currency(text, number)

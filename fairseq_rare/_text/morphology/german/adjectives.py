@@ -31,6 +31,7 @@ _DETERMINER_ENDINGS = {
     "plural": ("e", "e", "en", "er"),
 }
 _ENDING = regex.compile(r"(?<=...)e[mnrs]?$")
+_DROPPED_E = regex.compile(r"(?<![iel])e(?=l$)|(?<=[ae]u)e(?=r$)|e$")
 _ADJECTIVE_SUFFIX = regex.compile(r"..(?:ig|lich|isch|bar|sam|haft|los|iv|ell|al|är|ös|iert|end)$")
 
 
@@ -59,7 +60,7 @@ def stem_of(adjective: str) -> str:
     """What an undeclined adjective's endings are put on: *dunkl* for *dunkel*."""
     if adjective.endswith("hoch"):
         return adjective[:-2] + "h"
-    return str(regex.sub(r"(?<![iel])e(?=l$)|(?<=[ae]u)e(?=r$)|e$", "", adjective))
+    return str(_DROPPED_E.sub("", adjective))
 
 
 def is_adjective(word: str) -> bool:
