@@ -1,4 +1,4 @@
-"""Time preparing, training and search beside their stock peers, and print each ratio with its spread.
+"""Time preparing, training and search beside their stock peers.
 
     python benchmarks/speed -s fr -t en --text DIR --workdir WORK
 

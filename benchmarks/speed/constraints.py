@@ -2,9 +2,9 @@
 
     python benchmarks/speed/constraints.py DIR CKPT
 
-The glossary is drawn from the test set's references, as is usual. An entry is a source word, not one
-of the commonest, with the whole phrase that it stands for most often in the training text. It is
-kept only if the references have that phrase wherever the source has the word.
+The glossary is drawn from the test set's references, as is usual. An entry is a source word, not
+one of the commonest, with the whole phrase that it stands for most often in the training text. It
+is kept only if the references have that phrase wherever the source has the word.
 """
 
 import logging
