@@ -107,3 +107,10 @@ def test_a_frozen_checkpoint_can_be_trained_further_on_its_folder(frozen, tmp_pa
     flags = ["--finetune-from-model", checkpoint, "--max-epoch", 1, "--lr", 0.002]
     result = generate(data, train(data, tmp_path / "further", *flags), "--restore-rare")
     assert share_right(result.lines("H"), toy("test.en")) > 0.8
+
+
+@pytest.mark.parametrize("method", ["bi-sim", "simple"])
+def test_a_frozen_folder_trains_the_papers_methods(frozen, tmp_path, method):
+    flags = ["--rare-method", method, "--finetune-from-model", frozen[1], "--max-epoch", 1]
+    result = generate(frozen[0], train(frozen[0], tmp_path / "paper", *flags, "--lr", 0.002))
+    assert share_right(result.lines("H"), toy("test.en")) > 0.4

@@ -17,6 +17,7 @@ from toy_models import linked_copy, toy_lines, train_sentencepiece
 from fairseq_rare._engines.fairseq.fastbpe import FastBPE
 from fairseq_rare._engines.loading import load_engine
 from fairseq_rare._errors import RareError
+from fairseq_rare._methods.swaps import Hints
 
 # Eleven, since some builds drop what is past a multiple of eight.
 SOURCES = [line.replace(" .", ".") for line in toy_lines("valid.xx")[:11]]
@@ -119,6 +120,12 @@ def test_a_folder_like_wmt19s_is_an_ensemble_with_moses_and_bpe(plain):
     expected = interactive(plain, path, *flags)
     assert_same(load_engine(str(plain), "deu", "en-GB"), *expected)
     assert_same(load_engine(path, "de", "en", options={"batch_size": 2}), *expected)
+
+
+def test_a_narrow_search_leaves_the_next_one_its_whole_beam(plain):
+    engine = load_engine(str(plain), "de", "en")
+    assert len(engine.translate(SOURCES[:1], [Hints(beam=2)])[0]) == 2
+    assert len(engine.translate(SOURCES[:1])[0]) == 4
 
 
 def test_fastbpes_codes_give_the_same_translations(plain, tmp_path):

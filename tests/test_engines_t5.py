@@ -13,6 +13,7 @@ from toy_models import T5, converted_t5, linked_copy
 
 from fairseq_rare._engines.loading import load_engine
 from fairseq_rare._errors import RareError
+from fairseq_rare._methods.swaps import Hints
 
 SOURCES = ["Is the house small?", "Hello!", "The children, who were tired, went home early."]
 
@@ -96,6 +97,23 @@ def test_a_pair_that_t5_lacks_is_refused(converted):
             load_engine(model, "en", "es")
         with pytest.raises(RareError, match="from de, only from en"):
             load_engine(model, "de", "en")
+
+
+def test_a_hint_narrows_the_beam_of_its_own_source_only(engine):
+    beams = engine.translate([SOURCES[0]] * 3, [Hints(beam=2), Hints(), Hints(beam=9)])
+    assert list(map(len, beams)) == [2, 4, 4]
+
+
+def test_batches_side_by_side_give_what_one_core_gives(converted, monkeypatch):
+    results = []
+    for cores in (1, 3):
+        monkeypatch.setenv("OMP_NUM_THREADS", str(cores))
+        engine = load_engine(str(converted), "en", "de")
+        texts = best(engine, SOURCES)
+        results.append((texts, engine.score(SOURCES, texts)))
+        assert engine.workers == cores
+    assert results[0][0] == results[1][0]
+    assert results[0][1] == pytest.approx(results[1][1], abs=0.05)
 
 
 def test_the_fingerprint_follows_the_model_the_languages_and_the_beam(converted):

@@ -7,6 +7,7 @@ import shutil
 import subprocess
 
 import pytest
+import sacrebleu
 from commands import SIZES, TINY, TOY, generate, rare, toy, xx
 
 from fairseq_rare._evaluation.scores import Share, numbers_kept
@@ -130,9 +131,10 @@ def test_an_experiment_ends_with_its_table_and_resumes(tmp_path):
     first = rare(*command, "unk,phrase-based,bpe,zero")
     rows = [[cell.strip() for cell in line.split("|")[1:]] for line in first.out.splitlines()[2:6]]
     bleu = {row[0]: float(row[1]) for row in rows}
-    assert (
-        bleu["zero"] > bleu["unk"] + 10 and bleu["phrase-based"] > bleu["unk"] and bleu["bpe"] > 0
-    )
+    assert bleu["zero"] > bleu["unk"] + 10 and bleu["phrase-based"] > bleu["unk"]
+    words = (tmp_path / "bpe.seed1/test.bpe").read_text().splitlines()
+    scored = sacrebleu.corpus_bleu(words, [toy("test.en")], tokenize="none", force=True).score
+    assert "▁" not in "".join(words) and bleu["bpe"] == round(scored, 2) and scored > 15
     assert "masked" in (tmp_path / "test.html").read_text()
 
     second = rare(*command, "unk,unk+lookup,zero")
@@ -149,9 +151,19 @@ def test_an_experiment_takes_a_second_test_set_and_gives_each_baselines_speed(tm
     command = ["experiment", "-s", "xx", "-t", "en", *SIZES, "--workdir", tmp_path]
     command += ["--trainpref", TOY / "train", "--validpref", TOY / "valid", "--max-update", 20]
     command += ["--testpref", f"{TOY / 'test'},{TOY / 'valid'}", "--gen-subset", "test1"]
-    result = rare(*command, "--systems", "large,bpe100+guided,transformer100+zero")
+    result = rare(*command, "--systems", "large,bpe100+guided,transformer100+zero,bi-sim+warm")
     rows = [[cell.strip() for cell in line.split("|")[1:-1]] for line in result.out.splitlines()]
-    assert rows[0][-1] == "sentences/s" and all(float(row[-1]) > 0 for row in rows[2:5])
+    assert rows[0][-1] == "sentences/s"
+    for name, *_, speed in rows[2:6]:
+        (log,) = tmp_path.glob(f"*/test1.{name}.log")
+        reported = re.search(
+            r"Translated 100 sentences .* \(([0-9.]+) sentences/s", log.read_text()
+        )
+        assert speed == f"{float(reported[1]):.0f}"
+    logs = {log.parent.name: log.read_text() for log in tmp_path.glob("*/train.log")}
+    updates = {name: re.findall(r"num_updates[= ](\d+)", log)[-1] for name, log in logs.items()}
+    assert updates["large.seed1"] == "20"
+    assert updates["unk-half.seed1"] == updates["bi-sim+warm.seed1"] == "10"
     outputs = (tmp_path / "large.seed1/test1.large").read_text().splitlines()
     assert len(outputs) == len(toy("valid.en"))
     assert "oyster" in (tmp_path / "data/all-words/dict.en.txt").read_text().split()

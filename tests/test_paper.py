@@ -1,7 +1,11 @@
 """The paper's methods and its baselines, against answers worked out from its rules."""
 
+from dataclasses import replace
+
 import pytest
 from handmade import Bigrams, make_resources, output, pair
+from hypothesis import given
+from hypothesis import strategies as st
 
 from fairseq_rare._methods.base import Options
 from fairseq_rare._methods.baselines import PosUnk, Unk
@@ -71,19 +75,19 @@ def test_an_unaligned_rare_word_is_removed_and_the_links_close_up(world):
 
 
 @pytest.mark.parametrize(
-    ("given", "expected"),
+    ("linked", "expected"),
     [
         (("fuchs", "the fox", "0-0 0-1"), ("katze", "the cat")),
         (("der fuchs", "fox", "0-0 1-0"), ("der katze", "cat")),
         (("der fuchs", "the fox", "0-0 0-1 1-0 1-1"), ("der katze", "the cat")),
     ],
 )
-def test_a_complex_link_is_cut_down_to_its_strongest_pair(world, given, expected):
-    assert seen(Simple(world), *given) == (*expected, [ReplaceStatus.RARE_RARE] * 2)
+def test_a_complex_link_is_cut_down_to_its_strongest_pair(world, linked, expected):
+    assert seen(Simple(world), *linked) == (*expected, [ReplaceStatus.RARE_RARE] * 2)
 
 
 @pytest.mark.parametrize(
-    ("given", "expected"),
+    ("linked", "expected"),
     [
         (("köter hund", "dog", "0-0 1-0"), ("<unk> hund", "dog", [ReplaceStatus.COMPLEX_LINK])),
         (("hund", "hound dog", "0-0 0-1"), ("hund", "<unk> dog", [ReplaceStatus.COMPLEX_LINK])),
@@ -91,8 +95,17 @@ def test_a_complex_link_is_cut_down_to_its_strongest_pair(world, given, expected
         (("wal", "whale", "0-0"), ("wal", "<unk>", [ReplaceStatus.RARE_TRANSLATION])),
     ],
 )
-def test_what_the_cases_cannot_reach_stays_unk_with_its_cause(world, given, expected):
-    assert seen(Simple(world), *given) == expected
+def test_what_the_cases_cannot_reach_stays_unk_with_its_cause(world, linked, expected):
+    assert seen(Simple(world), *linked) == expected
+
+
+@given(st.sets(st.tuples(st.integers(0, 3), st.integers(0, 3))))
+def test_cutting_keeps_each_word_once_and_drops_no_link_that_could_stay(world, links):
+    words = pair("der fuchs hund köter", "the fox dog hound", "")
+    kept = world.lexicon.one_to_one(replace(words, links=sorted(links)))
+    sources, targets = {i for i, _ in kept}, {j for _, j in kept}
+    assert links.issuperset(kept) and len(sources) == len(targets) == len(kept)
+    assert all(i in sources or j in targets for i, j in links)
 
 
 def test_bi_sim_weighs_both_sides(world):

@@ -12,6 +12,8 @@ from commands import ROOT, SIZES, TOY, contents, prepare, prepare_arguments, rar
 
 from fairseq_rare._folder.folder import Folder
 from fairseq_rare._preparation import align
+from fairseq_rare._preparation.vectors import train_vectors
+from fairseq_rare._resources.corpus import text_of
 
 
 @pytest.fixture
@@ -80,11 +82,20 @@ def test_forty_lines_are_enough_and_dropped_pairs_are_counted(corpus, tmp_path):
         (corpus / f"train.{lang}").write_text(extra + (corpus / f"train.{lang}").read_text())
     result = prepare(tmp_path / "data", "--nwordssrc", 24, corpus=corpus)
     assert "40 kept, 1 dropped for having over 50 words, 1 for an empty side" in result.err
-    assert "zero handles 100.0%" in result.out and "left: no vector" in result.out
+    assert "zero handles 100.0%" in result.out and "left: no vector" not in result.out
     assert (
         list(Folder.open(tmp_path / "data").text("train", "target"))[0]
         == toy("train.en")[0].split()
     )
+
+
+def test_every_word_of_the_bitext_has_a_vector_and_zero_does_not_trust_a_seldom_one():
+    bitext = [["the", "dog", "sleeps"]] * 5 + [["the", "dogs", "sleeps"]]
+    mono = [["the", "zebra", "sleeps"]] * 5 + [["the", "okapi", "sleeps"]] * 4
+    vectors = train_vectors(text_of(bitext + mono), text_of(bitext).words, seed=1)
+    assert set(vectors.words) == {"the", "dog", "dogs", "sleeps", "zebra"}
+    assert list(vectors.seldom) == ["dogs"]
+    assert vectors.infer("dogs") @ vectors.get("dog") == pytest.approx(1, abs=1e-3)
 
 
 def test_the_summary_counts_every_rare_token_once(data, resources, tmp_path):
