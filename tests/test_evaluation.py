@@ -156,9 +156,7 @@ def test_an_experiment_takes_a_second_test_set_and_gives_each_baselines_speed(tm
     assert rows[0][-1] == "sentences/s"
     for name, *_, speed in rows[2:6]:
         (log,) = tmp_path.glob(f"*/test1.{name}.log")
-        reported = re.search(
-            r"Translated 100 sentences .* \(([0-9.]+) sentences/s", log.read_text()
-        )
+        reported = re.search(r"Translated 40 sentences .* \(([0-9.]+) sentences/s", log.read_text())
         assert speed == f"{float(reported[1]):.0f}"
     logs = {log.parent.name: log.read_text() for log in tmp_path.glob("*/train.log")}
     updates = {name: re.findall(r"num_updates[= ](\d+)", log)[-1] for name, log in logs.items()}
