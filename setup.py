@@ -33,7 +33,6 @@ setup(
         "lxml>=5",
         "marisa-trie",
         "numpy",
-        "platformdirs",  # with marisa-trie, for simplemma's tries
         "pyrealb",
         "python-calamine",
         "regex",

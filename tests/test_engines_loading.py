@@ -11,6 +11,7 @@ import pytest
 from safetensors.torch import load_file, save_file
 from toy_models import linked_copy, toy_model
 
+from fairseq_rare._engines.alphabet import Alphabet
 from fairseq_rare._engines.loading import load_engine
 from fairseq_rare._errors import RareError
 
@@ -115,3 +116,12 @@ for name in ("someone/unknown", "someone/unreachable"):
     assert unknown.startswith("RareError someone/unknown") and "check the spelling" in unknown
     assert unreachable.startswith("RareError") and "check the network" in unreachable
     assert not result.stderr
+
+
+def test_a_word_of_the_dictionary_is_readable_though_its_letters_alone_are_not():
+    pieces = {"buzuma", "a", "u", "m"}
+    alphabet = Alphabet(
+        lambda text: [text] if text in pieces else [c if c in pieces else "<unk>" for c in text]
+    )
+    assert alphabet.missing("buzuma a") == ""
+    assert alphabet.missing("buzuma zam b") == "zb"

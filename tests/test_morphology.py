@@ -150,6 +150,7 @@ def test_a_term_has_the_grammar_of_its_head_word(lang, term, expected):
         ("de", "Benutzerkonto", ["Benutzerkonto", "Benutzerkontos", "Benutzerkonten"]),
         ("de", "Haus", ["Haus", "Hauses", "Häuser", "Häusern"]),
         ("de", "Dashboard", ["Dashboard", "Dashboards"]),
+        ("de", "Faktura", ["Faktura", "Fakturen"]),
         (
             "de",
             "neue Rolle",

@@ -22,7 +22,13 @@ class Alphabet:
 
     def missing(self, characters: str) -> str:
         """Those that become `<unk>` or are deleted, in order. White space is never missing."""
-        return "".join(filter(self._lacks, characters))
+        return "".join(self._missing_from(word) for word in characters.split())
+
+    def _missing_from(self, word: str) -> str:
+        """A dictionary that was counted from a corpus may have a word, and not its letters."""
+        lacking = "".join(filter(self._lacks, word))
+        tokens = self._encode(word) if lacking and len(word) > 1 else [UNK]
+        return lacking if UNK in tokens else "".join(c for c in lacking if c not in "".join(tokens))
 
     def _ask(self, character: str) -> bool:
         if character.isspace() or character in self._known:

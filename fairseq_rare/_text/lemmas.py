@@ -15,7 +15,6 @@ from typing import TYPE_CHECKING
 
 import regex
 
-from .._cache import cache_folder
 from .languages import language_of
 
 if TYPE_CHECKING:
@@ -95,13 +94,9 @@ def _table_name(lang: str) -> str:
 
 @cache
 def _tables() -> DictionaryFactory:
-    """Unpacking a table takes seconds, so it is done once, into a trie that opens at once."""
-    import simplemma
+    from .lemma_tables import LemmaTables
 
-    folder = cache_folder(f"simplemma-{simplemma.__version__}")
-    return simplemma.strategies.TrieDictionaryFactory(
-        use_disk_cache=folder is not None, disk_cache_dir=str(folder)
-    )
+    return LemmaTables()
 
 
 def _table(lang: str) -> Mapping[str, str]:

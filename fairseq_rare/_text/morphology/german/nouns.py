@@ -138,6 +138,8 @@ def _by_ending(word: str) -> Noun:
     if kind == "a":
         gender: Gender = {"r": _GENDERS["m"], "s": _GENDERS["n"]}.get(word[-1], "feminine")
         return Noun(word, gender, adjective_stem=declined_stem(word) or regex.sub("e.?$", "", word))
+    if kind == "f" and word.endswith("a"):  # as Firma, where its ending shows none: Fakturen
+        rules = rules or "a+en"
     plurals = tuple(_plural(word, rule) for rule in rules.split(",") if rule)
     oblique = word + genitive.removesuffix("s") if "n" in genitive else None
     return Noun(word, _GENDERS[kind], _genitives(word, genitive), plurals, oblique=oblique)
