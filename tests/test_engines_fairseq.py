@@ -125,7 +125,7 @@ def test_a_folder_like_wmt19s_is_an_ensemble_with_moses_and_bpe(plain):
 def test_a_narrow_search_leaves_the_next_one_its_whole_beam(plain):
     engine = load_engine(str(plain), "de", "en")
     assert len(engine.translate(SOURCES[:1], [Hints(beam=2)])[0]) == 2
-    assert len(engine.translate(SOURCES[:1])[0]) == 4
+    assert len(engine.translate(SOURCES[:1])[0]) == engine._generator.beam_size == 4
 
 
 def test_fastbpes_codes_give_the_same_translations(plain, tmp_path):

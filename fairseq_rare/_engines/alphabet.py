@@ -27,8 +27,8 @@ class Alphabet:
     def _missing_from(self, word: str) -> str:
         """A dictionary that was counted from a corpus may have a word, and not its letters."""
         lacking = "".join(filter(self._lacks, word))
-        tokens = self._encode(word) if lacking and len(word) > 1 else [UNK]
-        return lacking if UNK in tokens else "".join(c for c in lacking if c not in "".join(tokens))
+        spelt = "".join(self._encode(word)) if lacking and len(word) > 1 else UNK
+        return lacking if UNK in spelt else "".join(c for c in lacking if c not in spelt)
 
     def _ask(self, character: str) -> bool:
         if character.isspace() or character in self._known:

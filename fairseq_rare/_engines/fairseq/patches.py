@@ -18,6 +18,7 @@ from fairseq.data import FairseqDataset
 from fairseq.logging import meters
 from fairseq.models.lstm import LSTMEncoder
 from fairseq.models.transformer import TransformerDecoderBase
+from fairseq.search import BeamSearch
 from torch import Tensor
 
 from ..._errors import RareError
@@ -223,6 +224,17 @@ def narrowed(generator: Any, columns: int, common: int) -> Iterator[None]:
         yield
     finally:
         generator.vocab_size, generator.token_indices_to_suppress = size, banned
+
+
+@contextmanager
+def beam_of(generator: Any, size: int) -> Iterator[None]:
+    """Only for the plain search. A diverse one has a number of groups that its beam must fit."""
+    own = generator.beam_size
+    generator.beam_size = size if type(generator.search) is BeamSearch else own
+    try:
+        yield
+    finally:
+        generator.beam_size = own
 
 
 def suppress(generator: Any, ids: Sequence[int]) -> None:

@@ -20,7 +20,7 @@ from fairseq.data.encoders.sentencepiece_bpe import SentencepieceBPE
 from ..alphabet import UNK, Alphabet
 from ..families import EOS, Prompt
 from ..subword_engine import SearchResult, SubwordEngine, SubwordTokenizer, Tokens
-from .patches import mend_repeat_blocker
+from .patches import beam_of, mend_repeat_blocker
 
 _FILLER = regex.compile(r"madeupword\w+")
 _LOGITS_AT_ONCE = 2**26
@@ -96,9 +96,9 @@ class PublicEngine(SubwordEngine):
         self, sources: list[Tokens], beam: int, max_length: int
     ) -> list[list[SearchResult]]:
         sample = self._collate(sources)
-        self._generator.beam_size = beam
         self._generator.max_len_a, self._generator.max_len_b = 0, max_length - 1
-        beams = self._task.inference_step(self._generator, self._models, sample)
+        with beam_of(self._generator, beam):
+            beams = self._task.inference_step(self._generator, self._models, sample)
         by_row = dict(zip(sample["id"].tolist(), beams, strict=True))
         return [[self._result(each) for each in by_row[row]] for row in range(len(sources))]
 
