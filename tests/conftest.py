@@ -68,7 +68,10 @@ def model(data, once):
     """`model(method)` is the checkpoint of a model that has learnt the toy language."""
 
     def trained(method):
-        folder = once(method, lambda path: commands.train(data, path, "--rare-method", method))
+        # Long enough that its articles and its attention do not hang on the luck of the draw.
+        flags = "--max-epoch 14 --total-num-update 658 --lr 0.015 --validate-interval 14"
+        flags = [*flags.split(), "--save-interval", 14, "--rare-method", method]
+        folder = once(method, lambda path: commands.train(data, path, *flags))
         return folder / "checkpoint_last.pt"
 
     return trained
