@@ -6,12 +6,18 @@ import random
 import re
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 from commands import xx
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import fairseq_rare
+from fairseq_rare._methods.registry import METHODS
+from fairseq_rare._pipeline.engine import Engine, Hypothesis
+from fairseq_rare._pipeline.lexical import LexicalRewriter
+from fairseq_rare._pipeline.pipeline import Pipeline
+from fairseq_rare._text.tokenizer import Tokenizer
 
 WORDS = dict(
     pair.split(":")
@@ -213,6 +219,32 @@ def test_our_own_models_place_tags_by_their_attention(data, model):
     )
     source = f"{xx('Anna')} <b>{xx('cat')}</b> <i>{xx('finds')}</i>."
     assert own.translate(source) == "Anna <i>finds</i> the <b>cat</b>."
+
+
+@pytest.mark.parametrize("attended", range(3))
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ("{} <b>{}</b> <i>{}</i>.", "Anna <i>finds</i> the <b>cat</b>."),
+        ("{} <b>{} {}</b>.", "Anna <b>finds the cat</b>."),
+    ],
+)
+def test_what_an_article_attends_to_moves_no_tag(resources, attended, source, expected):
+    class Attending(Hypothesis):
+        alignment = np.eye(4)[[0, 2, attended, 1, 3]]
+
+    class OneSentence(Engine):
+        def translate(self, sources, hints=None):
+            whole = Attending("Anna finds the cat .")
+            return [[whole if len(text.split()) == 4 else Hypothesis("house")] for text in sources]
+
+    class Tokenizers:
+        tokenize = Tokenizer.of(resources.source.style).tokenize
+        detokenize = Tokenizer.of(resources.target.style).detokenize
+
+    pipeline = Pipeline(OneSentence(), LexicalRewriter(METHODS["unk"](resources), Tokenizers))
+    (result,) = pipeline.translate([source.format(xx("Anna"), xx("cat"), xx("finds"))], [None])
+    assert (result.text, list(result.review)) == (expected, [])
 
 
 SPANS = [" %s ", "{name}", " https://example.org/a ", "&amp;", "&quot;", "&#39;", " my_file.txt "]

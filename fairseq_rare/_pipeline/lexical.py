@@ -128,7 +128,13 @@ class ReplacedWords(Wording):
         sources = _offsets(self.replacement.source, self._sentence.text)
         outputs = _offsets([" ".join(slot) for slot in slots], candidate.text)
         attended = (self.replacement.spans[k].start for k in attention.argmax(axis=1).tolist())
-        links = ((sources[word], outputs[slot]) for slot, word in enumerate(attended))
+        backward = self._rewriter.method.resources.lexicon.backward
+        # An article that translates nothing still attends to some word.
+        links = (
+            (sources[word], outputs[slot])
+            for slot, word in enumerate(attended)
+            if not backward.is_often_unlinked(" ".join(slots[slot]))
+        )
         return [*super().links(candidate), *(link for link in links if all(link))]
 
 

@@ -11,6 +11,9 @@ import numpy as np
 from .._text.kinds import is_punctuation
 from .corpus import Array, Link, Pair, Ragged, Words
 
+_COMMON = 20
+_MOSTLY_LINKED = 0.6
+
 
 @dataclass(frozen=True)
 class Table:
@@ -46,6 +49,11 @@ class Table:
     def count(self, word: str) -> int:
         row = self.words.index.get(word)
         return 0 if row is None else int(self.counts[row])
+
+    def is_often_unlinked(self, word: str) -> bool:
+        """As English *the* and *of* are beside Chinese, which has no word for them."""
+        linked = sum(self.translations(word).values())
+        return self.count(word) >= _COMMON and linked < _MOSTLY_LINKED
 
     def best(self, word: str) -> str | None:
         """The most likely translation. A word is never translated by punctuation."""

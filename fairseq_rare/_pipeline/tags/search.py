@@ -116,7 +116,9 @@ def _add_links(search: _Search) -> bool:
         return False
     held = alignment.source.characters(search.phrase)
     tokens = [k for words, run in links if words.start in held for k in alignment.output.over(run)]
-    search.clues.append(place_clue(tokens, _LINKED))
+    linked = {k for _, run in links for k in alignment.output.over(run)}
+    between = range(min(tokens), max(tokens)) if tokens else ()
+    search.clues.append(place_clue([*tokens, *(k for k in between if k not in linked)], _LINKED))
     return True
 
 
