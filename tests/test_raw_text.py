@@ -87,11 +87,12 @@ def test_a_line_of_many_sentences_gives_what_they_give_apart(translator):
 
 def test_a_term_past_the_models_limit_arrives(data, model):
     translator = fairseq_rare.from_pretrained(
-        model("zero"), data_name_or_path=data, max_source_positions=12
+        model("zero"), data_name_or_path=data, max_source_positions=6
     )
-    source = " ".join([xx("dog cat sees") + "."] * 5 + [xx("dog bird sees") + "."])
-    source = source.replace(".", ",")  # one sentence
-    assert "the finch" in translator.translate(source, glossary={xx("bird"): "finch"})
+    # One clause fits at a time, which is all that the toy model has learnt to translate.
+    source = ", ".join([xx("dog cat sees")] * 5 + [xx("dog bird sees")]) + "."
+    found = translator.translate(source, glossary={xx("bird"): "finch"})
+    assert found.endswith("the dog sees the finch.") and found.count("cat") == 5
 
 
 def test_a_second_try_with_another_substitute_mends_a_sentence(resources):

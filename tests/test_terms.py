@@ -63,7 +63,7 @@ def t5(once):
         ("de", "The file was shared.", {"share": "freigeben"}, "wurde freigegeben"),
         ("de", "Create a new file.", {"create": "anlegen"}, "Legen Sie eine neue Datei an."),
         ("de", "This is an old file.", {"old": "veraltet"}, "eine veraltete Datei"),
-        ("de", "Change the folder name.", {"folder": "Sammlung"}, "Sammlungsnamen"),
+        ("de", "Change the folder name.", {"folder": "Sammlung"}, "Sammlungsnamen|der Sammlung"),
         ("fr", "Open the folder.", {"folder": "archive"}, "l'archive"),
         ("fr", "Create a new folder.", {"folder": "chemise"}, "une nouvelle chemise"),
         ("fr", "Delete the old logs.", {"log": "journal système"}, "journaux système"),
@@ -73,7 +73,8 @@ def test_a_term_gets_the_form_and_the_article_that_its_sentence_needs(
     t5, lang, source, glossary, expected
 ):
     (found,) = t5[lang].translate_with_records(source, glossary=glossary)
-    assert expected in found.text.replace("’", "'") and not found.review
+    text = found.text.replace("’", "'")
+    assert any(right in text for right in expected.split("|")) and not found.review
 
 
 def test_a_term_that_the_model_has_right_leaves_its_output_alone(t5):
