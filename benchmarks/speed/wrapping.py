@@ -2,7 +2,7 @@
 
     python benchmarks/speed/wrapping.py MODEL --news FILE --iate DIR --wmt25 DIR
 
-MODEL is t5-small or its CTranslate2 folder. Each flag adds its rows.
+MODEL is t5-small, or its CTranslate2 folder with tokenizer.json. Each flag adds its rows.
 """
 
 import argparse
@@ -24,7 +24,7 @@ import fairseq_rare
 from fairseq_rare._formats.lines import read_lines
 
 _WARM_UP = Line(
-    "Select a shared folder.",
+    "Select a shared folder with 3 files.",
     "",
     {"select": ["markieren"], "folder": ["Ablage"], "shared": ["geteilt"]},
 )
