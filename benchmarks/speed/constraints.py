@@ -77,7 +77,8 @@ def draw(folder: Folder, bitext: Bitext) -> Glossary:
 
 def stock(data: str, checkpoint: str, glossary: Glossary | None) -> Translate:
     """fairseq's generator, called directly, with the glossary's terms as its constraints."""
-    cfg, task, models = load(data, checkpoint, SEARCH + ["--constraints"] * bool(glossary))
+    cfg, task, models = load(data, checkpoint, SEARCH)
+    cfg.generation.constraints = "ordered" if glossary else None
     generator, (source, target) = task.build_generator(models, cfg.generation), task.setup.encoders
     device = next(models[0].parameters()).device
 
