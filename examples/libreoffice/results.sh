@@ -1,25 +1,21 @@
 #!/usr/bin/env bash
-# The LibreOffice tables of docs/results.md, from the download on. It takes two cores a few hours,
+# The LibreOffice tables of docs/results.md, from the download on. It takes two cores over an hour,
 # and resumes where it stopped.
 #
 #   examples/libreoffice/results.sh WORK [more flags of `fairseq-rare experiment`]
-#
-# Where the CPU has bfloat16 instructions, add --train-flags=--amp.
 set -euo pipefail
 work=${1:?usage: results.sh WORK [flags]}
 shift
 more=("$@")
 
 experiment() {
-    local words=$1
-    shift
-    "$(dirname "$0")/experiment.sh" "$work" --workdir "$work/words$words" \
-        --nwordssrc "$words" --nwordstgt "$words" --max-update 6000 "$@" "${more[@]}"
+    "$(dirname "$0")/experiment.sh" "$work" --train-flags='--validate-interval 99 --save-interval 99' \
+        "$@" "${more[@]}"
 }
 
-experiment 2000 --seeds 1,2,3 --systems bpe4000,bpe4000+guided,unk,unk+lookup,zero
-experiment 2000 --systems unk,unk+lookup,unk+zero,posunk,no-rep,bi-sim,bi-sim+lookup,large,\
-phrase-based,bpe4000,bpe4000+zero,transformer4000,transformer4000+zero,zero
-for words in 1000 4000; do
-    experiment "$words" --systems unk,unk+lookup,zero
-done
+larger=(--nwordssrc 2000 --nwordstgt 2000 --max-update 6000 --workdir "$work/words2000")
+parts=$(echo zero zero-off-{ngrams,pool,phrases,distinct,matching,copying,splitting,context,blanks,nudging,coverage})
+experiment "${larger[@]}" --systems bpe4000,unk,unk+lookup,zero
+experiment --max-update 3000 --seeds 1,2,3 --systems unk,posunk,bi-sim
+experiment --max-update 3000 --systems unk,unk+lookup,posunk,no-rep,bi-sim,bi-sim+lookup,bi-sim+warm
+experiment "${larger[@]}" --gen-subset valid --systems "${parts// /,}"
