@@ -7,9 +7,9 @@ one of the commonest, with the whole phrase that it stands for most often in the
 is kept only if the references have that phrase wherever the source has the word.
 """
 
+import argparse
 import logging
 import os
-import sys
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
@@ -141,4 +141,7 @@ def main(data: str, checkpoint: str) -> None:
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", metavar="DIR")
+    parser.add_argument("checkpoint", metavar="CKPT")
+    main(**vars(parser.parse_args()))
