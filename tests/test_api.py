@@ -20,9 +20,9 @@ def translator(data, model):
 
 
 def test_raw_sentences_come_back_in_their_order(translator):
-    sentences = [xx("un dog oyster sees 8128 ko") + ".", "", xx("Anna cat finds") + "."]
+    sentences = [xx("dog oyster sees 8128 ko") + ".", "", xx("Anna cat finds") + "."]
     assert translator.translate(sentences) == [
-        "a dog sees the oyster 8128 times.",
+        "the dog sees the oyster 8128 times.",
         "",
         "Anna finds the cat.",
     ]
