@@ -38,10 +38,11 @@ def test_a_model_learns_from_a_sampled_vocabulary_in_narrow_types(listed):
 
 def test_the_shortlist_loses_no_right_translation_of_the_full_softmax(large, listed):
     whole = generate(*large, "--restore-rare", "--rare-full-softmax")
-    right = {k: line for k, line in enumerate(toy("test.en")) if line == whole.lines("H")[k]}
+    ours, theirs = listed.lines("H"), whole.lines("H")
+    right = {k: line for k, line in enumerate(toy("test.en")) if line == theirs[k]}
     assert len(right) > 45
     # Scores are normalised over the list, so two that are close may change places.
-    assert sum(listed.lines("H")[k] != line for k, line in right.items()) <= 2
+    assert sum(ours[k] != line for k, line in right.items()) <= 2
     beams = generate(*large, "--restore-rare", "--nbest", 5).out
     found = re.findall(r"^H-(\d+)\t\S+\t(.*)", beams, re.MULTILINE)
     assert right.items() <= {(int(k), line) for k, line in found}
