@@ -8,9 +8,9 @@ import re
 import sys
 from pathlib import Path
 
-from fairseq_rare._formats.lines import read_lines, read_sentences
-from fairseq_rare._preparation.align import align
-from fairseq_rare._resources.corpus import as_links, text_of
+from fairseq_rare._files.lines import read_lines, read_sentences
+from fairseq_rare._rare.preparation.align import align
+from fairseq_rare._rare.resources.corpus import as_links, text_of
 
 
 def main(source: Path, target: Path, gold: Path, *more: Path) -> None:

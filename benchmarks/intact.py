@@ -16,7 +16,7 @@ import sacrebleu
 
 import fairseq_rare
 from fairseq_rare._cli.arguments import format_table
-from fairseq_rare._formats.lines import read_lines
+from fairseq_rare._files.lines import read_lines
 
 PLACEHOLDER = re.compile(r"%(?:\(\w+\))?[sdr]|\{\w*\}|<(?!unk>)/?\w+[^<>]*>")
 

@@ -12,9 +12,9 @@ from xml.etree import ElementTree
 
 from sacrebleu import corpus_bleu
 
+from fairseq_rare._api.loading import load_engine
 from fairseq_rare._cli.arguments import format_table
-from fairseq_rare._engines.loading import load_engine
-from fairseq_rare._pipeline.engine import Engine
+from fairseq_rare._engines.engine import Engine
 from fairseq_rare._pipeline.pipeline import Pipeline
 from fairseq_rare._pipeline.repair.rewriter import RepairingRewriter
 from fairseq_rare._pipeline.result import Result

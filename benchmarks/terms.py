@@ -16,7 +16,7 @@ from term_sets import SETS, Line
 
 import fairseq_rare
 from fairseq_rare._cli.arguments import format_table
-from fairseq_rare._text.morphology import morphology_of
+from fairseq_rare._languages.morphology import morphology_of
 
 Output = tuple[str, list[str]]
 """A translation, and the source terms that were put into it by force."""

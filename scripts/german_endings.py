@@ -2,7 +2,7 @@
 
     pip download --no-deps german-nouns==1.2.5 && unzip german_nouns-*.whl
     python scripts/german_endings.py german_nouns/nouns.csv \\
-        > fairseq_rare/_text/morphology/german/endings.tsv
+        > fairseq_rare/_languages/morphology/german/endings.tsv
 
 The german-nouns package is no dependency, because it holds lxml at a version that Python 3.13
 has no wheel for. A noun declines like its end, so the table keeps only the endings that decline
@@ -17,7 +17,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from os.path import commonprefix
 
-from fairseq_rare._text.morphology.german.nouns import umlauted
+from fairseq_rare._languages.morphology.german.nouns import umlauted
 
 HEADER = """\
 # How German nouns decline, by their longest ending in this table. Built by german_endings.py.

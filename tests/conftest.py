@@ -12,8 +12,8 @@ import pytest  # noqa: E402
 from filelock import FileLock  # noqa: E402
 from hypothesis import HealthCheck, settings  # noqa: E402
 
-from fairseq_rare._folder.folder import Folder  # noqa: E402
-from fairseq_rare._formats.glossaries import read_entries  # noqa: E402
+from fairseq_rare._rare.folder.folder import Folder  # noqa: E402
+from fairseq_rare._terms.files import read_entries  # noqa: E402
 
 settings.register_profile(
     "seeded",

@@ -22,14 +22,14 @@ from fairseq.token_generation_constraints import pack_constraints
 from measuring import in_parts, print_rows, ratio
 
 from fairseq_rare._cli.arguments import format_table
-from fairseq_rare._engines.fairseq.padding import pad
 from fairseq_rare._evaluation.scores import bleu, terms_kept
-from fairseq_rare._folder.folder import Folder
-from fairseq_rare._preparation.lexicon import count_lexicon
-from fairseq_rare._resources.corpus import Bitext, ragged_of
-from fairseq_rare._text.glossary import Entry, Glossary
+from fairseq_rare._fairseq.padding import pad
+from fairseq_rare._rare.folder.folder import Folder
+from fairseq_rare._rare.preparation.lexicon import count_lexicon
+from fairseq_rare._rare.resources.corpus import Bitext, ragged_of
+from fairseq_rare._rare.subwords import group
+from fairseq_rare._terms.glossary import Entry, Glossary
 from fairseq_rare._text.kinds import Kind, kind_of
-from fairseq_rare._text.subwords import group
 from fairseq_rare.tasks._loading import load
 
 COMMONEST = 200

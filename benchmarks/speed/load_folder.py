@@ -4,9 +4,9 @@ import sys
 import time
 from pathlib import Path
 
-from fairseq_rare._folder.folder import SOURCE, Folder
-from fairseq_rare._methods.swaps import Output
-from fairseq_rare._methods.zero import Zero
+from fairseq_rare._rare.folder.folder import SOURCE, Folder
+from fairseq_rare._rare.methods.swaps import Output
+from fairseq_rare._rare.methods.zero import Zero
 
 start = time.perf_counter()
 folder = Folder.open(Path(sys.argv[1]))

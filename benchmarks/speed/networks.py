@@ -14,11 +14,11 @@ from fairseq.trainer import Trainer
 from measuring import Row, Setup, interleaved, ratio, run
 
 import fairseq_rare.tasks.rare_translation  # noqa: F401
+from fairseq_rare._evaluation.outputs import read_translations
 from fairseq_rare._evaluation.scores import bleu
 from fairseq_rare._experiment.commands import PLUGIN
 from fairseq_rare._experiment.training import training_flags
-from fairseq_rare._folder.folder import TARGET, Folder
-from fairseq_rare._formats.outputs import read_translations
+from fairseq_rare._rare.folder.folder import TARGET, Folder
 
 logging.disable(logging.INFO)
 

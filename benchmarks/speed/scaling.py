@@ -19,8 +19,8 @@ from pathlib import Path
 from measuring import Row, in_parts, interleaved, print_rows, ratio, run, spread
 
 import fairseq_rare
-from fairseq_rare._formats.atomic import write_lines
-from fairseq_rare._formats.lines import read_lines
+from fairseq_rare._files.atomic import write_lines
+from fairseq_rare._files.lines import read_lines
 
 _TRANSLATE = ["-m", "fairseq_rare", "translate", "-s", "en", "-t", "de"]
 

@@ -21,7 +21,7 @@ from measuring import Row, interleaved, print_rows, ratio
 from term_sets import SETS, Line
 
 import fairseq_rare
-from fairseq_rare._formats.lines import read_lines
+from fairseq_rare._files.lines import read_lines
 
 _WARM_UP = Line(
     "Select a shared folder with 3 files.",

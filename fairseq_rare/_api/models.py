@@ -12,18 +12,18 @@ from pathlib import Path
 from typing import Any
 
 from .._engines.cores import let_threads_sleep
-from .._engines.loading import find_checkpoints, load_engine, logging_left_alone
+from .._engines.engine import Engine
 from .._errors import RareError, UsageError
 from .._extras import needs, require_training_libraries
-from .._folder.folder import RARE, Folder
-from .._formats.glossaries import read_glossary
-from .._pipeline.engine import Engine
+from .._languages.codes import language_of, script_of_language
 from .._pipeline.pipeline import Pipeline
 from .._pipeline.repair.rewriter import PlainRewriter, RepairingRewriter
 from .._pipeline.result import Result
-from .._resources.lexicon import Lexicon
-from .._text.glossary import Glossary
-from .._text.languages import language_of, script_of_language
+from .._rare.folder.folder import RARE, Folder
+from .._rare.resources.lexicon import Lexicon
+from .._terms.files import read_glossary
+from .._terms.glossary import Glossary
+from .loading import find_checkpoints, load_engine, logging_left_alone
 
 logger = logging.getLogger(__name__)
 

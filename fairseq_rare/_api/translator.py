@@ -10,9 +10,9 @@ from typing import Any, overload
 
 from .._engines.function import FunctionEngine
 from .._errors import RareError, UsageError
-from .._formats.lines import MAX_LINE_BYTES
+from .._files.lines import MAX_LINE_BYTES
 from .._pipeline.translation import Translation
-from .._text.glossary import Entry, Glossary
+from .._terms.glossary import Entry, Glossary
 from .models import LoadedModel, load_model, wrap_engine
 
 Terms = Mapping[str, str | Sequence[str] | None]

@@ -14,8 +14,8 @@ from tempfile import TemporaryFile
 from typing import IO
 
 from .._errors import RareError, UsageError, error_at
-from .._formats.atomic import atomic_text, check_outputs, writing_to
-from .._formats.lines import (
+from .._files.atomic import atomic_text, check_outputs, writing_to
+from .._files.lines import (
     MAX_LINE_TOKENS,
     MAX_RAW_CHARACTERS,
     STDIN,
@@ -23,7 +23,7 @@ from .._formats.lines import (
     read_lines,
     unequal_lengths,
 )
-from .._text.tokenizer import Tokenizer
+from .._rare.tokenizer import Tokenizer
 from .arguments import Commands, add_command, language
 
 HELD_OUT = 1000

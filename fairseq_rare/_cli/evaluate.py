@@ -8,9 +8,9 @@ import json
 from pathlib import Path
 
 from .._errors import UsageError
-from .._folder.folder import RARE, SOURCE, Folder, dictionary_name
-from .._formats.atomic import check_outputs
-from .._formats.lines import read_sentences
+from .._files.atomic import check_outputs
+from .._files.lines import read_sentences
+from .._rare.folder.folder import RARE, SOURCE, Folder, dictionary_name
 from .arguments import Commands, add_command, format_table, integer, language
 
 
@@ -127,7 +127,7 @@ def _mask(args: argparse.Namespace) -> None:
 
 
 def _attention(args: argparse.Namespace) -> None:
-    from .._training.attention import agreement, count_layers
+    from .._fairseq.training.attention import agreement, count_layers
     from ..tasks._loading import load
 
     _, task, models = load(args.data, args.path, [])

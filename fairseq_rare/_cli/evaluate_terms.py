@@ -8,11 +8,11 @@ import json
 from pathlib import Path
 
 from .._errors import UsageError
+from .._evaluation.outputs import read_translations
 from .._evaluation.terms import TermUse, source_terms, term_use
-from .._formats.atomic import check_outputs
-from .._formats.glossaries import read_glossary
-from .._formats.lines import read_lines, unequal_lengths
-from .._formats.outputs import read_translations
+from .._files.atomic import check_outputs
+from .._files.lines import read_lines, unequal_lengths
+from .._terms.files import read_glossary
 from .arguments import format_table
 
 

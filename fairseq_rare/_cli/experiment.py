@@ -8,8 +8,8 @@ from pathlib import Path
 
 from .._errors import UsageError
 from .._experiment.systems import NAMES, PAPER, recipe
-from .._formats.atomic import check_outputs, write_lines
-from .._formats.lines import find_text
+from .._files.atomic import check_outputs, write_lines
+from .._files.lines import find_text
 from .arguments import Commands, add_command, add_languages, comma_list, format_table, integer
 
 

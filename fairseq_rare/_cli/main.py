@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from .. import __version__
 from .._errors import RareError, UsageError
 from .._extras import needs
-from .._formats.atomic import exit_on_termination
+from .._files.atomic import exit_on_termination
 from . import corpus, evaluate, experiment, pipes, prepare, translate
 
 

@@ -9,30 +9,30 @@ from collections.abc import Iterator
 from contextlib import ExitStack, nullcontext
 from pathlib import Path
 
+from .._engines.engine import Hypothesis
 from .._errors import RareError, UsageError
-from .._folder.folder import Folder
-from .._formats.atomic import atomic_text, check_outputs
-from .._formats.lines import (
+from .._files.atomic import atomic_text, check_outputs
+from .._files.lines import (
     STDIN,
     read_sentences,
     unequal_lengths,
 )
-from .._formats.records import (
+from .._pipeline.result import whole_line
+from .._pipeline.segments import Sentence
+from .._rare.folder.folder import Folder
+from .._rare.formats.records import (
     Record,
     dump_record,
     join_records,
     read_records,
     replacement_record,
 )
-from .._methods.base import Method, Options
-from .._methods.registry import DEFAULT_METHOD, METHODS
-from .._methods.swaps import Replacement
-from .._methods.training.bitext import replaced_pairs
-from .._pipeline.engine import Hypothesis
-from .._pipeline.lexical import LexicalRewriter, ReplacedWords
-from .._pipeline.notices import InputCheck, ReviewCount
-from .._pipeline.result import whole_line
-from .._pipeline.segments import Sentence
+from .._rare.methods.base import Method, Options
+from .._rare.methods.registry import DEFAULT_METHOD, METHODS
+from .._rare.methods.swaps import Replacement
+from .._rare.methods.training.bitext import replaced_pairs
+from .._rare.translating.lexical import LexicalRewriter, ReplacedWords
+from .._rare.translating.notices import InputCheck, ReviewCount
 from .arguments import Commands, add_command, integer
 
 

@@ -7,12 +7,12 @@ import os
 from pathlib import Path
 
 from .._errors import UsageError
-from .._folder.folder import RARE
-from .._formats.atomic import check_outputs
-from .._formats.lexicons import LEXICON_FORMATS
-from .._formats.lines import find_text
-from .._preparation.settings import Settings, SideSettings
-from .._text.subwords import SCHEMES, SENTENCEPIECE, SUBWORD_NMT
+from .._files.atomic import check_outputs
+from .._files.lines import find_text
+from .._rare.folder.folder import RARE
+from .._rare.formats.lexicons import LEXICON_FORMATS
+from .._rare.preparation.settings import Settings, SideSettings
+from .._rare.subwords import SCHEMES, SENTENCEPIECE, SUBWORD_NMT
 from .arguments import Commands, add_command, add_languages, comma_list, format_table, integer
 
 
@@ -64,8 +64,8 @@ def _user_dir(_: argparse.Namespace) -> None:
 def _prepare(args: argparse.Namespace) -> None:
     settings = _settings(args)
     _check_files(args)
-    from .._engines.fairseq.dictionary import binarize
-    from .._preparation.prepare import prepare
+    from .._fairseq.dictionary import binarize
+    from .._rare.preparation.prepare import prepare
 
     for tally in prepare(settings, binarize):
         print(f"\n{tally.method} handles {tally.handled:.1%} of the rare training tokens.\n")

@@ -11,10 +11,10 @@ from typing import IO, TYPE_CHECKING
 
 from .._documents import SUFFIXES, format_of, is_document, looks_like_document, translate_document
 from .._errors import UsageError
-from .._formats.atomic import atomic_text, check_outputs
-from .._formats.lines import STDIN, open_bytes, read_lines
-from .._formats.records import dump_record
+from .._files.atomic import atomic_text, check_outputs
+from .._files.lines import STDIN, open_bytes, read_lines
 from .._pipeline.translation import Translation
+from .._rare.formats.records import dump_record
 from .arguments import Commands, add_command, integer, language
 
 if TYPE_CHECKING:
@@ -57,7 +57,7 @@ def add_commands(commands: Commands) -> None:
 
 
 def _translate(args: argparse.Namespace) -> None:
-    from .._pipeline.notices import ReviewCount
+    from .._rare.translating.notices import ReviewCount
 
     path = None if args.input == Path("-") else args.input
     _check(args, path)

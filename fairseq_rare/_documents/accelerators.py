@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 import regex
 
-from .._text.languages import language_of
+from .._languages.codes import language_of
 
 MAX_LABEL_CHARACTERS = 200
 

@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 
 import langcodes
 
-from .._text.languages import language_of
+from .._languages.codes import language_of
 
 
 @dataclass(frozen=True)

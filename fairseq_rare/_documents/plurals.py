@@ -10,7 +10,7 @@ from functools import lru_cache
 from babel import Locale, UnknownLocaleError
 from babel.messages.plurals import PLURALS
 
-from .._text.languages import language_of
+from .._languages.codes import language_of
 
 MAX_FORMS = 20
 

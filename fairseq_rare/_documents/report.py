@@ -9,7 +9,7 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from .._formats.atomic import atomic_text
+from .._files.atomic import atomic_text
 from .._pipeline.translation import Translation
 from .languages import language_tag
 

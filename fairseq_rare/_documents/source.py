@@ -11,7 +11,7 @@ from functools import cached_property
 from pathlib import Path
 
 from .._errors import RareError, error_at
-from .._formats.lines import MAX_RAW_CHARACTERS, open_bytes
+from .._files.lines import MAX_RAW_CHARACTERS, open_bytes
 
 MAX_BYTES = 20_000_000
 LINE_END = re.compile(r"\r\n?|\n")

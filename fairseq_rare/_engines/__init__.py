@@ -1,1 +1,1 @@
-"""The things that translate, each behind the protocol of `_pipeline/engine.py`."""
+"""The things that translate, each behind the protocol of `engine.py`."""

@@ -6,8 +6,8 @@ import subprocess
 from collections.abc import Sequence
 
 from .._errors import RareError
-from .._methods.swaps import Hints
-from .._pipeline.engine import Engine, Hypothesis
+from .._rare.methods.swaps import Hints
+from .engine import Engine, Hypothesis
 
 
 class CommandEngine(Engine):

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 
 from .._errors import RareError
-from .._methods.swaps import Hints
-from .._pipeline.engine import Engine, Hypothesis
+from .._rare.methods.swaps import Hints
+from .engine import Engine, Hypothesis
 
 
 class FunctionEngine(Engine):

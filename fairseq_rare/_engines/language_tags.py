@@ -10,7 +10,7 @@ from langcodes.data_dicts import MACROLANGUAGES
 from langcodes.registry_parser import parse_registry
 
 from .._errors import RareError
-from .._text.languages import language_of
+from .._languages.codes import language_of
 
 
 def find_language(code: str, offered: Collection[str]) -> str | None:

@@ -10,9 +10,9 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import TypeVar
 
-from .._methods.swaps import Hints
-from .._pipeline.engine import Engine, Hypothesis
+from .._rare.methods.swaps import Hints
 from .alphabet import UNK, UNKNOWN_CHARACTER, Alphabet
+from .engine import Engine, Hypothesis
 from .families import CONTROL_TOKEN, Prompt
 
 Tokens = list[str]

@@ -7,9 +7,9 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from .._formats.records import Record
-from .._methods.swaps import RestoreStatus
-from .._resources.resources import Resources
+from .._rare.formats.records import Record
+from .._rare.methods.swaps import RestoreStatus
+from .._rare.resources.resources import Resources
 from .._text.kinds import UNK, is_punctuation
 from .inputs import Sentences, System, TestSet
 from .scores import bleu

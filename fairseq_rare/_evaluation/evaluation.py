@@ -7,11 +7,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from .._formats.outputs import read_translations
-from .._resources.resources import Resources
-from .._text.glossary import Glossary
+from .._rare.resources.resources import Resources
+from .._terms.glossary import Glossary
 from .analyses import Curves, curves, input_statuses, mask, missed_by_cause
 from .inputs import System, TestSet
+from .outputs import read_translations
 from .scores import Scores, score
 
 Table = list[list[str]]

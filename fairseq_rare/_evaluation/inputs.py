@@ -9,11 +9,11 @@ from pathlib import Path
 from statistics import mean
 
 from .._errors import RareError
-from .._formats.lines import read_sentences, unequal_lengths
-from .._formats.outputs import read_output, whole_words
-from .._formats.records import Record, read_records
-from .._resources.resources import Resources
-from .._resources.style import looks_untokenised
+from .._files.lines import read_sentences, unequal_lengths
+from .._rare.formats.records import Record, read_records
+from .._rare.resources.resources import Resources
+from .._rare.resources.style import looks_untokenised
+from .outputs import read_output, whole_words
 
 Sentences = list[list[str]]
 

@@ -9,11 +9,11 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from sacrebleu.metrics import CHRF
 
-from .._folder.folder import Folder
-from .._formats.atomic import write_lines
-from .._formats.records import Record
-from .._methods.registry import METHODS
-from .._methods.training.bitext import find_changes
+from .._files.atomic import write_lines
+from .._rare.folder.folder import Folder
+from .._rare.formats.records import Record
+from .._rare.methods.registry import METHODS
+from .._rare.methods.training.bitext import find_changes
 from .._text.kinds import Kind
 from .evaluation import Evaluation, count_table, curve_table, score_table
 from .figures import rare_word_curves, strategy_bars

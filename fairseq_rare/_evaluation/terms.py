@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from .._languages.codes import language_of
 from .._pipeline.segments import parse_raw
 from .._pipeline.splice import masked
-from .._text.glossary import Glossary
-from .._text.languages import language_of
-from .._text.terms import Term, forbidden_places, places_of
+from .._terms.glossary import Glossary
+from .._terms.term import Term, forbidden_places, places_of
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from .._errors import RareError
-from .._folder.manifest import fingerprint
-from .._formats.atomic import write_lines
+from .._files.atomic import write_lines
+from .._rare.folder.manifest import fingerprint
 
 logger = logging.getLogger(__name__)
 

@@ -17,11 +17,11 @@ from .._errors import RareError
 from .._evaluation.analyses import mask
 from .._evaluation.evaluation import Table, cell, evaluate
 from .._evaluation.inputs import TestSet, read_system
+from .._evaluation.outputs import read_translations
 from .._evaluation.report import write_report
 from .._evaluation.scores import Scores
-from .._folder.folder import SOURCE, TARGET, Folder
-from .._formats.atomic import write_lines
-from .._formats.outputs import read_translations
+from .._files.atomic import write_lines
+from .._rare.folder.folder import SOURCE, TARGET, Folder
 from .commands import PLUGIN, Commands, Marker
 from .folders import Corpus, Folders
 from .systems import PHRASE_BASED, UNRESTORED, Model, Recipe

@@ -11,11 +11,11 @@ from pathlib import Path
 
 from .. import __version__
 from .._errors import RareError
-from .._folder.folder import SOURCE, TARGET, Folder
-from .._folder.manifest import sha256_of
-from .._formats.atomic import write_lines
-from .._formats.lines import find_text, read_sentences
-from .._resources.corpus import Text, Words
+from .._files.atomic import write_lines
+from .._files.lines import find_text, read_sentences
+from .._rare.folder.folder import SOURCE, TARGET, Folder
+from .._rare.folder.manifest import sha256_of
+from .._rare.resources.corpus import Text, Words
 from .._text.kinds import SPECIALS
 from .commands import Commands, Marker
 from .systems import ALL_WORDS, BPE, FEWER_WORDS, WORDS

@@ -17,10 +17,10 @@ from sacrebleu.metrics import BLEU
 from scipy.optimize import minimize
 from thot import alignment, common, translation
 
-from .._folder.folder import SOURCE, Folder
-from .._formats.atomic import write_lines
-from .._formats.lines import read_lines
-from .._resources.corpus import Array, Bitext, Pair
+from .._files.atomic import write_lines
+from .._files.lines import read_lines
+from .._rare.folder.folder import SOURCE, Folder
+from .._rare.resources.corpus import Array, Bitext, Pair
 
 ORDER = 4
 LONGEST_PHRASE = 7

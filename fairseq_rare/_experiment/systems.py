@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass, replace
 
 from .._errors import UsageError
-from .._methods.parts import PARTS
+from .._rare.methods.parts import PARTS
 
 WORDS, FEWER_WORDS, ALL_WORDS, BPE = "words", "fewer-words", "all-words", "bpe"
 """The data folders. `FEWER_WORDS` leaves room for the blanks, so `zero` has no more symbols."""

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from .._text.glossary import Glossary
-from .._text.terms import Term
-from .engine import Engine
+from .._engines.engine import Engine
+from .._terms.glossary import Glossary
+from .._terms.term import Term
 from .result import Part, Result, join_parts
 from .segments import Guide, Segment, Sentence, guided
 from .splice import WIDE

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import regex
 
-from .._formats.records import Record, join_records, untouched_record
+from .._rare.formats.records import Record, join_records, untouched_record
 from .._text.kinds import Kind
 from .._text.tags import TagPair
 from .segments import Segment, Sentence

@@ -9,8 +9,8 @@ from itertools import pairwise
 
 import regex
 
-from .._resources.resources import Side
-from .._text.glossary import Glossary
+from .._rare.resources.resources import Side
+from .._terms.glossary import Glossary
 from .._text.kinds import Kind, is_reserved
 from .._text.protected import find_protected
 from .._text.sentences import cuts, full_stops, sentence_starts

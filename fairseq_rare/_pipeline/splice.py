@@ -8,8 +8,8 @@ from difflib import SequenceMatcher
 
 import regex
 
+from .._languages.codes import UNSPACED
 from .._text.kinds import UNK, Kind
-from .._text.languages import UNSPACED
 from .._text.protected import find_protected, is_positional
 from .._text.spans import Span
 from .segments import Sentence

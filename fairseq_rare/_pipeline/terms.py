@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from .._text.morphology import morphology_of
+from .._languages.morphology import morphology_of
+from .._terms.term import Term
 from .._text.spans import Span
-from .._text.terms import Term
 from .segments import Sentence
 
 

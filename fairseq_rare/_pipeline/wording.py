@@ -7,11 +7,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from .._formats.records import Record
-from .._methods.swaps import Hints
-from .._text.glossary import Glossary
+from .._engines.engine import Hypothesis
+from .._rare.formats.records import Record
+from .._rare.methods.swaps import Hints
+from .._terms.glossary import Glossary
 from .._text.spans import Span
-from .engine import Hypothesis
 from .segments import Segment, Sentence
 
 _Restored = TypeVar("_Restored")

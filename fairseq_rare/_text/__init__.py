@@ -1,1 +1,1 @@
-"""Raw text and its tokens: spans, sentences, languages, numbers. It knows no model and no file."""
+"""Raw text: spans, placeholders, tags and sentences. It knows no model and no file."""

@@ -6,9 +6,9 @@ from functools import cache
 
 import regex
 
+from .._languages.codes import UNSPACED
 from .icu import find_skeletons
 from .kinds import URL, Kind
-from .languages import UNSPACED
 from .spans import Span
 
 # Repeats are bounded or possessive, so that no text makes the search quadratic.

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import regex
 import sentencex
 
-from .languages import UNSPACED, language_of
+from .._languages.codes import UNSPACED, language_of
 
 _WINDOW = 5000
 """sentencex takes quadratic time on Chinese, so it is given this many characters at once."""

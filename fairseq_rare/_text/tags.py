@@ -9,8 +9,8 @@ from dataclasses import dataclass, replace
 
 import regex
 
+from .._languages.codes import UNSPACED
 from .kinds import Kind
-from .languages import UNSPACED
 from .protected import tag_name
 from .spans import Span
 

@@ -9,10 +9,10 @@ from typing import Any
 import torch
 from fairseq.tasks.translation import TranslationTask
 
-from .._engines.fairseq.dictionary import OpenDictionary
+from .._fairseq.dictionary import OpenDictionary
+from .._fairseq.training.datasets import Batch, Layout, PairDataset
+from .._fairseq.training.rows import given_sentences
 from .._pipeline.result import Result
-from .._training.datasets import Batch, Layout, PairDataset
-from .._training.rows import given_sentences
 from ._config import RareTranslationConfig
 from ._lines import WaitingLines, check_text
 from ._reporting import Reporter, refusing

@@ -10,13 +10,13 @@ from typing import Any
 
 import torch
 
-from .._engines.fairseq.patches import whole_config
 from .._errors import RareError
-from .._folder.folder import Folder
-from .._methods.parts import parse_parts
-from .._methods.registry import DEFAULT_METHOD, METHODS
+from .._fairseq.patches import whole_config
+from .._fairseq.training.metadata import METADATA_VERSION, STATE_KEY, CheckpointMetadata, Choice
+from .._rare.folder.folder import Folder
+from .._rare.methods.parts import parse_parts
+from .._rare.methods.registry import DEFAULT_METHOD, METHODS
 from .._text.kinds import SPECIALS, UNK
-from .._training.metadata import METADATA_VERSION, STATE_KEY, CheckpointMetadata, Choice
 from ._config import RareTranslationConfig
 
 _TABLES = ("encoder.embed_tokens.weight", "decoder.embed_tokens.weight")

@@ -8,9 +8,9 @@ from fairseq.dataclass import ChoiceEnum
 from fairseq.tasks.translation import TranslationConfig
 from omegaconf import II
 
-from .._folder.folder import DEFAULT_THRESHOLD
-from .._methods.parts import PARTS
-from .._methods.registry import DEFAULT_METHOD, METHODS
+from .._rare.folder.folder import DEFAULT_THRESHOLD
+from .._rare.methods.parts import PARTS
+from .._rare.methods.registry import DEFAULT_METHOD, METHODS
 
 MethodChoice: Any = ChoiceEnum(list(METHODS))
 

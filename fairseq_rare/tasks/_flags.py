@@ -8,12 +8,12 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from .._engines.fairseq.patches import read_input_as_it_is
-from .._engines.fairseq.steps import flag_of
 from .._errors import UsageError
-from .._folder.folder import Folder
-from .._formats.atomic import check_outputs
-from .._methods.base import Method
+from .._fairseq.patches import read_input_as_it_is
+from .._fairseq.steps import flag_of
+from .._files.atomic import check_outputs
+from .._rare.folder.folder import Folder
+from .._rare.methods.base import Method
 from ..models.rare_lstm import RareLstmModel
 
 _ITERATIVE = (

@@ -10,14 +10,14 @@ from typing import Any
 import numpy as np
 import torch
 
-from .._engines.fairseq.engine import SearchHypothesis
-from .._engines.fairseq.subword_encoder import SubwordEncoder
-from .._methods.swaps import Replacement
-from .._pipeline.lexical import RestoredWords
+from .._fairseq.engine import SearchHypothesis
+from .._fairseq.subword_encoder import SubwordEncoder
 from .._pipeline.result import Result
-from .._resources.corpus import Array
+from .._rare.methods.swaps import Replacement
+from .._rare.resources.corpus import Array
+from .._rare.subwords import group, split_into
+from .._rare.translating.lexical import RestoredWords
 from .._text.kinds import UNK
-from .._text.subwords import group, split_into
 
 
 @dataclass(frozen=True)

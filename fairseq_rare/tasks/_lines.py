@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import regex
 
 from .._errors import error_at
-from .._formats.lines import MAX_LINE_BYTES, STDIN
+from .._files.lines import MAX_LINE_BYTES, STDIN
 
 _FAULTS = {
     regex.compile("\0"): "holds a NUL byte, as UTF-16 does; save the input as UTF-8",

@@ -12,13 +12,13 @@ from typing import Any
 from fairseq import tasks, utils
 from fairseq.data.data_utils import post_process
 
-from .._engines.fairseq.checkpoint import read_checkpoint
-from .._engines.fairseq.steps import as_flags, parse_flags, quiet, ready_model
 from .._errors import RareError, UsageError
-from .._folder.folder import Folder
+from .._fairseq.checkpoint import read_checkpoint
+from .._fairseq.steps import as_flags, parse_flags, quiet, ready_model
 from .._pipeline.result import Result
-from .._text.glossary import Glossary
-from .._text.subwords import group
+from .._rare.folder.folder import Folder
+from .._rare.subwords import group
+from .._terms.glossary import Glossary
 from ._hypotheses import restored_tokens
 from ._reporting import Refusal
 from .rare_translation import RareTranslationTask

@@ -12,17 +12,17 @@ import numpy as np
 import sacrebleu
 import torch
 
-from .._engines.fairseq.patches import attention_shown
-from .._engines.fairseq.subword_encoder import SubwordEncoder
-from .._methods.swaps import Replacement
-from .._pipeline.guides import Steering, Unit
+from .._fairseq.guides import Steering, Unit
+from .._fairseq.patches import attention_shown
+from .._fairseq.subword_encoder import SubwordEncoder
+from .._fairseq.training.attention import to_device
+from .._fairseq.training.datasets import Layout, PairDataset
+from .._fairseq.training.rows import given_sentences
 from .._pipeline.segments import Guide, Sentence
-from .._resources.corpus import Array
+from .._rare.methods.swaps import Replacement
+from .._rare.resources.corpus import Array
+from .._rare.subwords import group
 from .._text.kinds import is_reserved
-from .._text.subwords import group
-from .._training.attention import to_device
-from .._training.datasets import Layout, PairDataset
-from .._training.rows import given_sentences
 from ._config import RareTranslationConfig
 from ._hypotheses import alignment_fields, source_shares
 from ._translating import Search, Translating, unwritable_words

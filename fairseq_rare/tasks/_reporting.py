@@ -11,10 +11,10 @@ from pathlib import Path
 from typing import Any, ClassVar, TypeVar, cast
 
 from .._errors import RareError
-from .._formats.atomic import atomic_text
-from .._formats.records import dump_record
-from .._pipeline.notices import ReviewCount
+from .._files.atomic import atomic_text
 from .._pipeline.result import Result
+from .._rare.formats.records import dump_record
+from .._rare.translating.notices import ReviewCount
 
 F = TypeVar("F", bound=Callable[..., Any])
 

@@ -10,12 +10,12 @@ import numpy as np
 from fairseq import utils
 from fairseq.data import indexed_dataset
 
-from .._engines.fairseq.dictionary import OpenDictionary
 from .._errors import RareError
-from .._folder.folder import RARE, SOURCE, TARGET, Folder
-from .._folder.manifest import MANIFEST
-from .._training.datasets import Layout, PairDataset
-from .._training.rows import Sentences, original_sentences
+from .._fairseq.dictionary import OpenDictionary
+from .._fairseq.training.datasets import Layout, PairDataset
+from .._fairseq.training.rows import Sentences, original_sentences
+from .._rare.folder.folder import RARE, SOURCE, TARGET, Folder
+from .._rare.folder.manifest import MANIFEST
 from ._config import RareTranslationConfig
 
 

@@ -12,11 +12,11 @@ from fairseq.data.encoders import register_tokenizer
 from fairseq.dataclass import FairseqDataclass
 from omegaconf import DictConfig
 
-from .._engines.fairseq.patches import whole_config
 from .._errors import UsageError
-from .._folder.folder import Folder
+from .._fairseq.patches import whole_config
+from .._rare.folder.folder import Folder
+from .._rare.tokenizer import Tokenizer
 from .._text.sentences import sentence_starts
-from .._text.tokenizer import Tokenizer
 
 NAME = "rare"
 

@@ -13,21 +13,21 @@ import torch
 from fairseq import utils
 from fairseq.token_generation_constraints import unpack_constraints
 
-from .._engines.fairseq.engine import SearchEngine
-from .._engines.fairseq.padding import EOS
-from .._engines.fairseq.shortlist import takes_shortlist
-from .._engines.fairseq.subword_encoder import SubwordEncoder
 from .._errors import UsageError
-from .._pipeline.lexical import LexicalRewriter
+from .._fairseq.engine import SearchEngine
+from .._fairseq.padding import EOS
+from .._fairseq.shortlist import takes_shortlist
+from .._fairseq.subword_encoder import SubwordEncoder
+from .._fairseq.training.attention import best_layer, count_layers
+from .._fairseq.training.setup import MethodSetup
 from .._pipeline.pipeline import Pipeline
 from .._pipeline.result import Result
 from .._pipeline.segments import UNFINISHED, Guide
-from .._pipeline.words import Tokenizing
-from .._text.glossary import Glossary
+from .._rare.subwords import SENTENCEPIECE, group, is_segmented
+from .._rare.translating.lexical import LexicalRewriter
+from .._rare.translating.words import Tokenizing
+from .._terms.glossary import Glossary
 from .._text.kinds import is_reserved
-from .._text.subwords import SENTENCEPIECE, group, is_segmented
-from .._training.attention import best_layer, count_layers
-from .._training.setup import MethodSetup
 from ._checkpoints import Checkpoints
 from ._config import RareTranslationConfig
 

@@ -12,21 +12,21 @@ from fairseq import utils
 from fairseq.data import data_utils
 from fairseq.tasks.translation import TranslationTask
 
-from .._engines.fairseq.dictionary import OpenDictionary
-from .._engines.fairseq.fastbpe import FastBPE
-from .._engines.fairseq.patches import whole_config
-from .._engines.fairseq.public_engine import PublicEngine
-from .._engines.fairseq.steps import flag_of
 from .._engines.model_files import reading
 from .._errors import RareError, UsageError
-from .._folder.folder import RARE, Folder
-from .._formats.glossaries import read_glossary
+from .._fairseq.dictionary import OpenDictionary
+from .._fairseq.fastbpe import FastBPE
+from .._fairseq.patches import whole_config
+from .._fairseq.public_engine import PublicEngine
+from .._fairseq.steps import flag_of
+from .._fairseq.training.datasets import Batch
+from .._fairseq.training.metadata import STATE_KEY
 from .._pipeline.pipeline import Pipeline
 from .._pipeline.repair.rewriter import RepairingRewriter
 from .._pipeline.result import Result
-from .._text.subwords import scheme_of
-from .._training.datasets import Batch
-from .._training.metadata import STATE_KEY
+from .._rare.folder.folder import RARE, Folder
+from .._rare.subwords import scheme_of
+from .._terms.files import read_glossary
 from ._base import RealWordsTask
 from ._checkpoints import fits_dictionaries
 from ._config import RareTranslationConfig

@@ -15,18 +15,18 @@ from fairseq.sequence_generator import SequenceGenerator
 from fairseq.tasks import register_task
 from fairseq.token_generation_constraints import unpack_constraints
 
-from .._engines.fairseq import patches
-from .._engines.fairseq.dictionary import OpenDictionary
 from .._errors import RareError, UsageError
 from .._extras import require_training_libraries
-from .._folder.folder import RARE, SOURCE, TARGET, Folder
-from .._methods.base import Options
-from .._pipeline.notices import InputCheck
-from .._text.subwords import group
-from .._training.attention import guided, to_device
-from .._training.datasets import Batch, PairDataset
-from .._training.loss import fuse_loss
-from .._training.setup import MethodSetup
+from .._fairseq import patches
+from .._fairseq.dictionary import OpenDictionary
+from .._fairseq.training.attention import guided, to_device
+from .._fairseq.training.datasets import Batch, PairDataset
+from .._fairseq.training.loss import fuse_loss
+from .._fairseq.training.setup import MethodSetup
+from .._rare.folder.folder import RARE, SOURCE, TARGET, Folder
+from .._rare.methods.base import Options
+from .._rare.subwords import group
+from .._rare.translating.notices import InputCheck
 from ._base import RealWordsTask
 from ._checkpoints import Checkpoints
 from ._config import RareTranslationConfig

@@ -7,12 +7,12 @@ from collections.abc import Iterator
 
 import regex
 
-from ..._resources.lexicon import Lexicon
+from ..._engines.engine import Engine
+from ..._languages.codes import UNSPACED, script_of_language
+from ..._languages.lemmas import is_word
+from ..._rare.resources.lexicon import Lexicon
 from ..._text.kinds import Kind
-from ..._text.languages import UNSPACED, script_of_language
-from ..._text.lemmas import is_word
 from ..._text.spans import Span
-from ..engine import Engine
 from ..segments import Sentence
 from ..splice import masked
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from ..._numbers import Number, locate_numbers, says_currency, stray_numbers
 from ..._text.kinds import Kind
-from ..._text.numbers import Number, locate_numbers, says_currency, stray_numbers
 from ..._text.protected import is_count
 from ..._text.spans import Span
 from ..segments import Sentence

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import regex
 
-from ..._text.lemmas import has_words, is_word
-from ..._text.numbers import find_numbers, locate_numbers
+from ..._languages.lemmas import has_words, is_word
+from ..._numbers import find_numbers, locate_numbers
 
 _COPIED_WORDS = 0.8
 """A translation that has this share of the source's words is suspect."""

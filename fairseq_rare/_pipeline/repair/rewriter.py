@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from ..._resources.lexicon import Lexicon
-from ..._text.glossary import Glossary
+from ..._engines.engine import Engine
+from ..._numbers import Number, find_numbers, with_currency, write_number, write_price
+from ..._rare.resources.lexicon import Lexicon
+from ..._terms.glossary import Glossary
 from ..._text.kinds import Kind
-from ..._text.numbers import Number, find_numbers, with_currency, write_number, write_price
 from ..._text.spans import Span
-from ..engine import Engine
 from ..segments import Segment, Sentence, parse_plain, parse_raw, with_spans
 from ..terms import with_terms_settled
 from ..wording import Candidate, Rewriter, Wording

@@ -7,8 +7,8 @@ from itertools import chain, count
 
 import regex
 
+from ..._numbers import currency_sign
 from ..._text.kinds import Kind, kind_of
-from ..._text.numbers import currency_sign
 from ..._text.protected import is_count
 from ..._text.spans import Span
 from ..segments import Sentence

@@ -6,10 +6,10 @@ from itertools import product
 
 import regex
 
-from ..._resources.lexicon import Lexicon
+from ..._engines.engine import Engine
+from ..._languages.lemmas import is_word, listed_lemma
+from ..._rare.resources.lexicon import Lexicon
 from ..._text.kinds import UNK
-from ..._text.lemmas import is_word, listed_lemma
-from ..engine import Engine
 
 _LETTERS = "éàöäüèêçôîâœßñáíóúșțăûëïùãõåøæìòłśżźćńęąčšžřěůýğış"
 """The accented letters of the Latin script, roughly the commonest first."""

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from ..._formats.records import Record, untouched_record
-from ..._methods.swaps import ReplaceStatus, RestoreStatus
+from ..._engines.engine import Hypothesis
+from ..._numbers import Number
+from ..._rare.formats.records import Record, untouched_record
+from ..._rare.methods.swaps import ReplaceStatus, RestoreStatus
 from ..._text.kinds import UNK
-from ..._text.numbers import Number
 from ..._text.spans import Span
-from ..engine import Hypothesis
 from ..segments import Sentence
 from ..splice import LETTER, forced_reason, masked, splice
 from ..wording import Candidate, Wording

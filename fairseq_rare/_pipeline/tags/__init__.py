@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ..engine import Engine
+from ..._engines.engine import Engine
 from ..result import Result
 from .edges import Edges
 from .nesting import nest

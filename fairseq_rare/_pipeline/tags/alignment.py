@@ -11,8 +11,8 @@ from functools import cached_property
 
 import regex
 
+from ..._languages.codes import UNSPACED
 from ..._text.kinds import Kind
-from ..._text.languages import UNSPACED
 from ..result import Piece
 from ..wording import Placed
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import accumulate
 
-from ..engine import Engine
+from ..._engines.engine import Engine
 from ..segments import Sentence
 from .alignment import Alignment, Tokens
 from .clues import Clue, Fit, best_fits, place_clue, projected_clue, spelling_clue

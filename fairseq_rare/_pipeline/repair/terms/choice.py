@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterator, Mapping
 from itertools import islice
 
-from ...._text.lemmas import lemmas
-from ...._text.morphology import morphology_of
-from ...._text.terms import Term
+from ...._languages.lemmas import lemmas
+from ...._languages.morphology import morphology_of
+from ...._terms.term import Term
 from ...segments import Sentence
 from ..stand_ins import neutral_stand_ins
 from .common_words import CommonWord, CommonWords

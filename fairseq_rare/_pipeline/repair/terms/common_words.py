@@ -14,11 +14,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ...._cache import cache_folder
+from ...._engines.engine import Engine, Hypothesis
 from ...._errors import RareError
-from ...._formats.atomic import write_lines
-from ...._text.languages import language_of
-from ...._text.morphology import PartOfSpeech, morphology_of
-from ...engine import Engine, Hypothesis
+from ...._files.atomic import write_lines
+from ...._languages.codes import language_of
+from ...._languages.morphology import PartOfSpeech, morphology_of
 
 # English words that inflect regularly, have one main sense, and fit into most sentences.
 _WORDS: dict[PartOfSpeech, list[str]] = {

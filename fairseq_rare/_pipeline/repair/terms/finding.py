@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from ...._text.morphology import morphology_of
+from ...._languages.morphology import morphology_of
+from ...._terms.term import Term, locate_terms
 from ...._text.spans import Span
-from ...._text.terms import Term, locate_terms
 from ...segments import Sentence
 from ...splice import masked
 from ..stand_ins import stand_in_places

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 import regex
 
-from ...._text.morphology import morphology_of
-from ...._text.terms import Term, forbidden_places, places_of
-from ...engine import Engine
+from ...._engines.engine import Engine
+from ...._languages.morphology import morphology_of
+from ...._terms.term import Term, forbidden_places, places_of
 
 _MOST_KEPT = 20_000
 _SHORTEST_GUESS = 3

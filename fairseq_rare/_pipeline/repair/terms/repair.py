@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-from ...._methods.swaps import Hints
-from ...._text.morphology import morphology_of
-from ...._text.numbers import Number
+from ...._engines.engine import Engine
+from ...._languages.morphology import morphology_of
+from ...._numbers import Number
+from ...._rare.methods.swaps import Hints
+from ...._terms.term import Term, places_of
 from ...._text.spans import Span
-from ...._text.terms import Term, places_of
-from ...engine import Engine
 from ...segments import Sentence
 from ...splice import masked
 from ...wording import Candidate, passed_or_least_faulty

@@ -6,15 +6,15 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from ...._text.numbers import Number
+from ...._numbers import Number
+from ...._terms.term import Term
+from ...._terms.writing import Writing, writings
 from ...._text.spans import Span
-from ...._text.terms import Term
 from ...segments import Sentence
 from ...splice import Edit, masked
 from ..check import Findings, find_spans, removal
 from ..wording import Checked, Model, StandInWording
 from .finding import TermFindings, TermStandIn, find_terms
-from .forms import Writing, writings
 from .own_words import OwnWords
 
 _EXCHANGED = 1.5

@@ -1,1 +1,0 @@
-"""fairseq's search, as an engine."""

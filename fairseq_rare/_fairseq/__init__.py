@@ -1,0 +1,1 @@
+"""All that touches fairseq: its two engines, training, and every patch."""

@@ -1,0 +1,1 @@
+"""Reading lines and writing outputs safely, for every kind of file."""

@@ -1,0 +1,1 @@
+"""The files that researchers bring to `prepare`, and the records of a method's work."""

@@ -1,0 +1,57 @@
+"""Word vectors, and vectors from character n-grams for the words that have none."""
+
+from __future__ import annotations
+
+import zlib
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ..._text.kinds import HAN
+from .corpus import Array, Words
+
+
+def unit(vectors: Array) -> Array:
+    """Scale to length 1, so that a dot product is a cosine. Zero stays zero."""
+    lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
+    return (vectors / np.maximum(lengths, 1e-12)).astype(np.float32)
+
+
+def ngram_keys(word: str) -> list[int]:
+    """Hashes of the word's character n-grams. A Chinese character says as much as a syllable."""
+    sizes = (1, 2) if HAN.search(word) else (3, 4, 5)
+    marked = f"<{word.lower()[:40]}>"
+    ngrams = {marked[i : i + n] for n in sizes for i in range(len(marked) - n + 1)} - {"<", ">"}
+    return sorted(zlib.crc32(ngram.encode("utf-8", "replace")) for ngram in ngrams)
+
+
+@dataclass(frozen=True)
+class Vectors:
+    words: Words
+    matrix: Array
+    """(words, dimensions), each of length 1."""
+    keys: Array
+    """Sorted `ngram_keys`."""
+    ngrams: Array
+    """(keys, dimensions): the mean vector of the words that hold each n-gram."""
+    seldom: Words = field(default_factory=Words)
+    """Those of `words` that were seen only a few times. They have no part in `ngrams`."""
+
+    def get(self, word: str) -> Array | None:
+        row = self.words.index.get(word)
+        return None if row is None else self.matrix[row]
+
+    def cosine(self, word: str, other: str) -> float | None:
+        first, second = self.get(word), self.get(other)
+        return None if first is None or second is None else float(first @ second)
+
+    def infer(self, word: str) -> Array:
+        """The word's own vector, or for a seldom or unseen word the sum of its n-grams'."""
+        own = self.get(word)
+        if own is not None and word not in self.seldom:
+            return own
+        keys = np.array(ngram_keys(word), dtype=np.uint32)
+        rows = np.searchsorted(self.keys, keys)
+        inside = rows < len(self.keys)
+        rows = rows[inside][self.keys[rows[inside]] == keys[inside]]
+        return unit(self.ngrams[rows].sum(axis=0, dtype=np.float32))

@@ -1,0 +1,1 @@
+"""A prepared folder's method as a strategy of the pipeline."""

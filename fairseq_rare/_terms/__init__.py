@@ -1,0 +1,1 @@
+"""Glossaries: their files, finding their terms, and writing a term in the form that is needed."""

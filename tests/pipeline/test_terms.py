@@ -1,0 +1,254 @@
+"""Checking and inflecting terms around a model that has no prepared folder."""
+
+import json
+import re
+import subprocess
+import sys
+
+import pytest
+from commands import rare
+from functions import careless, chaotic, identity, silent, wrap
+from hypothesis import given
+from hypothesis import strategies as st
+from toy_models import converted_t5
+
+import fairseq_rare
+from fairseq_rare._engines.function import FunctionEngine
+from fairseq_rare._languages.morphology import morphology_of
+from fairseq_rare._pipeline.repair.terms.common_words import CommonWords
+
+
+def phrasebook(phrases):
+    """A translator that replaces these phrases, the longest first, and copies the rest."""
+    pattern = "|".join(sorted(map(re.escape, phrases), key=len, reverse=True))
+    return lambda text: re.sub(rf"\b(?:{pattern})\b", lambda match: phrases[match[0]], text)
+
+
+GERMAN = phrasebook(
+    {
+        "Open": "Öffne",
+        "Put": "Lege",
+        "the folder": "den Ordner",
+        "folder": "Ordner",
+        "the X1": "den X1",
+        "in the tray": "in die Ablage",
+        "tray": "Ablage",
+        "The name of the account": "Der Name des Kontos",
+        "account": "Konto",
+    }
+)
+
+
+@pytest.fixture(autouse=True)
+def cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    return tmp_path / "cache"
+
+
+@pytest.fixture(scope="module")
+def t5(once):
+    return {
+        lang: fairseq_rare.from_pretrained(converted_t5(once), source_lang="en", target_lang=lang)
+        for lang in ("de", "fr")
+    }
+
+
+@pytest.mark.parametrize(
+    ("lang", "source", "glossary", "expected"),
+    [
+        ("de", "Open the folder.", {"folder": "Ablage"}, "die Ablage"),
+        ("de", "It is in an empty folder.", {"folder": "Ablage"}, "in einer leeren Ablage"),
+        ("de", "Enter the name of the user.", {"user": "Konto"}, "des Kontos"),
+        ("de", "We work with two spreadsheets.", {"spreadsheet": "Blatt"}, "mit zwei Blättern"),
+        ("de", "The file was shared.", {"share": "freigeben"}, "wurde freigegeben"),
+        ("de", "Create a new file.", {"create": "anlegen"}, "Legen Sie eine neue Datei an."),
+        ("de", "This is an old file.", {"old": "veraltet"}, "eine veraltete Datei"),
+        ("de", "Change the folder name.", {"folder": "Sammlung"}, "Sammlungsnamen|der Sammlung"),
+        ("fr", "Open the folder.", {"folder": "archive"}, "l'archive"),
+        ("fr", "Create a new folder.", {"folder": "chemise"}, "une nouvelle chemise"),
+        ("fr", "Delete the old logs.", {"log": "journal système"}, "journaux système"),
+    ],
+)
+def test_a_term_gets_the_form_and_the_article_that_its_sentence_needs(
+    t5, lang, source, glossary, expected
+):
+    (found,) = t5[lang].translate_with_records(source, glossary=glossary)
+    text = found.text.replace("’", "'")
+    assert any(right in text for right in expected.split("|")) and not found.review
+
+
+def test_a_term_that_the_model_has_right_leaves_its_output_alone(t5):
+    source = "Open the folders of the user."
+    glossary = {"folder": ["Ablage", "Ordner"], "user": "Benutzer"}
+    assert t5["de"].translate(source, glossary=glossary) == t5["de"].translate(source)
+
+
+def test_a_line_is_translated_the_same_whatever_its_neighbours(t5):
+    lines = ["Open the folder.", "Delete two folders and a list.", "The folder is empty."]
+    glossary = {"folder": "Mappe", "delete": "entfernen"}
+    together = t5["de"].translate(lines, glossary=glossary)
+    assert together == [t5["de"].translate(line, glossary=glossary) for line in lines]
+
+
+def test_a_translation_of_another_word_does_not_count_for_the_term():
+    glossary = {"folder": "Ablage"}
+    found = wrap(GERMAN).translate("Put the folder in the tray.", glossary=glossary)
+    assert found == "Lege die Ablage in die Ablage."
+
+
+def test_a_term_takes_the_place_and_the_case_of_the_models_own_word():
+    found = wrap(GERMAN).translate("The name of the account", glossary={"account": "Profil"})
+    assert found == "Der Name des Profils"
+
+
+def test_a_forbidden_translation_is_replaced(tmp_path):
+    (tmp_path / "terms.csv").write_text("source,target,forbidden\nfolder,Ablage,Mappe\n")
+    stubborn = wrap(lambda text: "Öffne die Mappe." if " " in text else "Ordner")
+    found = stubborn.translate("Open the folder.", glossary=tmp_path / "terms.csv")
+    assert found == "Öffne die Ablage."
+
+
+def test_a_term_that_has_no_place_is_put_in_and_marked_for_review():
+    deaf = wrap(lambda text: "Hallo Welt." if " " in text else "Ordner")
+    (found,) = deaf.translate_with_records("Open the folder.", glossary={"folder": "Ablage"})
+    assert "Ablage" in found.text and found.review == ["'folder' was put in by force"]
+
+
+@pytest.mark.parametrize(
+    ("lang", "source", "glossary", "expected"),
+    [
+        ("de", "Folders", {"folder": "Ablage"}, "Ablagen"),
+        ("de", "Shared:", {"share": "freigeben"}, "Freigegeben:"),
+        ("fr", "Logs (%d)", {"log": "journal"}, "Journaux (%d)"),
+        ("fr", "Shared", {"share": "partager"}, "Partagé"),
+        ("es", "Folders", {"folder": "carpeta"}, "Carpetas"),
+        ("de", "Settings", {"setting": "config.yaml"}, "config.yaml"),
+    ],
+)
+def test_a_segment_that_is_only_a_term_is_inflected(lang, source, glossary, expected):
+    assert wrap(silent, "en", lang).translate(source, glossary=glossary) == expected
+
+
+def test_an_entry_for_a_noun_leaves_the_verb_alone():
+    found = wrap(identity).translate("We ordered two orders.", glossary={"order": "Auftrag"})
+    assert found == "We ordered two Aufträge."
+    terms = {"can": "Büchse", "brake": "Bremse"}
+    verbs = ["You can eat now.", "Brake gently.", "Please brake here.", "Do it, and you can go."]
+    assert wrap(identity).translate(verbs, glossary=terms) == verbs
+    assert wrap(identity).translate("Open a can.", glossary=terms) == "Open a Büchse."
+
+
+TERMS = {"folder": "Ablage", "language": "C++", "LibreOffice": None, "user account": "Konto"}
+TRANSLATED = {**TERMS, "LibreOffice": "LibreOffice", "folders": "Ablagen", "languages": "C++"}
+WORDS = [*TRANSLATED, "the", "die", "an", "des", "open", "%s", "{count}", "42", ",", "(now)"]
+word_lists = st.lists(st.sampled_from(WORDS), max_size=8)
+
+
+@given(word_lists)
+def test_an_engine_that_returns_its_input_changes_only_the_terms(words):
+    expected = " ".join(TRANSLATED.get(word, word) for word in words)
+    assert wrap(identity).translate(" ".join(words), glossary=TERMS) == expected
+
+
+@given(word_lists, st.sampled_from([careless, chaotic, silent, str.upper, GERMAN]))
+def test_each_term_and_placeholder_arrives_whatever_the_engine_does(words, engine):
+    record = wrap(engine).translate_with_records(" ".join(words), glossary=TERMS)[0].record
+    marks = [mark for mark in record["marks"] if mark["kind"] == "term"]
+    assert len(marks) == sum(word in TRANSLATED for word in words)
+    for mark in marks:
+        source, target = (record[side][slice(*mark[side])] for side in ("input", "translation"))
+        assert TRANSLATED[source][:4].lower() in target.lower()
+    assert record["translation"].count("{count}") == words.count("{count}")
+
+
+def test_text_with_no_glossary_loads_no_lemma_table():
+    program = (
+        "import sys, fairseq_rare\n"
+        "fairseq_rare.from_function(list, 'en', 'de').translate('Open the %d folders.')\n"
+        "assert 'simplemma' not in sys.modules"
+    )
+    assert subprocess.run([sys.executable, "-c", program], check=False).returncode == 0
+
+
+def common_nouns(calls):
+    translate = phrasebook({"list": "Liste", "lists": "Listen", "Here": "Hier", "We": "Wir"})
+    engine = FunctionEngine(lambda texts: calls.append(texts) or map(translate, texts))
+    engine.fingerprint = "one model"
+    words = CommonWords(engine, "en", "de").of("noun")
+    return {word.source: word.translation for word in words}
+
+
+def test_a_model_is_tried_on_the_common_words_once(cache):
+    calls = []
+    assert common_nouns(calls)["list"] == common_nouns(calls)["list"] == "Liste"
+    assert len(calls) == 1
+
+
+@pytest.mark.parametrize("damage", [b"", b"[1", b"{}", b'["Liste"]', b"\xff\xfe"])
+def test_a_damaged_cache_is_made_again(cache, damage):
+    expected = common_nouns([])
+    (file,) = cache.rglob("*.json")
+    file.write_bytes(damage)
+    assert common_nouns([]) == expected and "Liste" in json.loads(file.read_text())
+
+
+def test_a_cache_that_cannot_be_written_is_done_without(cache):
+    cache.write_text("a file in the folder's place")
+    assert common_nouns([])["list"] == "Liste"
+
+
+@pytest.mark.parametrize(
+    ("lang", "before", "term", "plural", "model", "expected"),
+    [
+        ("de", "Öffnen Sie den ", "Ablage", False, ("Ordner", "Ordner"), "Öffnen Sie die Ablage"),
+        ("de", "im neuen ", "Ablage", False, ("Ordner", "Ordner"), "in der neuen Ablage"),
+        ("de", "Der Name der ", "Konto", False, ("Liste", "Liste"), "Der Name des Kontos"),
+        ("de", "mit den ", "Blatt", True, ("", "X1"), "mit den Blättern"),
+        ("de", "Dateien, die ", "Ablage", False, ("Raum", "Raum"), "Dateien, die Ablage"),
+        ("fr", "le nom du ", "chemise", False, ("dossier", "dossier"), "le nom de la chemise"),
+        ("en", "two ", "pivot table", True, ("", "X1"), "two pivot tables"),
+    ],
+)
+def test_the_words_before_a_term_are_made_to_agree(lang, before, term, plural, model, expected):
+    assert "".join(morphology_of(lang).fit(before, term, plural, *model)[0]) == expected
+
+
+@pytest.fixture
+def files(tmp_path, monkeypatch):
+    texts = {
+        "terms.csv": "source,target,forbidden\nfolder,Ablage,Mappe\ntype,Art,\n",
+        "source.txt": "Open the folders.\nA unique type.\nA folder in a folder.\n",
+        "good.txt": "Öffne die Ablagen.\nEine einzigartige Art.\nEine Ablage in einer Ablage.\n",
+        "bad.txt": "Öffne die Mappen.\nEin einzigartiger Typ.\nEine Ablage im Ordner.\n",
+        "short.txt": "Öffne die Ablagen.\n",
+    }
+    for name, text in texts.items():
+        (tmp_path / name).write_text(text, encoding="utf-8")
+    return tmp_path
+
+
+def evaluate(files, *arguments, **options):
+    flags = ["--glossary", files / "terms.csv", "--source", files / "source.txt"]
+    return rare("evaluate", *flags, *arguments, **options)
+
+
+def test_evaluate_counts_terms_and_lists_the_misses_with_no_folder(files):
+    out = evaluate(files, "-s", "en", "-t", "de", files / "good.txt", files / "bad.txt").out
+    assert "4/4 = 100.0%" in out and "1/4 = 25.0%" in out
+    assert re.findall(r"bad.txt, (line.*)", out) == [
+        "line 1: folders → Ablage, not Mappen",
+        "line 2: type → Art",
+        "line 3: folder → Ablage",
+    ]
+
+
+def test_evaluate_scores_against_references_if_there_are_any(files):
+    flags = ["-s", "en", "-t", "de", "--json", "--reference", files / "good.txt"]
+    (use,) = json.loads(evaluate(files, *flags, files / "good.txt").out)
+    assert (use["used"], use["of"], round(use["bleu"]), round(use["chrf"])) == (4, 4, 100, 100)
+
+
+def test_evaluate_says_what_it_lacks(files):
+    assert "needs -s and -t" in evaluate(files, files / "good.txt", check=False).refusal
+    result = evaluate(files, "-s", "en", "-t", "de", files / "short.txt", check=False)
+    assert "has 3 lines" in result.refusal
