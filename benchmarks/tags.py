@@ -18,6 +18,7 @@ from fairseq_rare._engines.engine import Engine
 from fairseq_rare._pipeline.pipeline import Pipeline
 from fairseq_rare._pipeline.repair.rewriter import RepairingRewriter
 from fairseq_rare._pipeline.result import Result
+from fairseq_rare._pipeline.translation import Input
 from fairseq_rare._text.protected import find_protected
 
 TAG = re.compile(r"<[^<>]*>")
@@ -100,7 +101,7 @@ def measure(engine: Engine, name: str, lang: str, lines: list[tuple[str, str]]) 
     pipeline = Pipeline(engine, RepairingRewriter(engine, "en", lang))
 
     def translate(texts: list[str]) -> list[Result]:
-        return pipeline.translate(texts, [None] * len(texts))
+        return pipeline.translate([Input(text) for text in texts])
 
     def bleu(results: list[Result]) -> str:
         outputs = [stripped(result.text) for result in results]

@@ -12,7 +12,6 @@ import pytest  # noqa: E402
 from filelock import FileLock  # noqa: E402
 from hypothesis import HealthCheck, settings  # noqa: E402
 
-from fairseq_rare._rare.folder.folder import Folder  # noqa: E402
 from fairseq_rare._terms.files import read_entries  # noqa: E402
 
 settings.register_profile(
@@ -24,6 +23,27 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+LIGHT_FOLDERS = "checks cli documents languages numbers pipeline terms text".split()
+"""The tests of these packages import nothing that the core does not install."""
+
+
+def pytest_addoption(parser):
+    parser.addoption("--light", action="store_true", help="run only the tests that need no torch")
+
+
+def pytest_ignore_collect(collection_path, config):
+    is_package_folder = collection_path.parent == Path(__file__).parent and collection_path.is_dir()
+    if config.getoption("--light") and is_package_folder:
+        return collection_path.name not in LIGHT_FOLDERS or None
+    return None
+
+
+def pytest_collection_modifyitems(config, items):
+    """Every model and prepared folder is made through the fixture `once`."""
+    if config.getoption("--light"):
+        config.hook.pytest_deselected(items=[item for item in items if "once" in item.fixturenames])
+        items[:] = [item for item in items if "once" not in item.fixturenames]
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -60,6 +80,8 @@ def data(once):
 
 @pytest.fixture(scope="session")
 def resources(data):
+    from fairseq_rare._rare.folder.folder import Folder
+
     return Folder.open(data).resources()
 
 

@@ -19,6 +19,7 @@ from .._languages.codes import language_of, script_of_language
 from .._pipeline.pipeline import Pipeline
 from .._pipeline.repair.rewriter import PlainRewriter, RepairingRewriter
 from .._pipeline.result import Result
+from .._pipeline.translation import Input
 from .._rare.folder.folder import RARE, Folder
 from .._rare.resources.lexicon import Lexicon
 from .._terms.files import read_glossary
@@ -30,7 +31,7 @@ logger = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class LoadedModel:
-    translate: Callable[[Sequence[str], Sequence[Glossary | None]], list[Result]]
+    translate: Callable[[Sequence[Input]], list[Result]]
     source_lang: str
     target_lang: str
     read_glossary: Callable[[Path], Glossary]

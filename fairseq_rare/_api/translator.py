@@ -11,7 +11,7 @@ from typing import Any, overload
 from .._engines.function import FunctionEngine
 from .._errors import RareError, UsageError
 from .._files.lines import MAX_LINE_BYTES
-from .._pipeline.translation import Translation
+from .._pipeline.translation import Input, Translation
 from .._terms.glossary import Entry, Glossary
 from .models import LoadedModel, load_model, wrap_engine
 
@@ -101,11 +101,10 @@ class Translator:
         """As `translate`, but always a list, and each text comes with its record."""
         texts, size = _checked(sentences), self._model.lines_at_once
         glossaries = self._glossaries(glossary, len(texts))
+        inputs = list(map(Input, texts, glossaries))
         translations = []
         for start in range(0, len(texts), size):
-            results = self._model.translate(
-                texts[start : start + size], glossaries[start : start + size]
-            )
+            results = self._model.translate(inputs[start : start + size])
             translations += [Translation(r.text, r.record(n)) for n, r in enumerate(results, start)]
         return translations
 

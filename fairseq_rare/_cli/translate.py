@@ -13,7 +13,7 @@ from .._documents import SUFFIXES, format_of, is_document, looks_like_document, 
 from .._errors import UsageError
 from .._files.atomic import atomic_text, check_outputs
 from .._files.lines import STDIN, open_bytes, read_lines
-from .._pipeline.translation import Translation
+from .._pipeline.translation import Input, Translation
 from .._rare.formats.records import dump_record
 from .arguments import Commands, add_command, integer, language
 
@@ -155,7 +155,7 @@ def _translator(model: LoadedModel, glossary_file: Path | None, typed: bool) -> 
         total = len(texts) if isinstance(texts, Sequence) else None
         with tqdm(total=total, unit=" lines", leave=False, disable=typed or None) as bar:
             for batch in _batches(texts, 1 if typed else model.lines_at_once):
-                results = model.translate(batch, [glossary] * len(batch))
+                results = model.translate([Input(text, glossary) for text in batch])
                 bar.clear()  # standard output may be the same terminal
                 for result in results:
                     yield Translation(result.text, result.record(number))

@@ -6,8 +6,7 @@ import subprocess
 from collections.abc import Sequence
 
 from .._errors import RareError
-from .._rare.methods.swaps import Hints
-from .engine import Engine, Hypothesis
+from .engine import Engine, Hypothesis, Request
 
 
 class CommandEngine(Engine):
@@ -18,9 +17,8 @@ class CommandEngine(Engine):
     def __init__(self, command: str) -> None:
         self._command = command
 
-    def translate(
-        self, sources: Sequence[str], hints: Sequence[Hints] | None = None
-    ) -> list[list[Hypothesis]]:
+    def translate(self, requests: Sequence[Request]) -> list[list[Hypothesis]]:
+        sources = [request.text for request in requests]
         given = "".join(source + "\n" for source in sources).encode()
         done = subprocess.run(self._command, shell=True, input=given, capture_output=True)
         name = f"the command {self._command!r}"

@@ -5,17 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 
 from .._errors import RareError
-from .._rare.methods.swaps import Hints
-from .engine import Engine, Hypothesis
+from .engine import Engine, Hypothesis, Request
 
 
 class FunctionEngine(Engine):
     def __init__(self, function: Callable[[list[str]], Iterable[str]]) -> None:
         self._function = function
 
-    def translate(
-        self, sources: Sequence[str], hints: Sequence[Hints] | None = None
-    ) -> list[list[Hypothesis]]:
+    def translate(self, requests: Sequence[Request]) -> list[list[Hypothesis]]:
+        sources = [request.text for request in requests]
         returned = self._function(list(sources))
         is_list = isinstance(returned, Iterable) and not isinstance(returned, str | bytes)
         texts = list(returned) if is_list else [None]

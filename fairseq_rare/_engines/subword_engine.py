@@ -10,9 +10,8 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import TypeVar
 
-from .._rare.methods.swaps import Hints
 from .alphabet import UNK, UNKNOWN_CHARACTER, Alphabet
-from .engine import Engine, Hypothesis
+from .engine import Engine, Hypothesis, Request
 from .families import CONTROL_TOKEN, Prompt
 
 Tokens = list[str]
@@ -44,6 +43,8 @@ class SearchResult:
 class SubwordEngine(Engine):
     fingerprint: str
     """Differs between two engines if their translations may."""
+    has_scores = True
+    knows_alphabet = True
     lines_at_once = 512
     batch_tokens = 4096
     """The most tokens in a batch, with padding, and counting a source once for each beam."""
@@ -67,10 +68,9 @@ class SubwordEngine(Engine):
     def _log_probabilities(self, sources: list[Tokens], targets: list[Tokens]) -> list[float]:
         """One batch's sums, over each target's tokens and the `</s>` after them."""
 
-    def translate(
-        self, sources: Sequence[str], hints: Sequence[Hints] | None = None
-    ) -> list[list[Hypothesis]]:
-        beams = [min(h.beam or self.beam, self.beam) for h in hints or [Hints()] * len(sources)]
+    def translate(self, requests: Sequence[Request]) -> list[list[Hypothesis]]:
+        sources = [request.text for request in requests]
+        beams = [min(request.beam or self.beam, self.beam) for request in requests]
         asked = list(zip(sources, beams, strict=True))
         encoded = {source: self._encode(source) for source in dict.fromkeys(sources)}
         # The libraries take one beam and one cap for a batch.

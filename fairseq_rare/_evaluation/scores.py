@@ -11,11 +11,11 @@ from sacrebleu.metrics import BLEU, CHRF
 from sacrebleu.significance import PairedTest, Result
 
 from .._numbers import find_numbers, locate_numbers
-from .._pipeline.splice import masked
 from .._rare.resources.resources import Resources
 from .._rare.tokenizer import Tokenizer
 from .._terms.glossary import Glossary
 from .._terms.term import places_of
+from .._text.edits import masked
 from .._text.kinds import UNK, Kind, kind_of
 from .._text.style import Style
 from .inputs import Sentences, System, TestSet

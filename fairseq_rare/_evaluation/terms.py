@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 from .._languages.codes import language_of
 from .._pipeline.segments import parse_raw
-from .._pipeline.splice import masked
 from .._terms.glossary import Glossary
 from .._terms.term import Term, forbidden_places, places_of
+from .._text.edits import masked
 
 
 @dataclass(frozen=True)

@@ -12,10 +12,11 @@ import numpy as np
 import torch
 from fairseq.token_generation_constraints import pack_constraints
 
-from .._engines.engine import Engine, Hypothesis
+from .._engines.engine import Engine, Hypothesis, Request
 from .._rare.methods.swaps import Hints, TokenBonus
 from .._rare.resources.corpus import Array, ragged_of
 from .._rare.subwords import group
+from .._rare.translating.request import HintedRequest
 from .beams import Finished, fetch_beams
 from .bonuses import Bonuses, ColumnBonus
 from .coverage import Coverage
@@ -95,18 +96,18 @@ class SearchEngine(Engine):
         ids = self.source_encoder.encode(words)[0] if self.source_encoder.scheme else words
         return len(words) <= self.max_words and len(ids) <= self.max_tokens
 
-    def translate(
-        self, sources: Sequence[str], hints: Sequence[Hints] | None = None
-    ) -> list[list[Hypothesis]]:
-        given = zip(map(str.split, sources), hints or [Hints()] * len(sources), strict=True)
-        encoded = [
-            _Source(words, *self.source_encoder.encode(words), own, self._prefix(own.prefix))
-            for words, own in given
-        ]
+    def translate(self, requests: Sequence[Request]) -> list[list[Hypothesis]]:
+        encoded = [self._encode(request) for request in requests]
         found: dict[int, list[Hypothesis]] = {}
         for rows in self._batches(encoded):
             found.update(zip(rows, self._search([encoded[row] for row in rows]), strict=True))
         return [found[row] for row in range(len(encoded))]
+
+    def _encode(self, request: Request) -> _Source:
+        words = request.text.split()
+        ids, spans = self.source_encoder.encode(words)
+        hints = request.hints if isinstance(request, HintedRequest) else Hints()
+        return _Source(words, ids, spans, hints, self._prefix(hints.prefix))
 
     def _prefix(self, words: Sequence[str]) -> list[int]:
         if words and words[-1] == END:

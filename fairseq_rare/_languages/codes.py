@@ -7,9 +7,6 @@ from functools import lru_cache
 import langcodes
 import regex
 
-UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
-"""The scripts that put no spaces between words, for use in a character class."""
-
 
 @lru_cache(maxsize=256)
 def language_of(code: str) -> str:

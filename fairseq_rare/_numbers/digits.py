@@ -65,7 +65,7 @@ def find_digits(text: str, lang: str, is_output: bool) -> Iterator[Number]:
         yield _read(match, before, after, rules, is_output)
 
 
-def _read(
+def _read(  # noqa: C901
     match: regex.Match[str], before: str, after: str, rules: Conventions, is_output: bool
 ) -> Number:
     digits = match["digits"]

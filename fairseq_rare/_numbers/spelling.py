@@ -8,7 +8,7 @@ from functools import lru_cache
 
 import regex
 
-from .._languages.codes import UNSPACED
+from .._text.scripts import UNSPACED
 from .clock import NOON
 from .locales import conventions_of, month_names, spellings
 from .number import Form, Meaning

@@ -6,12 +6,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from .._engines.engine import Engine
+from .._rare.translating.request import HintedRequest
 from .._terms.glossary import Glossary
 from .._terms.term import Term
+from .._text.scripts import WIDE
 from .result import Part, Result, join_parts
 from .segments import Guide, Segment, Sentence, guided
-from .splice import WIDE
 from .tags import put_tags_back
+from .translation import Input
 from .wording import Candidate, Rewriter, Wording
 
 MAX_SENTENCE_CHARACTERS = 4000
@@ -42,10 +44,9 @@ class Pipeline:
     rewriter: Rewriter
     nbest: int = 1
 
-    def translate(
-        self, texts: Sequence[str], glossaries: Sequence[Glossary | None]
-    ) -> list[Result]:
-        """One result for each text, which is translated with the glossary beside it."""
+    def translate(self, inputs: Sequence[Input]) -> list[Result]:
+        """Return one result for each input."""
+        texts, glossaries = [each.text for each in inputs], [each.glossary for each in inputs]
         return [ranked[0] for ranked in self.translate_nbest(texts, glossaries)]
 
     def translate_nbest(
@@ -142,7 +143,11 @@ class Pipeline:
         if not flat:
             return
         hints = [w.hints if self.nbest == 1 else replace(w.hints, beam=None) for w in flat]
-        found = iter(self.engine.translate([w.text for w in flat], hints))
+        found = iter(
+            self.engine.translate(
+                [HintedRequest(w.text, h.beam, hints=h) for w, h in zip(flat, hints, strict=True)]
+            )
+        )
         for job, wordings in asked:
             beams = [wording.restore_best(next(found), self.nbest) for wording in wordings]
             job.beams += beams
@@ -160,15 +165,14 @@ class Pipeline:
             )
         )
         sources, targets = [pair[0] for pair in asked], [pair[1] for pair in asked]
-        found = self.engine.score(sources, targets) if asked else None
+        found = self.engine.score(sources, targets) if asked and self.engine.has_scores else None
         scores = dict(zip(asked, found, strict=True)) if found else {}
         chosen = []
         for job, own in zip(jobs, finalists, strict=True):
             best = own[0]
             if len(own) > 1 and (job.sentence.text, best.text) in scores:
                 marks = [
-                    scores[job.sentence.text, c.text] - c.handicap / c.hypothesis.length
-                    for c in own
+                    scores[job.sentence.text, c.text] - c.penalty / c.hypothesis.length for c in own
                 ]
                 best = own[marks.index(max(marks))]
             rest = next((beam[1:] for beam in job.beams if beam[0].wording is best.wording), [])

@@ -7,12 +7,14 @@ from dataclasses import dataclass
 
 import regex
 
+from .._checks.faults import Fault, FaultKind
 from .._rare.formats.records import Record, join_records, untouched_record
+from .._text.edits import Edit, Placed, apply_edits
 from .._text.kinds import Kind
+from .._text.scripts import WIDE
 from .._text.tags import TagPair
 from .segments import Segment, Sentence
-from .splice import WIDE, Edit, apply_edits
-from .wording import Candidate, Placed
+from .wording import Candidate
 
 _SENTENCE_END = regex.compile(r"""[.!?…。！？][\s"'”’»)」』）]*$""")
 
@@ -62,7 +64,9 @@ class Result:
             for placed in self.placed
         ]
         texts = {"input": self.segment.source, "translation": self.text, "marks": marks}
-        return {**join_records(number, self.method, own), **texts, "review": list(self.review)}
+        faults = [Fault(FaultKind.FORCED, reason).as_json() for reason in self.review]
+        verdict = {"review": list(self.review), "faults": faults, "score": None}
+        return {**join_records(number, self.method, own), **texts, **verdict}
 
 
 def join_parts(segment: Segment, parts: Sequence[Part], rank: int, method: str) -> Result:

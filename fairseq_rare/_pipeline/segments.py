@@ -9,6 +9,7 @@ from itertools import pairwise
 
 import regex
 
+from .._languages.codes import language_of
 from .._rare.resources.resources import Side
 from .._terms.glossary import Glossary
 from .._text.kinds import Kind, is_reserved
@@ -109,7 +110,7 @@ def parse_raw(source: str, glossary: Glossary | None, lang: str) -> Segment:
     edges = [0, *(offset for hole in holes for offset in hole), len(text)]
     sentences = []
     for start, end in zip(edges[::2], edges[1::2], strict=True):
-        starts = (start + k for k in sentence_starts(text[start:end], lang))
+        starts = (start + k for k in sentence_starts(text[start:end], language_of(lang)))
         sentences += _sentences(text, spans, [start, *(k for k in starts if k not in closed), end])
     return Segment(source, text, sentences, pairs, breaks)
 

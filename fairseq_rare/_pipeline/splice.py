@@ -8,33 +8,17 @@ from difflib import SequenceMatcher
 
 import regex
 
-from .._languages.codes import UNSPACED
+from .._text.edits import Edit, Placed, apply_edits, masked
 from .._text.kinds import UNK, Kind
 from .._text.protected import find_protected, is_positional
+from .._text.scripts import LETTER, WIDE
 from .._text.spans import Span
 from .segments import Sentence
-from .wording import Placed
 
-LETTER = regex.compile(rf"[[\p{{L}}\p{{N}}\p{{M}}_]--[{UNSPACED}]]", regex.V1)
-"""A character that would run on into a word beside it."""
-WIDE = regex.compile(rf"[{UNSPACED}\u3000-\u303f\uff00-\uffef]")
-"""A character that needs no space beside it."""
 _REMNANT = regex.compile(r"""[^\s"'„“”«»\0]*[^\s"'„“”«».,;:!?\0]""")
 CLOSING = regex.compile(r"""(?r)[\s.!?:…。！？]*$""")
 _ALIKE = 0.6
 """The share of its characters that a damaged copy of a span must have kept."""
-
-
-@dataclass(frozen=True)
-class Edit:
-    """`text` takes the place of `old`, a range of the output."""
-
-    old: range
-    text: str
-    span: Span | None = None
-    before: str = ""
-    after: str = ""
-    """What is written around `text` and is no part of the span, such as a space."""
 
 
 @dataclass(frozen=True)
@@ -45,25 +29,6 @@ class Spliced:
     """Those that were forced in, repeated or out of order."""
     review: Sequence[str]
     """One reason for each fault."""
-
-
-def apply_edits(output: str, edits: Sequence[Edit]) -> tuple[str, list[Placed]]:
-    pieces: list[str] = []
-    placed = []
-    length = end = 0
-    for edit in sorted(edits, key=lambda edit: (edit.old.start, edit.old.stop)):
-        lead = output[end : edit.old.start] + edit.before
-        if edit.span:
-            start = length + len(lead)
-            placed.append(Placed(edit.span, range(start, start + len(edit.text))))
-        pieces.append(lead + edit.text + edit.after)
-        length, end = length + len(pieces[-1]), max(end, edit.old.stop)
-    return "".join(pieces) + output[end:], placed
-
-
-def masked(text: str, ranges: Sequence[range]) -> str:
-    """`text` at the same length, with nothing in these ranges left to find."""
-    return apply_edits(text, [Edit(each, "\0" * len(each)) for each in ranges])[0]
 
 
 def occurrences(

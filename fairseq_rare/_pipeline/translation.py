@@ -1,18 +1,54 @@
-"""What the pipeline gives back for a text."""
+"""What the pipeline is given for a text, and what a caller gets back."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
 from typing import Any
 
+from .._checks.faults import Fault, FaultKind, review_of, severity
+from .._terms.glossary import Glossary
+from .._text.placeholders import Placeholders
+
+
+@dataclass(frozen=True)
+class Input:
+    """A text to translate, with what its file and its user say about it."""
+
+    text: str
+    glossary: Glossary | None = None
+    placeholders: Placeholders = Placeholders()
+
 
 @dataclass(frozen=True)
 class Translation:
     text: str
     record: dict[str, Any]
-    """What became of each rare word and span, as `--rare-records` writes it."""
+    """What became of each rare word and span, as `--records` writes it."""
 
     @property
     def review(self) -> list[str]:
-        """The reasons for a person to look at this translation; empty if there is none."""
+        """Return the reasons for a person to look at this translation, the worst first."""
         return list(self.record["review"])
+
+    @property
+    def faults(self) -> list[Fault]:
+        """Return what is wrong or unclear in it. These are the faults that `review` is made of."""
+        faults = []
+        for each in self.record["faults"]:
+            faults.append(Fault(FaultKind(each["kind"]), each["message"], each["certain"]))
+        return faults
+
+    def add_fault(self, fault: Fault) -> None:
+        """Note a fault that only the translation's file knows of, such as a length limit."""
+        faults = self.faults
+        if fault.as_json() not in self.record["faults"]:
+            faults.append(fault)
+        self.record["faults"] = [each.as_json() for each in faults]
+        self.record["review"] = review_of(faults)
+
+
+def worst_first(translation: Translation) -> tuple[bool, tuple[bool, int], float]:
+    """Return a key that sorts by the worst fault, and then by the model's score, lowest first."""
+    faults = translation.faults
+    worst = min(map(severity, faults), default=(True, 0))
+    return not faults, worst, translation.record["score"] or 0.0

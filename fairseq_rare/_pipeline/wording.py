@@ -11,18 +11,10 @@ from .._engines.engine import Hypothesis
 from .._rare.formats.records import Record
 from .._rare.methods.swaps import Hints
 from .._terms.glossary import Glossary
-from .._text.spans import Span
+from .._text.edits import Placed
 from .segments import Segment, Sentence
 
 _Restored = TypeVar("_Restored")
-
-
-@dataclass(frozen=True)
-class Placed:
-    """A span, and where its translation stands."""
-
-    span: Span
-    output: range
 
 
 @dataclass(frozen=True)
@@ -38,7 +30,7 @@ class Candidate:
     review: Sequence[str]
     score: float
     """Never above the hypothesis's own."""
-    handicap: float = field(default=0.0, kw_only=True)
+    penalty: float = field(default=0.0, kw_only=True)
     """What is taken off its log probability when the model chooses among the finalists."""
 
 

@@ -11,9 +11,10 @@ import regex
 
 from .._errors import RareError, error_at
 from .._languages.chinese_words import stands_alone
-from .._languages.codes import UNSPACED, language_of
+from .._languages.codes import language_of
 from .._languages.lemmas import lemmas, listed_lemma
 from .._text.kinds import Kind
+from .._text.scripts import UNSPACED
 from .._text.spans import Span
 from .term import Term, is_code_like
 

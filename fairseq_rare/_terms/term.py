@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 
 import regex
@@ -31,9 +31,6 @@ class Term(Span):
     """The entry's source, where `text` is an inflection of it. Otherwise empty."""
     copied: bool = False
     """Whether the entry gives no translation."""
-
-    def moved(self, offset: int) -> Term:
-        return replace(self, start=self.start + offset, end=self.end + offset)
 
     def inflects(self, target: str) -> bool:
         return not self.copied and not is_code_like(target)

@@ -9,8 +9,7 @@ from difflib import SequenceMatcher
 import regex
 
 from .._languages.morphology import morphology_of
-from .._pipeline.repair.terms.own_words import Sighting
-from .._pipeline.splice import Edit
+from .._text.edits import Edit
 from .term import Term
 
 MOST_WRITINGS = 8
@@ -23,14 +22,23 @@ _REACH = 300
 
 
 @dataclass(frozen=True)
+class EngineWord:
+    """A word of the output that stands for a term."""
+
+    place: range
+    lemma: str = ""
+    """Its dictionary form. Empty for a code or a copy of the source, which shows no grammar."""
+
+
+@dataclass(frozen=True)
 class Writing:
     edits: Sequence[Edit] = ()
-    handicap: float = 0.0
+    penalty: float = 0.0
     """How much better the model must like it than the first, in log probability."""
 
 
 def writings(
-    sightings: dict[Term, Sighting],
+    sightings: dict[Term, EngineWord],
     output: str,
     taken: Sequence[range],
     source_lang: str,
@@ -48,14 +56,14 @@ def writings(
             if not any(_overlap(e.old, at) for e in writing.edits[1:] for at in closed)
         ] or [Writing([Edit(sighting.place, term.target, term)])]
         pairs = (
-            Writing([*a.edits, *b.edits], a.handicap + b.handicap) for a in combined for b in own
+            Writing([*a.edits, *b.edits], a.penalty + b.penalty) for a in combined for b in own
         )
-        combined = sorted(pairs, key=lambda writing: writing.handicap)[:MOST_WRITINGS]
+        combined = sorted(pairs, key=lambda writing: writing.penalty)[:MOST_WRITINGS]
     return combined
 
 
 def _of_term(
-    term: Term, sighting: Sighting, output: str, plural: bool | None, lang: str
+    term: Term, sighting: EngineWord, output: str, plural: bool | None, lang: str
 ) -> Iterator[Writing]:
     morphology, place = morphology_of(lang), sighting.place
     start = max(place.start - _REACH, 0)

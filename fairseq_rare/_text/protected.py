@@ -6,9 +6,10 @@ from functools import cache
 
 import regex
 
-from .._languages.codes import UNSPACED
 from .icu import find_skeletons
 from .kinds import URL, Kind
+from .placeholders import Placeholders
+from .scripts import UNSPACED
 from .spans import Span
 
 # Repeats are bounded or possessive, so that no text makes the search quadratic.
@@ -135,7 +136,7 @@ def _pattern() -> regex.Pattern[str]:
     return regex.compile(f"{start}(?:{'|'.join(choices)})", regex.V1 | regex.DOTALL)
 
 
-def find_protected(text: str) -> list[Span]:
+def find_protected(text: str, placeholders: Placeholders = Placeholders()) -> list[Span]:
     """The protected spans of raw text, in order. They do not overlap."""
     spans, start = [], 0
     for fixed in [*find_skeletons(text), None]:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import regex
 import sentencex
 
-from .._languages.codes import UNSPACED, language_of
+from .scripts import UNSPACED
 
 _WINDOW = 5000
 """sentencex takes quadratic time on Chinese, so it is given this many characters at once."""
@@ -24,12 +24,12 @@ _PAUSES = [
 _ANYWHERE = regex.compile(rf"(?<=[{UNSPACED}])(?=\w)(?!\p{{M}})|(?<=\S{{40}})(?=\w)(?!\p{{M}})")
 
 
-def sentence_starts(text: str, lang: str) -> Iterator[int]:
+def sentence_starts(text: str, language: str) -> Iterator[int]:
     """The offset of each sentence but the first, in a text that has no line breaks."""
     start, cased = 0, not text.lstrip()[:1].islower()
     while start < len(text):
         window = text[start : start + _WINDOW]
-        found = sentencex.get_sentence_boundaries(language_of(lang), window)
+        found = sentencex.get_sentence_boundaries(language, window)
         starts = [start + sentence["start_index"] for sentence in found[1:]]
         yield from (k for k in starts if _may_start(text, k, cased))
         start = starts[-1] if starts and start + _WINDOW < len(text) else start + _WINDOW

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import TypeVar
 
 from .kinds import Kind
 
+_AnySpan = TypeVar("_AnySpan", bound="Span")
 _PROTECTED = (Kind.PLACEHOLDER, Kind.TAG, Kind.URL, Kind.CODE, Kind.SYMBOL)
 
 
@@ -22,6 +24,8 @@ class Span:
     """Translations that a term must not get."""
     breaks: bool = False
     """Whether it stands between sentences and not in one, as `<br>` does."""
+    strict: bool = True
+    """Whether a translation that lacks it is surely wrong. A translator may respell *iPhone*."""
 
     @property
     def target(self) -> str:
@@ -32,6 +36,6 @@ class Span:
         """Whether it must be in the output letter for letter, and as often as in the source."""
         return self.kind in _PROTECTED
 
-    def moved(self, offset: int) -> Span:
-        start, end = self.start + offset, self.end + offset
-        return Span(start, end, self.kind, self.text, self.targets, self.forbidden, self.breaks)
+    def moved(self: _AnySpan, offset: int) -> _AnySpan:
+        """Return the same span, `offset` characters further on."""
+        return replace(self, start=self.start + offset, end=self.end + offset)

@@ -9,9 +9,9 @@ from dataclasses import dataclass, replace
 
 import regex
 
-from .._languages.codes import UNSPACED
 from .kinds import Kind
 from .protected import tag_name
+from .scripts import UNSPACED
 from .spans import Span
 
 MAX_NESTING = 100

@@ -16,6 +16,7 @@ from .._errors import RareError, UsageError
 from .._fairseq.checkpoint import read_checkpoint
 from .._fairseq.steps import as_flags, parse_flags, quiet, ready_model
 from .._pipeline.result import Result
+from .._pipeline.translation import Input
 from .._rare.folder.folder import Folder
 from .._rare.subwords import group
 from .._terms.glossary import Glossary
@@ -98,15 +99,16 @@ class OwnTranslator:
         self._post_process = cfg.common_eval.post_process
         self._limits = (cfg.dataset.batch_size or 64, cfg.dataset.max_tokens)
 
-    def translate(
-        self, texts: Sequence[str], glossaries: Sequence[Glossary | None]
-    ) -> list[Result]:
+    def translate(self, inputs: Sequence[Input]) -> list[Result]:
+        texts = [each.text for each in inputs]
         if not self._search.tokenizer:
             self._task.check_input(map(str.split, texts))
         if self._pieces:
             texts = [" ".join(group(text.split(), self._pieces)[0]) for text in texts]
         pipeline = self._task.translating.pipeline(self._search, *self._limits)
-        results = pipeline.translate(texts, glossaries)
+        results = pipeline.translate(
+            [replace(each, text=text) for each, text in zip(inputs, texts, strict=True)]
+        )
         return [self._in_pieces(result) for result in results] if self._pieces else results
 
     def _in_pieces(self, result: Result) -> Result:

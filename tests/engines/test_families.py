@@ -41,7 +41,7 @@ def test_the_best_hypothesis_is_what_transformers_writes(once, family, library, 
     expected = tokenizer.batch_decode(ids, skip_special_tokens=True)
     engine = load_engine(str(toy_model(once, family, library)), "de-AT", "eng", beam)
     assert all(expected)
-    assert [beam[0].text for beam in engine.translate(SOURCES)] == expected
+    assert [beam[0].text for beam in engine.translate_texts(SOURCES)] == expected
 
 
 @each_family
@@ -69,7 +69,7 @@ def test_a_score_is_the_models_log_probability_under_the_right_tags(once, family
 @each_library
 def test_the_search_and_the_scorer_agree(once, family, library):
     engine = load_engine(str(toy_model(once, family, library)), "de", "en")
-    beams = engine.translate(SOURCES)
+    beams = engine.translate_texts(SOURCES)
     assert [len(beam) for beam in beams] == [4] * len(SOURCES)
     best = [beam[0] for beam in beams]
     assert not any(hypothesis.cut for hypothesis in best)
@@ -95,7 +95,7 @@ def test_a_source_past_the_models_positions_is_marked_as_cut(once, family, libra
     engine = load_engine(str(toy_model(once, family, library)), "de", "en", beam=1)
     long = " ".join(toy_lines("train.xx")[:300])
     assert engine.fits(SOURCES[0]) and not engine.fits(long)
-    assert engine.translate([long])[0][0].cut
+    assert engine.translate_texts([long])[0][0].cut
     assert engine.score([long], [long])[0] < 0
     assert engine.unreadable("a Ж.") == engine.unwritable("a Ж.") == "Ж"
 

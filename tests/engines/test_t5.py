@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 from toy_models import T5, converted_t5, linked_copy
 
 from fairseq_rare._api.loading import load_engine
+from fairseq_rare._engines.engine import Request
 from fairseq_rare._errors import RareError
-from fairseq_rare._rare.methods.swaps import Hints
 
 SOURCES = ["Is the house small?", "Hello!", "The children, who were tired, went home early."]
 
@@ -29,7 +29,7 @@ def engine(request, converted):
 
 
 def best(engine, sources):
-    return [beam[0].text for beam in engine.translate(sources)]
+    return [beam[0].text for beam in engine.translate_texts(sources)]
 
 
 def test_each_engine_writes_what_its_library_does(converted):
@@ -49,7 +49,7 @@ def test_each_engine_writes_what_its_library_does(converted):
 
 
 def test_an_unk_stays_in_its_word_and_is_scored_as_it_was_written(engine):
-    (beam,) = engine.translate(["Open the file."])
+    (beam,) = engine.translate_texts(["Open the file."])
     assert beam[0].text == "<unk>ffnen Sie die Datei."
     assert len(beam) == 4
     scores = engine.score(["Open the file."] * 2, [hypothesis.text for hypothesis in beam[:2]])
@@ -60,13 +60,16 @@ def test_an_unk_stays_in_its_word_and_is_scored_as_it_was_written(engine):
 def test_a_translation_does_not_depend_on_its_batch(engine):
     alone = [best(engine, [source])[0] for source in SOURCES]
     assert best(engine, [*SOURCES[::-1], SOURCES[0]]) == [*alone[::-1], alone[0]]
-    assert engine.translate([]) == engine.score([], []) == []
+    assert engine.translate_texts([]) == engine.score([], []) == []
 
 
 def test_a_search_that_loops_is_cut_at_the_same_length_in_any_batch(converted):
     engine = load_engine(str(converted), "en", "de", beam=1)
     looping, long = "no " * 20, "The children went home early and the dog slept. " * 4
-    alone, (beside, other) = engine.translate([looping])[0], engine.translate([looping, long])
+    alone, (beside, other) = (
+        engine.translate_texts([looping])[0],
+        engine.translate_texts([looping, long]),
+    )
     assert alone[0].cut and not other[0].cut
     assert (beside[0].text, beside[0].length) == (alone[0].text, alone[0].length)
 
@@ -100,7 +103,7 @@ def test_a_pair_that_t5_lacks_is_refused(converted):
 
 
 def test_a_hint_narrows_the_beam_of_its_own_source_only(engine):
-    beams = engine.translate([SOURCES[0]] * 3, [Hints(beam=2), Hints(), Hints(beam=9)])
+    beams = engine.translate([Request(SOURCES[0], beam) for beam in (2, None, 9)])
     assert list(map(len, beams)) == [2, 4, 4]
 
 
@@ -129,7 +132,7 @@ def test_ctranslate2_needs_no_torch_and_prints_nothing(converted):
 import sys
 sys.modules.update(torch=None, transformers=None, fairseq=None)
 from fairseq_rare._api.loading import load_engine
-print(load_engine({str(converted)!r}, "en", "de").translate(["Thank you."])[0][0].text)
+print(load_engine({str(converted)!r}, "en", "de").translate_texts(["Thank you."])[0][0].text)
 for model in ({T5!r}, sys.executable):
     try:
         load_engine(model, "en", "de")
@@ -144,5 +147,5 @@ for model in ({T5!r}, sys.executable):
 
 
 def test_a_cached_model_prints_nothing(engine, capfd, recwarn):
-    load_engine(T5, "en", "de").translate(["Hello."])
+    load_engine(T5, "en", "de").translate_texts(["Hello."])
     assert capfd.readouterr() == ("", "") and not recwarn

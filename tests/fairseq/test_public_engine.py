@@ -15,9 +15,9 @@ from subword_nmt import apply_bpe, learn_bpe
 from toy_models import linked_copy, toy_lines, train_sentencepiece
 
 from fairseq_rare._api.loading import load_engine
+from fairseq_rare._engines.engine import Request
 from fairseq_rare._errors import RareError
 from fairseq_rare._fairseq.fastbpe import FastBPE
-from fairseq_rare._rare.methods.swaps import Hints
 
 # Eleven, since some builds drop what is past a multiple of eight.
 SOURCES = [line.replace(" .", ".") for line in toy_lines("valid.xx")[:11]]
@@ -97,7 +97,7 @@ def sentencepiece_flags(folder):
 
 
 def assert_same(engine, texts, log_probabilities, forced=0):
-    best = [beam[0] for beam in engine.translate(SOURCES)]
+    best = [beam[0] for beam in engine.translate_texts(SOURCES)]
     assert [hypothesis.text for hypothesis in best] == texts
     means = [sum(each[forced:]) / len(each) for each in log_probabilities]
     assert [hypothesis.score for hypothesis in best] == pytest.approx(means, abs=1e-3)
@@ -124,8 +124,8 @@ def test_a_folder_like_wmt19s_is_an_ensemble_with_moses_and_bpe(plain):
 
 def test_a_narrow_search_leaves_the_next_one_its_whole_beam(plain):
     engine = load_engine(str(plain), "de", "en")
-    assert len(engine.translate(SOURCES[:1], [Hints(beam=2)])[0]) == 2
-    assert len(engine.translate(SOURCES[:1])[0]) == engine._generator.beam_size == 4
+    assert len(engine.translate([Request(SOURCES[0], beam=2)])[0]) == 2
+    assert len(engine.translate_texts(SOURCES[:1])[0]) == engine._generator.beam_size == 4
 
 
 def test_fastbpes_codes_give_the_same_translations(plain, tmp_path):
@@ -133,7 +133,7 @@ def test_fastbpes_codes_give_the_same_translations(plain, tmp_path):
     merges = (plain / "bpecodes").read_text().splitlines()[1:]
     (tmp_path / "bpecodes").write_text("".join(f"{merge} 9\n" for merge in merges))
     engines = [load_engine(str(folder), "de", "en") for folder in (plain, tmp_path)]
-    assert engines[0].translate(SOURCES) == engines[1].translate(SOURCES)
+    assert engines[0].translate_texts(SOURCES) == engines[1].translate_texts(SOURCES)
 
 
 def test_fastbpe_merges_in_the_files_order_and_knows_a_words_end(tmp_path):
@@ -160,7 +160,7 @@ def test_the_multilingual_task_gets_its_tags(multilingual, replacing):
     texts, log_probabilities = interactive(multilingual, path, *flags)
     # Where the tag is not forced the model writes it, and fairseq's text lacks it as ours does.
     if replacing:
-        assert [beam[0].text for beam in engine.translate(SOURCES)] == texts
+        assert [beam[0].text for beam in engine.translate_texts(SOURCES)] == texts
     else:
         assert_same(engine, texts, log_probabilities, forced=1)
     with pytest.raises(RareError, match="into fr, only into en"):
@@ -178,10 +178,10 @@ def test_files_laid_out_like_m2m_100s_are_found(multilingual, tmp_path):
         state["cfg"]["task"].fixed_dictionary = "/private/home/someone/dict.100langs.txt"
 
     path = edited(multilingual / "model1.pt", tmp_path / "418M.pt", as_published)
-    expected = load_engine(str(multilingual / "model1.pt"), "de", "en").translate(SOURCES)
+    expected = load_engine(str(multilingual / "model1.pt"), "de", "en").translate_texts(SOURCES)
     for options in ({}, {"lang_pairs": "language_pairs.txt"}, {"lang_pairs": "de-en"}):
         engine = load_engine(path, "de", "en", data=tmp_path / "data", options=options)
-        assert engine.translate(SOURCES) == expected
+        assert engine.translate_texts(SOURCES) == expected
 
 
 def test_nllbs_tags_for_its_corpora_do_not_stop_it_loading(multilingual, tmp_path):
@@ -195,7 +195,7 @@ def test_nllbs_tags_for_its_corpora_do_not_stop_it_loading(multilingual, tmp_pat
     engines = [
         load_engine(p, "de", "en", 1, multilingual) for p in (path, f"{multilingual}/model1.pt")
     ]
-    assert len({engine.translate(SOURCES)[0][0].text for engine in engines}) == 1
+    assert len({engine.translate_texts(SOURCES)[0][0].text for engine in engines}) == 1
 
 
 def test_mbart_ends_the_source_with_its_tag_and_starts_the_decoder_with_the_targets(once):
@@ -219,8 +219,8 @@ def test_a_checkpoint_of_2019_loads_without_its_user_dir(plain, tmp_path, monkey
     with monkeypatch.context() as old_names:
         old_names.setattr(meters.AverageMeter, "__module__", "fairseq.meters")
         path = edited(plain / "model1.pt", tmp_path / "old.pt", as_old)
-    expected = load_engine(str(plain / "model1.pt"), "de", "en").translate(SOURCES)
-    assert load_engine(path, "de", "en", data=plain).translate(SOURCES) == expected
+    expected = load_engine(str(plain / "model1.pt"), "de", "en").translate_texts(SOURCES)
+    assert load_engine(path, "de", "en", data=plain).translate_texts(SOURCES) == expected
 
 
 def test_no_code_in_a_checkpoint_is_run(plain, tmp_path):
@@ -253,7 +253,7 @@ def test_loaded_pieces_make_an_engine_that_keeps_the_generators_length_cap(plain
     )
     generator = task.build_generator(models, Namespace(beam=2, max_len_a=1, max_len_b=0))
     engine = PublicEngine(task, models, generator)
-    short, long = engine.translate(["un", "un un un"])
+    short, long = engine.translate_texts(["un", "un un un"])
     assert (short[0].length, short[0].cut, long[0].length) == (3, True, 5)
     assert (generator.max_len_a, generator.max_len_b) == (1, 0)
     assert engine.unreadable("az Ж@") == "Ж@"
@@ -300,7 +300,7 @@ def test_a_checkpoint_translates_with_nothing_on_standard_error(plain):
     program = f"""
 from fairseq_rare._api.loading import load_engine
 engine = load_engine({str(plain)!r}, "de", "en")
-print(len(engine.translate({SOURCES!r})), len(engine.score({SOURCES!r}, {SOURCES!r})))
+print(len(engine.translate_texts({SOURCES!r})), len(engine.score({SOURCES!r}, {SOURCES!r})))
 """
     result = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
     assert (result.stdout, result.stderr) == ("11 11\n", "")

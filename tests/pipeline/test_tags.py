@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 import fairseq_rare
 from fairseq_rare._engines.engine import Engine, Hypothesis
 from fairseq_rare._pipeline.pipeline import Pipeline
+from fairseq_rare._pipeline.translation import Input
 from fairseq_rare._rare.methods.registry import METHODS
 from fairseq_rare._rare.tokenizer import Tokenizer
 from fairseq_rare._rare.translating.lexical import LexicalRewriter
@@ -234,7 +235,8 @@ def test_what_an_article_attends_to_moves_no_tag(resources, attended, source, ex
         alignment = np.eye(4)[[0, 2, attended, 1, 3]]
 
     class OneSentence(Engine):
-        def translate(self, sources, hints=None):
+        def translate(self, requests):
+            sources = [request.text for request in requests]
             whole = Attending("Anna finds the cat .")
             return [[whole if len(text.split()) == 4 else Hypothesis("house")] for text in sources]
 
@@ -243,7 +245,7 @@ def test_what_an_article_attends_to_moves_no_tag(resources, attended, source, ex
         detokenize = Tokenizer.of(resources.target.style).detokenize
 
     pipeline = Pipeline(OneSentence(), LexicalRewriter(METHODS["unk"](resources), Tokenizers))
-    (result,) = pipeline.translate([source.format(xx("Anna"), xx("cat"), xx("finds"))], [None])
+    (result,) = pipeline.translate([Input(source.format(xx("Anna"), xx("cat"), xx("finds")))])
     assert (result.text, list(result.review)) == (expected, [])
 
 

@@ -12,6 +12,7 @@ from protected_examples import CASES
 import fairseq_rare
 from fairseq_rare._engines.function import FunctionEngine
 from fairseq_rare._pipeline.pipeline import Pipeline
+from fairseq_rare._pipeline.translation import Input
 from fairseq_rare._rare.methods.zero import Zero
 from fairseq_rare._rare.translating.lexical import LexicalRewriter
 from fairseq_rare._terms.glossary import Entry, Glossary
@@ -107,7 +108,7 @@ def test_a_second_try_with_another_substitute_mends_a_sentence(resources):
 
     pipeline = Pipeline(FunctionEngine(forgetful), LexicalRewriter(Zero(resources), None))
     glossary = Glossary([Entry(xx("oyster"), ("pearl",), 1)], "terms", "xx")
-    (result,) = pipeline.translate([xx("dog oyster sees .")], [glossary])
+    (result,) = pipeline.translate([Input(xx("dog oyster sees ."), glossary)])
     assert (result.text, result.review) == ("the dog sees a pearl .", [])
     assert len(seen) == len(set(seen)) == 2
 

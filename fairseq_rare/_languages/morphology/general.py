@@ -8,8 +8,8 @@ from os.path import commonprefix
 
 import regex
 
+from ..._text.scripts import UNSPACED
 from ..._text.style import Style
-from ..codes import UNSPACED
 from ..grammar import article_for
 from ..lemmas import lemmas, listed_forms
 from .analysis import Analysis, Joined

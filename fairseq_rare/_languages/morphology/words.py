@@ -9,7 +9,7 @@ from functools import lru_cache
 
 import regex
 
-from ..codes import UNSPACED
+from ..._text.scripts import UNSPACED
 
 HYPHENS = "-\u2010\u2011"
 _WORD = regex.compile(rf"(?V1)[[\p{{L}}\p{{M}}\p{{N}}]--[{UNSPACED}]]+|[^\s{HYPHENS[1:]}\-]")

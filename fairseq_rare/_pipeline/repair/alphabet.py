@@ -8,13 +8,14 @@ from collections.abc import Iterator
 import regex
 
 from ..._engines.engine import Engine
-from ..._languages.codes import UNSPACED, script_of_language
+from ..._languages.codes import script_of_language
 from ..._languages.lemmas import is_word
 from ..._rare.resources.lexicon import Lexicon
+from ..._text.edits import masked
 from ..._text.kinds import Kind
+from ..._text.scripts import UNSPACED
 from ..._text.spans import Span
 from ..segments import Sentence
-from ..splice import masked
 
 _UNIT = regex.compile(rf"[[\p{{L}}\p{{M}}]--[{UNSPACED}]]++|\X", regex.V1)
 _NOT_LATIN = r"[\p{L}--[\p{Latin}\p{Common}]][\p{L}\p{M}--\p{Latin}]*+"
@@ -64,7 +65,7 @@ class SourceAlphabet:
 
     def damaged(self, sentence: Sentence, output: str) -> Iterator[Span]:
         """The names and signs that have lost characters, where the engine could not foretell it."""
-        if self._engine.unreadable("") is not None:
+        if self._engine.knows_alphabet:
             return
         prose = masked(sentence.text, [range(s.start, s.end) for s in sentence.spans])
         for match in _FRAGILE.finditer(prose):

@@ -6,11 +6,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from ..._numbers import Number, locate_numbers, says_currency, stray_numbers
+from ..._text.edits import Edit, masked
 from ..._text.kinds import Kind
 from ..._text.protected import is_count
+from ..._text.scripts import LETTER
 from ..._text.spans import Span
 from ..segments import Sentence
-from ..splice import CLOSING, LETTER, Edit, masked, occurrences, spaced_as_in_source
+from ..splice import CLOSING, occurrences, spaced_as_in_source
 from .stand_ins import LEFT_OUT, stand_in_places
 
 

@@ -34,7 +34,7 @@ class RepairingRewriter(Rewriter):
         self._source_lang, self._target_lang = source_lang, target_lang
         self._alphabet = SourceAlphabet(engine, source_lang, lexicon)
         filler = UnknownFiller(engine, target_lang, lexicon)
-        self._model = Model(self._alphabet, filler, target_lang, engine.score([], []) is not None)
+        self._model = Model(self._alphabet, filler, target_lang, engine.has_scores)
         self._terms = TermRepair(engine, self._model, source_lang)
         self._numbers = lru_cache(maxsize=1)(self._find_numbers)  # `wordings` follows `annotate`
 

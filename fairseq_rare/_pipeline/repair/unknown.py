@@ -31,7 +31,7 @@ class UnknownFiller:
             return output
         if UNK in output:
             return str(_WORD_WITH_UNK.sub(lambda match: self._word(match, source), output))
-        return self._first_letter(output, source) if self._engine.unwritable("") is None else output
+        return self._first_letter(output, source) if not self._engine.knows_alphabet else output
 
     def _word(self, match: regex.Match[str], source: str) -> str:
         parts, output = match[0].split(UNK), match.string
@@ -75,7 +75,11 @@ class UnknownFiller:
 
     def _unwritable(self, characters: str) -> str:
         found = self._engine.unwritable(characters)
-        return "".join(c for c in characters if not c.isascii()) if found is None else found
+        return (
+            "".join(c for c in characters if not c.isascii())
+            if not self._engine.knows_alphabet
+            else found
+        )
 
     def _is_word(self, word: str) -> bool:
         return bool(self._lexicon and self._lexicon.backward.count(word)) or is_word(

@@ -9,10 +9,12 @@ from ..._engines.engine import Hypothesis
 from ..._numbers import Number
 from ..._rare.formats.records import Record, untouched_record
 from ..._rare.methods.swaps import ReplaceStatus, RestoreStatus
+from ..._text.edits import masked
 from ..._text.kinds import UNK
+from ..._text.scripts import LETTER
 from ..._text.spans import Span
 from ..segments import Sentence
-from ..splice import LETTER, forced_reason, masked, splice
+from ..splice import forced_reason, splice
 from ..wording import Candidate, Wording
 from .alphabet import SourceAlphabet
 from .check import Findings, find_spans

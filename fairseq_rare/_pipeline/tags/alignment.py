@@ -11,10 +11,10 @@ from functools import cached_property
 
 import regex
 
-from ..._languages.codes import UNSPACED
+from ..._text.edits import Placed
 from ..._text.kinds import Kind
+from ..._text.scripts import UNSPACED
 from ..result import Piece
-from ..wording import Placed
 
 _TOKEN = regex.compile(rf"[{UNSPACED}]\p{{M}}*+|\d++|[\w--[\d{UNSPACED}]]++|(?!\s)\X", regex.V1)
 _SAME_MARK = str.maketrans("“”„«»「」『』‘’‚‹›。、–—【】", '"' * 9 + "'" * 5 + ".,--[]")

@@ -5,9 +5,9 @@ from __future__ import annotations
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 
+from ..._text.edits import Placed
 from ..._text.tags import TagPair
 from ..result import Piece, Result, all_pairs
-from ..wording import Placed
 from .alignment import Alignment, Place, Tokens
 
 _BRACKETS = {"(": ")", "[": "]", '"': '"'}

@@ -157,9 +157,9 @@ def _rescore(searches: Sequence[_Search], engine: Engine) -> None:
     asked = [(search, fit) for search in searches for fit in search.fits[:_RIVALS]]
     sources = [_marked(s.alignment.source, s.phrase, s.marks) for s, _ in asked]
     targets = [_marked(s.alignment.output, fit.run, s.marks) for s, fit in asked]
-    if not asked or (scores := engine.score(sources, targets)) is None:
+    if not asked or not engine.has_scores:
         return
-    found = iter(scores)
+    found = iter(engine.score(sources, targets))
     for search in searches:
         own = [(fit, next(found)) for fit in search.fits[:_RIVALS]]
         best = max(score for _, score in own)

@@ -9,11 +9,10 @@ from itertools import accumulate, repeat
 
 import regex
 
+from ..._text.edits import Edit, Placed, apply_edits, masked
 from ..._text.kinds import Kind
 from ..._text.tags import TagPair
 from ..result import Result, all_pairs
-from ..splice import Edit, apply_edits, masked
-from ..wording import Placed
 from .nesting import Insertion
 
 _SHOWS_MARKUP = regex.compile(r"</[\w:.-]++\s*+>|/>|&#?\w++;")

@@ -11,8 +11,9 @@ import regex
 
 from ..._numbers import find_numbers, write_number
 from ..._pipeline.segments import Sentence
-from ..._pipeline.splice import Edit, Spliced, spaced_as_in_source, splice
+from ..._pipeline.splice import Spliced, spaced_as_in_source, splice
 from ..._terms.term import Term
+from ..._text.edits import Edit
 from ..._text.kinds import Kind, kind_of
 from ..._text.protected import is_count
 from ..._text.spans import Span

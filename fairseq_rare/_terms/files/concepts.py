@@ -12,7 +12,7 @@ from functools import lru_cache
 import regex
 
 from ..._errors import RareError, error_at
-from ..._languages.codes import UNSPACED
+from ..._text.scripts import UNSPACED
 from ..glossary import Entry
 
 logger = logging.getLogger(__name__)

@@ -81,7 +81,7 @@ class CommonWords:
             [frame.format(word=word, stem=_stem(word)) for frame in _FRAMES[part]]
             for word in _WORDS[part]
         ]
-        beams = iter(self._engine.translate([text for row in rows for text in row]))
+        beams = iter(self._engine.translate_texts([text for row in rows for text in row]))
         return [self._steady(part, row, [next(beams) for _ in row]) for row in rows]
 
     def _steady(

@@ -7,11 +7,12 @@ from dataclasses import dataclass, field
 
 from ...._languages.morphology import morphology_of
 from ...._terms.term import Term, locate_terms
+from ...._terms.writing import EngineWord
+from ...._text.edits import masked
 from ...._text.spans import Span
 from ...segments import Sentence
-from ...splice import masked
 from ..stand_ins import stand_in_places
-from .own_words import OwnWords, Sighting
+from .own_words import OwnWords
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,7 @@ class TermStandIn:
 class TermFindings:
     kept: dict[Term, range] = field(default_factory=dict)
     """The model wrote these, and they stay as they are."""
-    sighted: dict[Term, Sighting] = field(default_factory=dict)
+    sighted: dict[Term, EngineWord] = field(default_factory=dict)
     """These are to be written in place of another word."""
     forced: list[Term] = field(default_factory=list)
     """Those of `sighted` that take the place of a wrong translation."""
@@ -63,7 +64,7 @@ def find_terms(
         else:
             places = [] if stand_in.is_target else stand_in_places(stand_in.text, rest)
         if places:
-            found.sighted[term] = Sighting(places[0], stand_in.translation)
+            found.sighted[term] = EngineWord(places[0], stand_in.translation)
             found.repeats.update({term: places[1:]} if places[1:] else {})
     left = [term for term in terms_of(sentence.spans) if term not in stand_ins]
     given = [term for term, stand_in in stand_ins.items() if stand_in.is_target]
@@ -72,7 +73,7 @@ def find_terms(
     for term, place in locate_terms(wanted, len(sentence.text), rest, lang).items():
         # A verb that came through has the form, and the place for its particle, that it needs.
         if term in given and morphology_of(lang).analyse(term.target).part_of_speech != "verb":
-            found.sighted[term] = Sighting(place, term.target)
+            found.sighted[term] = EngineWord(place, term.target)
         else:
             found.kept[term] = place
     missing = [term for term in left if term not in found.kept]

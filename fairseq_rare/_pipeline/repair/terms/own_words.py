@@ -3,26 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 import regex
 
 from ...._engines.engine import Engine
 from ...._languages.morphology import morphology_of
 from ...._terms.term import Term, forbidden_places, places_of
+from ...._terms.writing import EngineWord
 
 _MOST_KEPT = 20_000
 _SHORTEST_GUESS = 3
 """Low in the beam, a shorter word is an article or a conjunction."""
-
-
-@dataclass(frozen=True)
-class Sighting:
-    """A word of the output that stands for a term."""
-
-    place: range
-    lemma: str = ""
-    """Its dictionary form. Empty for a code or a copy of the source, which shows no grammar."""
 
 
 class OwnWords:
@@ -38,7 +29,7 @@ class OwnWords:
         if len(self._translations) > _MOST_KEPT:
             self._translations.clear()
         new = sorted({term.lemma or term.text for term in terms} - self._translations.keys())
-        for source, beam in zip(new, self._engine.translate(new) if new else [], strict=True):
+        for source, beam in zip(new, self._engine.translate_texts(new) if new else [], strict=True):
             texts = [hypothesis.text.strip(" .:") for hypothesis in beam]
             texts = [t for k, t in enumerate(texts) if len(t) >= (_SHORTEST_GUESS if k else 1)]
             # "Das Projekt" beside "Projekt" would take the article with it.
@@ -54,20 +45,20 @@ class OwnWords:
         spellings = (each for text in self._of(term) for each in _spellings(text))
         return any(places_of(term, t, own, self._lang) for own in spellings for t in term.targets)
 
-    def sightings(self, term: Term, output: str) -> list[Sighting]:
+    def sightings(self, term: Term, output: str) -> list[EngineWord]:
         """Those of the likeliest wrong translation that `output` has: forbidden, own or copied."""
         find = morphology_of(self._lang).find
         banned = forbidden_places(term, output, self._lang)
         for word in term.forbidden:
             if places := [place for place in find(word, output) if place in banned]:
-                return [Sighting(place, word) for place in places]
+                return [EngineWord(place, word) for place in places]
         for word in (each for text in self._of(term) for each in _spellings(text)):
             if places := find(word, output):
                 is_copy = word.lower() == (term.lemma or term.text).lower()
-                return [Sighting(place, "" if is_copy else word) for place in places]
+                return [EngineWord(place, "" if is_copy else word) for place in places]
         copy = "[ -]".join(map(regex.escape, term.text.split()))
         copies = regex.finditer(rf"(?i)(?<!\p{{Latin}}){copy}(?!\p{{Latin}})", output)
-        return [Sighting(range(*match.span())) for match in copies]
+        return [EngineWord(range(*match.span())) for match in copies]
 
     def _of(self, term: Term) -> list[str]:
         if (term.lemma or term.text) not in self._translations:

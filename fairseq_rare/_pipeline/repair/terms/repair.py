@@ -9,9 +9,9 @@ from ...._languages.morphology import morphology_of
 from ...._numbers import Number
 from ...._rare.methods.swaps import Hints
 from ...._terms.term import Term, places_of
+from ...._text.edits import masked
 from ...._text.spans import Span
 from ...segments import Sentence
-from ...splice import masked
 from ...wording import Candidate, passed_or_least_faulty
 from ..stand_ins import choose_stand_ins, neutral_stand_ins
 from ..wording import Checked, Model, StandInWording
@@ -26,7 +26,7 @@ Tries = Sequence[Sequence[Candidate]]
 _NARROW = Hints(beam=2)
 """For a term's second try, which seldom needs the rest of the beam. A third gets all of it."""
 _HOPELESS = 2.5
-"""With a greater handicap, a form wins once in a hundred times, and is not worth scoring."""
+"""With a greater penalty, a form wins once in a hundred times, and is not worth scoring."""
 
 
 class TermRepair:
@@ -121,8 +121,8 @@ class TermRepair:
                 )
             ]
         )
-        least = min(finalist.handicap for finalist in finalists)
-        return [finalist for finalist in finalists if finalist.handicap - least <= _HOPELESS]
+        least = min(finalist.penalty for finalist in finalists)
+        return [finalist for finalist in finalists if finalist.penalty - least <= _HOPELESS]
 
     def _doubted(self, first: Checked) -> list[Term]:
         """The terms that passed, though the model has another word for them."""

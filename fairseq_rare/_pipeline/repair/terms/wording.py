@@ -9,16 +9,16 @@ from itertools import islice
 from ...._numbers import Number
 from ...._terms.term import Term
 from ...._terms.writing import Writing, writings
+from ...._text.edits import Edit, masked
 from ...._text.spans import Span
 from ...segments import Sentence
-from ...splice import Edit, masked
 from ..check import Findings, find_spans, removal
 from ..wording import Checked, Model, StandInWording
 from .finding import TermFindings, TermStandIn, find_terms
 from .own_words import OwnWords
 
 _EXCHANGED = 1.5
-"""The handicap of a sentence that the model wrote around another word than the term."""
+"""The penalty of a sentence that the model wrote around another word than the term."""
 
 
 @dataclass(frozen=True)
@@ -91,7 +91,7 @@ class TermWording(StandInWording):
                 self.checked(
                     candidate.hypothesis, output, self._with(output, others, terms, writing)
                 ),
-                handicap=writing.handicap + _EXCHANGED * is_exchanged,
+                penalty=writing.penalty + _EXCHANGED * is_exchanged,
             )
             for writing in islice(
                 self._writings(output, others, terms), None if self._model.scores else 1
