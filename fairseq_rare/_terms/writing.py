@@ -37,6 +37,19 @@ class Writing:
     """How much better the model must like it than the first, in log probability."""
 
 
+def can_write(
+    term: Term, engine_word: EngineWord, translation: str, source_lang: str, target_lang: str
+) -> bool:
+    """Whether we can make the form of the term that the sentence needs in that word's place."""
+    if not term.inflects(term.target):
+        return True
+    morphology = morphology_of(target_lang)
+    part_of_speech = morphology.analyse(term.target).part_of_speech
+    if engine_word.lemma and part_of_speech != "other":
+        return part_of_speech == morphology.analyse(engine_word.lemma).part_of_speech
+    return part_of_speech == "noun" or not term.lemma
+
+
 def writings(
     sightings: dict[Term, EngineWord],
     output: str,

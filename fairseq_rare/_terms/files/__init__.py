@@ -31,23 +31,42 @@ _SAMPLE = 1000
 
 
 def read_glossary(
-    path: Path, source_lang: str, target_lang: str, words: tuple[Container[str], ...] = ((), ())
+    paths: Path | Sequence[Path],
+    source_lang: str,
+    target_lang: str,
+    words: tuple[Container[str], ...] = ((), ()),
 ) -> Glossary:
-    """`words` are the source's and the target's, by which a wrong layout is noticed."""
-    entries = read_entries(path, source_lang, target_lang)
-    head = entries[:_SAMPLE]
-    _check_one_column(head, path, *words)
-    if _evidence(head, *words[::-1]) > 2 * _evidence(head, *words):
-        logger.warning(
-            "%s: the columns look swapped; put %s first, or name them in a first row (%s, %s)",
-            *(path, source_lang, target_lang, source_lang),
-        )
-    return Glossary(entries, str(path), source_lang)
+    """Read one glossary from one file or several.
+
+    `words` are the source's and the target's, by which a wrong layout is noticed.
+    """
+    if isinstance(paths, Path):
+        paths = [paths]
+    concepts: list[Concept] = []
+    for path in paths:
+        own = list(_concepts(path, LanguagePair(source_lang, target_lang)))
+        head = _entries_of(own, path, source_lang, target_lang)[:_SAMPLE]
+        _check_one_column(head, path, *words)
+        if _evidence(head, *words[::-1]) > 2 * _evidence(head, *words):
+            logger.warning(
+                "%s: the columns look swapped; put %s first, or name them in a first row (%s, %s)",
+                *(path, source_lang, target_lang, source_lang),
+            )
+        concepts += own
+    name = ", ".join(str(path) for path in paths)
+    return Glossary(merge(concepts, name, warn=False), name, source_lang)
 
 
 def read_entries(path: Path, source_lang: str, target_lang: str) -> list[Entry]:
     """One for each source term, in the order of the file, which is read once and may be a pipe."""
-    entries = merge(_concepts(path, LanguagePair(source_lang, target_lang)), str(path))
+    concepts = _concepts(path, LanguagePair(source_lang, target_lang))
+    return _entries_of(concepts, path, source_lang, target_lang)
+
+
+def _entries_of(
+    concepts: Iterable[Concept], path: Path, source_lang: str, target_lang: str
+) -> list[Entry]:
+    entries = merge(concepts, str(path))
     if not entries:
         raise RareError(
             f"{path}: has no entries that translate {source_lang} into {target_lang}; export it "

@@ -67,7 +67,7 @@ def clean(text: str) -> str:
     return " ".join(text.replace("\u200b", " ").replace("\ufeff", "").split())
 
 
-def merge(concepts: Iterable[Concept], name: str) -> list[Entry]:
+def merge(concepts: Iterable[Concept], name: str, warn: bool = True) -> list[Entry]:
     by_term: dict[str, list[tuple[str, Concept]]] = {}
     pairs = 0
     for concept in concepts:
@@ -79,7 +79,7 @@ def merge(concepts: Iterable[Concept], name: str) -> list[Entry]:
         for term in concept.sources:
             by_term.setdefault(_key(term), []).append((term, concept))
     entries = [entry for entry in map(_entry, by_term.values()) if entry]
-    if 0 < len(entries) < len(by_term):
+    if warn and 0 < len(entries) < len(by_term):
         logger.warning(
             "%s: %d of its %d terms have no allowed translation, and are left to the model",
             *(name, len(by_term) - len(entries), len(by_term)),
