@@ -1,10 +1,11 @@
-"""Say why a person should look at a restored sentence."""
+"""Find the faults of a restored sentence: what was forced in, dropped, unknown or made false."""
 
 from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator
 
+from ..._checks.faults import Fault, FaultKind
 from ..._text.kinds import HAN, UNK, Kind, is_punctuation, is_reserved
 from .swaps import Outcome, Output, Replacement, ReplaceStatus, Restoration, RestoreStatus, Swap
 
@@ -12,59 +13,97 @@ _NOT_RESTORED = (RestoreStatus.NOT_IN_LEXICON, RestoreStatus.NO_ENTRY, RestoreSt
 _DROPPED = (RestoreStatus.NOT_TRANSLATED, RestoreStatus.NOT_ATTENDED)
 
 
-def reasons(replacement: Replacement, output: Output, restoration: Restoration) -> list[str]:
-    """A short phrase for each word that was forced in, dropped, left untranslated or made false.
+def faults_of(replacement: Replacement, output: Output, restoration: Restoration) -> list[Fault]:
+    """Return the distinct faults of a sentence, or an empty list if it is sound.
 
-    The list is empty for a sound sentence.
+    `replacement` is what the model read, `output` what it wrote, and `restoration` what the
+    method made of that. A fault that rests on attention or on the lexicon is not `certain`,
+    since the model may have said the same thing in other words.
     """
-    found: list[str] = []
-    parts = defaultdict(list)
+    faults: list[Fault] = []
     for position, swap in replacement.swaps.items():
-        parts[replacement.source[replacement.spans[position].start]].append(swap.word)
-        if outcome := restoration.outcomes.get(position):
-            found += _about(_source(replacement, position), swap, outcome)
-    for source, words in parts.items():
-        if len(source) > 1 and HAN.fullmatch(source) and set(words) == set(source):
-            found.append(f"'{source}' was translated character by character")
-    found += [f"'{_source(replacement, p)}' was dropped by the model" for p in restoration.omitted]
-    found += [f"the model wrote '{n}', which the source does not say" for n in restoration.invented]
+        outcome = restoration.outcomes.get(position)
+        if outcome is not None:
+            word = _as_in_source(replacement, position)
+            faults += _faults_of_substitute(word, swap, outcome)
+            faults += _faults_of_translation(word, swap, outcome)
+    faults += _words_split_into_characters(replacement)
+    for position in restoration.omitted:
+        word = _as_in_source(replacement, position)
+        faults.append(_unclear(FaultKind.DROPPED_WORD, f"'{word}' was dropped by the model"))
+    for number in restoration.invented:
+        message = f"the model wrote '{number}', which the source does not say"
+        faults.append(Fault(FaultKind.NUMBER, message))
     if UNK in restoration.words and UNK not in replacement.source:
-        found.append(f"the model wrote {UNK}")
+        faults.append(Fault(FaultKind.UNKNOWN_WORD, f"the model wrote {UNK}"))
     if replacement.words and not output.words:
-        found.append("the model wrote nothing")
-    return list(dict.fromkeys(found))
+        faults.append(Fault(FaultKind.EMPTY, "the model wrote nothing"))
+    return list(dict.fromkeys(faults))
 
 
-def _source(replacement: Replacement, position: int) -> str:
-    """The word as the source spells it, where another form of it was looked up."""
-    span, word = replacement.spans[position], replacement.original(position)
-    source = " ".join(replacement.source[span.start : span.stop])
-    return word if word in source else source
+def reasons(replacement: Replacement, output: Output, restoration: Restoration) -> list[str]:
+    """Return the messages of the sentence's faults."""
+    messages = [fault.message for fault in faults_of(replacement, output, restoration)]
+    return list(dict.fromkeys(messages))
 
 
-def _about(word: str, swap: Swap, outcome: Outcome) -> Iterator[str]:
+def _unclear(kind: FaultKind, message: str) -> Fault:
+    return Fault(kind, message, certain=False)
+
+
+def _as_in_source(replacement: Replacement, position: int) -> str:
+    """Return a word as the source spells it, even if another form of it was looked up."""
+    span = replacement.spans[position]
+    source_words = " ".join(replacement.source[span.start : span.stop])
+    word = replacement.original(position)
+    if word in source_words:
+        return word
+    return source_words
+
+
+def _faults_of_substitute(word: str, swap: Swap, outcome: Outcome) -> Iterator[Fault]:
+    """Report a substitute whose translation is still in the output, or never was."""
     if outcome.false_word:
-        yield f"'{outcome.false_word}' may be false: it comes from the substitute for '{word}'"
+        message = f"'{outcome.false_word}' may be false: it comes from the substitute for '{word}'"
+        yield _unclear(FaultKind.FALSE_WORD, message)
     elif outcome.status in _NOT_RESTORED and swap.status is ReplaceStatus.SUBSTITUTED:
-        yield f"'{word}' was replaced and not restored"
+        yield _unclear(FaultKind.FALSE_WORD, f"'{word}' was replaced and not restored")
     elif outcome.status in _DROPPED and not is_punctuation(word):
-        yield f"'{word}' was dropped by the model"
+        message = f"'{word}' was dropped by the model"
+        yield Fault(FaultKind.DROPPED_WORD, message, certain=swap.must_arrive)
+
+
+def _faults_of_translation(word: str, swap: Swap, outcome: Outcome) -> Iterator[Fault]:
+    """Report a rare word whose own translation was forced in, or is not known."""
     if outcome.status is RestoreStatus.INSERTED:
-        yield f"'{word}' was put in by force"
+        yield _unclear(FaultKind.FORCED, f"'{word}' was put in by force")
     elif outcome.status is RestoreStatus.NOT_REPLACED and swap.substitute == UNK:
-        yield f"'{word}' was read by the model as {UNK}"
+        yield _unclear(FaultKind.UNKNOWN_WORD, f"'{word}' was read by the model as {UNK}")
     elif outcome.translation and _is_untranslated(swap, outcome):
-        in_pinyin = HAN.fullmatch(swap.word) and not HAN.search("".join(outcome.translation))
-        yield f"'{word}' has no known translation and was " + (
-            "written in pinyin" if in_pinyin else "copied"
-        )
+        how = "copied"
+        if HAN.fullmatch(swap.word) and not HAN.search("".join(outcome.translation)):
+            how = "written in pinyin"
+        yield _unclear(FaultKind.UNKNOWN_WORD, f"'{word}' has no known translation and was {how}")
 
 
 def _is_untranslated(swap: Swap, outcome: Outcome) -> bool:
+    """Tell whether an ordinary word was copied or romanised for want of a translation."""
     if swap.given or swap.kind is not Kind.WORD or is_reserved(swap.word):
         return False
-    # The paper's methods do not tell kinds, and copy whatever has no entry.
-    copied = outcome.status is RestoreStatus.LOOKED_UP and outcome.translation == (swap.word,)
-    return swap.translation is not None or (
-        copied and swap.word.isalpha() and not swap.word[0].isupper()
-    )
+    if swap.translation is not None:
+        return True
+    # The paper's methods do not tell names from words, and copy whatever has no entry.
+    was_copied = outcome.status is RestoreStatus.LOOKED_UP and outcome.translation == (swap.word,)
+    return was_copied and swap.word.isalpha() and not swap.word[0].isupper()
+
+
+def _words_split_into_characters(replacement: Replacement) -> Iterator[Fault]:
+    """Report each Chinese word of which the model read only the single characters."""
+    parts_by_word: dict[str, set[str]] = defaultdict(set)
+    for position, swap in replacement.swaps.items():
+        word = replacement.source[replacement.spans[position].start]
+        parts_by_word[word].add(swap.word)
+    for word, parts in parts_by_word.items():
+        if len(word) > 1 and HAN.fullmatch(word) and parts == set(word):
+            message = f"'{word}' was translated character by character"
+            yield _unclear(FaultKind.UNKNOWN_WORD, message)
