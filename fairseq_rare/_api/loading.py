@@ -48,6 +48,8 @@ def load_engine(
             from .._fairseq.public_loading import load_checkpoints
         return load_checkpoints(checkpoints, source_lang, target_lang, beam, data, options)
 
+    options = dict(options)
+    cpu = bool(options.pop("cpu", False))
     if options:
         raise UsageError(
             f"{model}: only a fairseq checkpoint takes the option {', '.join(options)}; "
@@ -60,13 +62,13 @@ def load_engine(
         with needs("ctranslate2"):
             from .._engines.ctranslate2 import CTranslate2Engine
 
-            return CTranslate2Engine(model, folder, source_lang, target_lang, beam)
+            return CTranslate2Engine(model, folder, source_lang, target_lang, beam, cpu)
 
     _check_transformers_folder(model, folder)
     with needs("transformers"):
         from .._engines.transformers import TransformersEngine
 
-        return TransformersEngine(model, folder, source_lang, target_lang, beam)
+        return TransformersEngine(model, folder, source_lang, target_lang, beam, cpu)
 
 
 @contextmanager

@@ -26,7 +26,7 @@ _LIMIT, _MULTILINGUAL_LIMIT = 512, 1024
 
 class CTranslate2Engine(SubwordEngine):
     def __init__(
-        self, name: str, folder: Path, source_lang: str, target_lang: str, beam: int
+        self, name: str, folder: Path, source_lang: str, target_lang: str, beam: int, cpu: bool
     ) -> None:
         config = read_settings(folder / "config.json")
         tokenizer = FolderTokenizer(name, folder)
@@ -48,7 +48,7 @@ class CTranslate2Engine(SubwordEngine):
         ctranslate2.set_log_level(max(log_level, logging.ERROR))
         try:
             with reading(name):
-                device = "cuda" if ctranslate2.get_cuda_device_count() else "cpu"
+                device = "cuda" if not cpu and ctranslate2.get_cuda_device_count() else "cpu"
                 # Batches side by side use the cores better than threads inside one batch do.
                 threads = math.isqrt(core_count())
                 self.workers = core_count() // threads if device == "cpu" else 1

@@ -28,7 +28,7 @@ _LOGITS_AT_ONCE = 2**26
 
 class TransformersEngine(SubwordEngine):
     def __init__(
-        self, name: str, folder: Path, source_lang: str, target_lang: str, beam: int
+        self, name: str, folder: Path, source_lang: str, target_lang: str, beam: int, cpu: bool
     ) -> None:
         # transformers reads a sentencepiece model with it, and else blames the lack of tiktoken.
         if not holds_any(folder, ["tokenizer.json", "vocab.json"]) and not is_protobuf_available():
@@ -50,7 +50,7 @@ class TransformersEngine(SubwordEngine):
             tokenizer, prompt, beam, getattr(config, "max_position_embeddings", _T5_LIMIT)
         )
         self._ids = tokenizer
-        self._model = model.to("cuda" if torch.cuda.is_available() else "cpu").eval()
+        self._model = model.to("cuda" if not cpu and torch.cuda.is_available() else "cpu").eval()
         self._eos, self._pad = tokenizer.library.eos_token_id, tokenizer.library.pad_token_id
         self._start, self._forced = model.generation_config.decoder_start_token_id, []
         if prompt.tag_starts_decoder:
