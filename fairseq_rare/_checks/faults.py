@@ -8,6 +8,8 @@ from enum import Enum
 
 from .._text.spans import Span
 
+MAX_QUOTED_CHARACTERS = 80
+
 
 class FaultKind(str, Enum):
     """The kinds are listed with the worst first, and lines to review are sorted by that."""
@@ -46,6 +48,18 @@ class FaultKind(str, Enum):
         return self.value
 
 
+WHOLE_TEXT_KINDS = frozenset(
+    {
+        FaultKind.EMPTY,
+        FaultKind.COMMENTARY,
+        FaultKind.UNTRANSLATED,
+        FaultKind.LOOP,
+        FaultKind.INCOMPLETE,
+        FaultKind.ADDITION,
+    }
+)
+"""A translation with one of these is broken as a whole, whatever became of its spans."""
+
 _RANKS = {kind: rank for rank, kind in enumerate(FaultKind)}
 
 
@@ -64,16 +78,29 @@ class Fault:
     correction: str | None = field(default=None, repr=False)
     """The text that would be right at `place`, if that is known."""
 
+    @property
+    def is_grave(self) -> bool:
+        """Tell whether it is known to be wrong, or was until we put it right by force."""
+        return self.certain or self.kind is FaultKind.FORCED
+
     def as_json(self) -> dict[str, str | bool]:
         return {"kind": self.kind.value, "message": self.message, "certain": self.certain}
 
 
 def severity(fault: Fault) -> tuple[bool, int]:
     """Return a key that sorts faults with the worst first."""
-    return not fault.certain, _RANKS[fault.kind]
+    return not fault.is_grave, _RANKS[fault.kind]
 
 
 def review_of(faults: Iterable[Fault]) -> list[str]:
     """Return the distinct reasons for a person to look at a translation, the worst first."""
     messages = [fault.message for fault in sorted(faults, key=severity)]
     return list(dict.fromkeys(messages))
+
+
+def quoted(text: str) -> str:
+    """Return a piece of a user's text as a message shows it: on one line, and not too long."""
+    line = " ".join(text.split())
+    if len(line) > MAX_QUOTED_CHARACTERS:
+        line = line[:MAX_QUOTED_CHARACTERS] + "…"
+    return f"'{line}'"

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from .spans import Span
@@ -55,3 +56,31 @@ def masked(text: str, ranges: Iterable[range]) -> str:
     """Return `text` at the same length, with nothing left to find in these ranges."""
     edits = [Edit(each, MASK * len(each)) for each in ranges]
     return apply_edits(text, edits)[0]
+
+
+def moved_by(placed: Iterable[Placed], edits: Sequence[Edit]) -> list[Placed]:
+    """Return where spans stand once `edits` are made, none of which may cross a span's edge."""
+    ordered = sorted(edits, key=lambda edit: (edit.old.stop, edit.old.start))
+    ends = [(edit.old.stop, edit.old.start) for edit in ordered]
+    shifts = [0]
+    for edit in ordered:
+        shifts.append(shifts[-1] + len(edit.before + edit.text + edit.after) - len(edit.old))
+    moved = []
+    for each in placed:
+        start, stop = each.output.start, each.output.stop
+        # What is inserted at either end of a span stays outside it.
+        start += shifts[bisect_right(ends, (start, start))]
+        stop += shifts[bisect_left(ends, (stop, stop))]
+        moved.append(Placed(each.span, range(start, max(start, stop))))
+    return moved
+
+
+def edited(
+    translation: str, placed: Iterable[Placed], edits: Sequence[Edit]
+) -> tuple[str, list[Placed]]:
+    """Make `edits`, and return the text with the places of all its spans, old and new."""
+    text, written = apply_edits(translation, edits)
+    rewritten = {each.span for each in written}
+    kept = [each for each in placed if each.span not in rewritten]
+    everything = moved_by(kept, edits) + written
+    return text, sorted(everything, key=lambda each: each.output.start)

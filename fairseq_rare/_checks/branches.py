@@ -1,0 +1,59 @@
+"""Check an ICU message, whose translation may have other branches than its source.
+
+Russian has four plural forms for the two of English, so neither the skeleton of such a message nor
+the number of times that a placeholder occurs in it can be compared.
+"""
+
+from __future__ import annotations
+
+import regex
+
+from .._text.edits import masked
+from .._text.icu import find_skeletons
+from .._text.kinds import Kind
+from .._text.placeholders import Placeholders
+from .._text.protected import find_protected
+from .faults import Fault, FaultKind, quoted
+
+_ARGUMENT = regex.compile(r"\{\s*(\w+)\s*,\s*(plural|selectordinal|select)\b")
+_FAULT_KINDS = {
+    Kind.PLACEHOLDER: FaultKind.PLACEHOLDER,
+    Kind.TAG: FaultKind.TAG,
+    Kind.URL: FaultKind.URL,
+}
+
+
+def has_branches(text: str) -> bool:
+    return "{" in text and _ARGUMENT.search(text) is not None
+
+
+def check_branches(source: str, translation: str, placeholders: Placeholders) -> list[Fault]:
+    """Return the faults of a translation if either it or its source has branches."""
+    if translation.count("{") - translation.count("}") != source.count("{") - source.count("}"):
+        return [Fault(FaultKind.PLACEHOLDER, "the braces of the ICU message do not match")]
+    wanted = _markup(source, placeholders)
+    found = _markup(translation, placeholders)
+    faults = []
+    for text, kind in wanted.items():
+        if text not in found:
+            faults.append(Fault(kind, f"{quoted(text)} is missing"))
+    for text, kind in found.items():
+        if text not in wanted:
+            faults.append(Fault(kind, f"{quoted(text)} is not in the source"))
+    return faults
+
+
+def without_skeleton(text: str) -> str:
+    """Return the message with all but the text of its branches masked."""
+    return masked(text, [span.place for span in find_skeletons(text)])
+
+
+def _markup(text: str, placeholders: Placeholders) -> dict[str, FaultKind]:
+    """Return the distinct arguments, placeholders, tags and URLs of a message."""
+    found = {}
+    for argument in _ARGUMENT.finditer(text):
+        found[f"{{{argument[1]}}}"] = FaultKind.PLACEHOLDER
+    for span in find_protected(without_skeleton(text), placeholders):
+        if span.kind in _FAULT_KINDS:
+            found[span.text] = _FAULT_KINDS[span.kind]
+    return found

@@ -1,0 +1,216 @@
+"""The rules that notice a translation which is plainly broken as a whole."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+import regex
+
+from .._languages.codes import language_of
+from .._languages.commentary import APOLOGISING, ENGLISH_FUNCTION_WORDS, TRANSLATING
+from .._languages.lemmas import has_words, is_word
+from .._text.scripts import UNSPACED
+from .comparison import Comparison, Rule
+from .faults import Fault, FaultKind, quoted
+
+# The limits on length were set on people's translations of WMT24 into German, Czech, Hindi and
+# Japanese, and of Wagtail's messages. A length is counted in Latin letters; see `_length`.
+MIN_LENGTH_TO_COMPARE = 24
+"""The translation of a shorter text may be of any length, as *Ja* is for *That is correct*."""
+DOUBTFUL_SHORTNESS = 0.5
+CERTAIN_SHORTNESS = 0.3
+"""A translation with less than these shares of its source's length has lost a part."""
+UNFINISHED_SHORTNESS = 0.75
+"""So has one with less than this share, if it also ends in the middle of a sentence."""
+DOUBTFUL_GROWTH = 2.0
+CERTAIN_GROWTH = 3.0
+"""A translation that is this many times as long as its source, and more, says something else."""
+GROWTH_ALLOWANCE = 25
+"""Any translation may be this much longer, since a label can need several words."""
+
+MIN_COPIED_SHARE = 0.8
+"""A translation that has this share of its source's lower-case words is untranslated."""
+MIN_WORDS_IN_SENTENCE = 4
+"""Fewer words than this may be the same in both languages, as *Status* and *open source* are."""
+
+MIN_REPEATS_IN_LOOP = 4
+MAX_LOOP_WORDS = 12
+
+_LETTER = regex.compile(r"\p{L}")
+_WORD = regex.compile(r"\w+(?:['’]\w+)?")
+_LOWER_CASE_WORD = regex.compile(r"\b\p{Ll}{2,}\b")
+_TOKEN = regex.compile(rf"[{UNSPACED}]|[^\s{UNSPACED}]+")
+_NOT_LATIN_LETTER = regex.compile(r"[\p{L}--\p{Latin}]", regex.V1)
+_HAN = regex.compile(r"\p{Han}")
+_SYLLABLE = regex.compile(r"[\p{Hiragana}\p{Katakana}\p{Hangul}\p{Ethiopic}]")
+_FULL_STOP = regex.compile(r"""(?r)[.!?。！？]["'”’»)]*\s*\Z""")
+_OPEN_END = regex.compile(r"(?r)[\p{Latin}\p{Cyrillic}\p{Greek},]\s*\Z")
+_CLOSING_MARKS = {"colon": (":", "："), "ellipsis": ("…", "...", "。。。", "・・・", "⋯")}
+
+
+def says_something(comparison: Comparison) -> Iterator[Fault]:
+    """A source with words has a translation with words, so *%d* is none of *Tray %d*.
+
+    A single short word may become a sign, as in *%d/%d* for *%d of %d*.
+    """
+    source = comparison.source
+    if not comparison.translation.strip():
+        if source.text.strip():
+            yield Fault(FaultKind.EMPTY, "the translation is empty")
+    elif not _LETTER.search(comparison.prose) and not _has_translated_span(comparison):
+        letters = len(_LETTER.findall(source.prose))
+        if letters > 3:
+            yield Fault(FaultKind.INCOMPLETE, "the translation has none of the source's words")
+
+
+def is_translated(comparison: Comparison) -> Iterator[Fault]:
+    """The source must not come back as it went in. Names may, and so may a label's few words."""
+    languages = comparison.languages
+    if languages.are_the_same:
+        return
+    words = _LOWER_CASE_WORD.findall(comparison.source.prose)
+    written = set(_WORD.findall(comparison.prose))
+    copied = [word for word in words if word in written]
+    if copied and len(copied) >= MIN_COPIED_SHARE * len(words):
+        certain = len(copied) >= MIN_WORDS_IN_SENTENCE
+        if certain or _has_foreign_word(copied, languages.target):
+            yield Fault(FaultKind.UNTRANSLATED, "the text was left untranslated", certain)
+    elif comparison.prose == comparison.source.prose and _is_foreign_text(comparison):
+        yield Fault(FaultKind.UNTRANSLATED, "the text was left untranslated", certain=False)
+
+
+def is_not_commentary(comparison: Comparison) -> Iterator[Fault]:
+    """A chat model may refuse, or explain its translation, in place of giving it.
+
+    False alarms: a text about localisation whose translation calls that translating.
+    """
+    source, translation = comparison.source.text.lower(), comparison.translation.lower()
+    if "```" in translation and "```" not in source:
+        yield Fault(FaultKind.COMMENTARY, "the translation has a code fence that the source lacks")
+    elif _has_english_of_its_own(comparison):
+        message = "the translation has English of its own, and may be a refusal"
+        yield Fault(FaultKind.COMMENTARY, message)
+    elif TRANSLATING.search(translation) and not TRANSLATING.search(source):
+        message = "the translation speaks of translating, which the source does not"
+        yield Fault(FaultKind.COMMENTARY, message, certain=_growth(comparison) > 1.5)
+    elif APOLOGISING.search(translation, 0, 30) and not APOLOGISING.search(source):
+        message = "the translation starts with an apology, and may be a refusal"
+        yield Fault(FaultKind.COMMENTARY, message, certain=False)
+
+
+def does_not_loop(comparison: Comparison) -> Iterator[Fault]:
+    """A model that has lost its way writes the same words over and over."""
+    tokens = _TOKEN.findall(comparison.prose.lower().replace(",", " "))
+    if len(tokens) < MIN_REPEATS_IN_LOOP or len(set(tokens)) > 0.75 * len(tokens):
+        return
+    repeats, phrase = _longest_repetition(tokens)
+    if repeats >= MIN_REPEATS_IN_LOOP and _LETTER.search(phrase):
+        source_tokens = _WORD.findall(comparison.source.prose.lower())
+        if repeats > 2 * _longest_repetition(source_tokens)[0]:
+            message = f"the translation repeats {quoted(phrase)} {repeats} times"
+            yield Fault(FaultKind.LOOP, message, certain=len(phrase) > 1 or repeats > 9)
+
+
+def is_complete(comparison: Comparison) -> Iterator[Fault]:
+    """A translation is not much shorter than its source, and does not break off."""
+    if _length(comparison.source.prose) < MIN_LENGTH_TO_COMPARE:
+        return
+    if not _LETTER.search(comparison.prose):
+        return  # `says_something` reports this.
+    share = _growth(comparison)
+    is_unfinished = _OPEN_END.search(comparison.masked) and _FULL_STOP.search(
+        comparison.source.text
+    )
+    if is_unfinished and share < UNFINISHED_SHORTNESS:
+        yield Fault(FaultKind.INCOMPLETE, "the translation breaks off before the source's end")
+    elif share < DOUBTFUL_SHORTNESS:
+        message = "the translation is much shorter than the source"
+        yield Fault(FaultKind.INCOMPLETE, message, certain=share < CERTAIN_SHORTNESS)
+
+
+def adds_nothing(comparison: Comparison) -> Iterator[Fault]:
+    """A translation is not much longer than its source."""
+    allowed = _length(comparison.source.text)
+    length = _length(comparison.translation) - GROWTH_ALLOWANCE
+    if length > DOUBTFUL_GROWTH * allowed:
+        message = "the translation is much longer than the source"
+        yield Fault(FaultKind.ADDITION, message, certain=length > CERTAIN_GROWTH * allowed)
+
+
+def closing_mark_is_kept(comparison: Comparison) -> Iterator[Fault]:
+    """A label's colon leads to its value, and a menu item's ellipsis promises a dialogue."""
+    source = comparison.source.masked.rstrip()
+    for name, spellings in _CLOSING_MARKS.items():
+        is_kept = any(mark in comparison.masked for mark in spellings)
+        if source.endswith(spellings) and not is_kept and comparison.translation.strip():
+            message = f"the {name} at the end of the source is missing"
+            yield Fault(FaultKind.PUNCTUATION, message, certain=False)
+
+
+RULES: list[Rule] = [
+    says_something,
+    is_translated,
+    is_not_commentary,
+    does_not_loop,
+    is_complete,
+    adds_nothing,
+    closing_mark_is_kept,
+]
+
+
+def _length(text: str) -> float:
+    """Return about how many Latin letters it would take to say as much."""
+    if text.isascii():
+        return len(text)
+    return len(text) + 2.0 * len(_HAN.findall(text)) + 0.7 * len(_SYLLABLE.findall(text))
+
+
+def _growth(comparison: Comparison) -> float:
+    """Return how many times as long as the source the translation is."""
+    return _length(comparison.translation) / max(_length(comparison.source.text), 1)
+
+
+def _has_translated_span(comparison: Comparison) -> bool:
+    """Tell whether a term or number has words, in which those around it may have merged."""
+    for each in comparison.placed:
+        if not each.span.is_protected and _LETTER.search(comparison.text_at(each.output)):
+            return True
+    return False
+
+
+def _has_foreign_word(words: Sequence[str], lang: str) -> bool:
+    return has_words(lang) and any(len(word) > 2 and not is_word(word, lang) for word in words)
+
+
+def _is_foreign_text(comparison: Comparison) -> bool:
+    """Tell whether a text without lower-case words, such as a heading, needed translating."""
+    languages, prose = comparison.languages, comparison.source.prose
+    if _NOT_LATIN_LETTER.search(prose):
+        return not languages.share_a_script
+    words = [word for word in _WORD.findall(prose) if len(word) > 2]
+    are_ordinary = len(words) > 1 and all(is_word(word, languages.source) for word in words)
+    return are_ordinary and _has_foreign_word(words, languages.target)
+
+
+def _has_english_of_its_own(comparison: Comparison) -> bool:
+    """Tell whether the translation has several English words that it did not copy."""
+    if language_of(comparison.languages.target) == "en":
+        return False
+    found = ENGLISH_FUNCTION_WORDS.intersection(comparison.prose.lower().split())
+    if len(found) < 2:
+        return False
+    source_words = _WORD.findall(comparison.source.text.lower().replace("’", "'"))
+    return len(found.difference(source_words)) >= 2
+
+
+def _longest_repetition(tokens: Sequence[str]) -> tuple[int, str]:
+    """Return how often the most repeated phrase stands in a row, and the phrase."""
+    most_repeats, phrase = 1, ""
+    for size in range(1, min(MAX_LOOP_WORDS, len(tokens) // 2) + 1):
+        run = 0
+        for index in range(size, len(tokens)):
+            run = run + 1 if tokens[index] == tokens[index - size] else 0
+            if run // size + 1 > most_repeats:
+                most_repeats = run // size + 1
+                phrase = " ".join(tokens[index + 1 - size : index + 1])
+    return most_repeats, phrase
