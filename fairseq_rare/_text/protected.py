@@ -1,173 +1,248 @@
-"""Find what a translation must copy letter for letter: placeholders, tags, URLs, code, emoji."""
+"""Find what a translation should copy: placeholders, tags, URLs, code and symbols."""
 
 from __future__ import annotations
 
-from functools import cache
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
 
 import regex
 
+from .edits import MASK
+from .formats import FORMATS
 from .icu import find_skeletons
-from .kinds import URL, Kind
+from .kinds import Kind
+from .markup import BLOCK_ELEMENTS
 from .placeholders import Placeholders
-from .scripts import UNSPACED
 from .spans import Span
+from .syntaxes import BRACE_SYNTAXES, DATE_FIELD, PERCENT_SYNTAXES, SYNTAXES, Syntax
 
-# Repeats are bounded or possessive, so that no text makes the search quadratic.
-_WORD = rf"[[\p{{L}}\p{{N}}\p{{M}}_]--[{UNSPACED}]]"
-_START, _END = rf"(?<!{_WORD})", rf"(?!{_WORD})"
-_NAME = r"[A-Za-z_][A-Za-z0-9_]*+"
-_FILE = rf"(?:{_WORD}|[-~*]|\.(?={_WORD}|\*)){{1,255}}+"
-_FOLDER = rf"(?:(?:{_FILE}|[{UNSPACED}]{{1,20}}+){{1,4}}(?: [(\w][\w()]*+){{0,3}})"
-"""It may have spaces and Chinese, since a separator tells where it ends."""
-_LAST = rf"(?:[{UNSPACED}]{{1,20}}+(?=\.[a-z]))?{_FILE}"
-_LAST += rf"(?:(?<=[\\/]\p{{Lu}}\p{{Ll}}+)(?: (?=\p{{Lu}}\p{{Ll}}){_FILE}){{1,3}})?"
-"""The end of a path. A capitalised word runs on into the next, as in `Program Files`."""
-_ATTRIBUTE = r"""\s++[\w:@.-]++(?:\s*+=\s*+(?:"[^"]{0,9999}+"|'[^']{0,9999}+'|[^\s"'<>]++))?"""
-_CONVERSION = r"[-+#0']{0,4}(?:\d{1,3}|\*)?(?:\.(?:\d{1,3}|\*))?(?:hh|ll|[hlLqjzt])?"
-_CONVERSION += "[diouxXeEfFgGaAcspnr@]"
-_ESCAPE = r"\\[nrt](?![a-z]{0,40}+\.[a-z])"
-"""A line break or tab as a program spells it; but not the start of a name in `docs\\readme.txt`."""
-_BLOCKS = (
-    "address article aside blockquote body br caption dd div dl dt figcaption figure footer h1 h2 "
-    "h3 h4 h5 h6 head header hr html li main nav ol option p section table tbody td tfoot th "
-    "thead title tr ul"
-).split()
-
-_PATTERNS: list[tuple[Kind, str]] = [
-    (Kind.CODE, r"<(?P<code>code|kbd|samp|tt|pre|script|style)\b[^<>]*+>.{0,9999}?</(?P=code)>"),
-    (
-        Kind.CODE,
-        r"""<(?P<no>\w+)\s[^<>]*?\btranslate=["']?no\b[^<>]*+(?<!/)>.{0,9999}?</(?P=no)>""",
-    ),
-    (Kind.CODE, r"(?P<ticks>`{1,3})(?![`\s])[^`\n]{1,200}+(?P=ticks)"),
-    (Kind.TAG, r"<!--.{0,9999}?-->|<\?\w[^<>]*+>|</?\d{1,3}/?>|</?[A-Za-z][\w:.-]*+\s*+/?>"),
-    # Without an attribute's value, `a <b and c> d` would be a tag.
-    (Kind.TAG, rf"<[A-Za-z][\w:.-]*+(?=[^<>=]*+=)(?:{_ATTRIBUTE})++(?:\s*+…)?\s*+/?>"),
-    (Kind.URL, URL.pattern),
-    (Kind.PLACEHOLDER, r"\{\{.{0,200}?\}\}\}?|\{%.{0,200}?%\}|[$%#]\{[^{}\n]{1,100}+\}"),
-    (
-        Kind.PLACEHOLDER,
-        r"\{ ?[\w.$\[\]-]{0,100}+(?: \w++){0,2}(?:![rsa])?(?:[:,](?:[^{}\n]|\{\w*\}){0,80}+)? ?\}",
-    ),
-    (Kind.PLACEHOLDER, r"<%.{0,200}?%>|\\\([\w.]++\)|\*\|[\w:]++\|\*|\[\[[\w.]++\]\](?!\])"),
-    (Kind.PLACEHOLDER, r"""(?<![^\s("'“]):[a-z][a-z_]{2,}+\b:?"""),
-    (Kind.PLACEHOLDER, r"%%|%[A-Z][A-Z0-9_]{2,}+%?|%[A-Za-z_]{3,}+%(?![sd]\b)"),
-    (Kind.PLACEHOLDER, rf"%(?:\d{{1,2}}\$|\([^()\s]{{1,100}}+\)|<\w+>){_CONVERSION}"),
-    # After a digit, a per cent sign is prose if a word goes on from it: 50%off, 100%ig.
-    (Kind.PLACEHOLDER, rf"(?<!\d)%(?:{_CONVERSION}|L?\d{{1,2}}(?!\d))|%-?[A-Za-z](?![A-Za-z])"),
-    (
-        Kind.PLACEHOLDER,
-        rf"\$t\([^()\n]{{1,100}}+\)|\${_NAME}(?:\$(?![\w{{]))?|\$\([^()\n]{{1,100}}+\)|\$[@#*]",
-    ),
-    (Kind.PLACEHOLDER, rf"{_START}\$\d(?![.,]?\d|\w|[ -](?:[mb]illion|trillion|thousand))"),
-    (Kind.SYMBOL, r"&(?:[A-Za-z][A-Za-z0-9]{1,30}|#\d{1,7}|#[xX][0-9A-Fa-f]{1,6});"),
-    # Paths.
-    (Kind.CODE, rf"{_START}(?:[A-Za-z]:|\\)\\(?:{_FOLDER}\\)*+(?:{_LAST})?"),
-    (Kind.PLACEHOLDER, _ESCAPE),
-    (Kind.CODE, rf"{_START}(?:(?<![-.~*]){_FILE})?(?:(?!{_ESCAPE})\\{_FILE})++"),
-    (
-        Kind.CODE,
-        rf"{_START}(?<![/)\]}}])(?:~|\.\.?)?/(?={_FILE})"
-        rf"(?:(?:{_FILE}(?: \p{{Lu}}\w*+){{0,3}}|[{UNSPACED}]{{1,20}}+)/)*+(?:{_LAST})?",
-    ),
-    (Kind.CODE, rf"{_START}(?<![-/.])(?:{_FILE}/){{1,20}}+{_FILE}(?<=[._][\w-]*[A-Za-z]\w*)"),
-    # Formats such as YYYY-MM-DD and HH:MM[:ss], settings such as DEBUG=True, and items[0].
-    (
-        Kind.CODE,
-        rf"{_START}(?<![\[:.-])(?=[\[YMDH]{{0,3}}(?:YY|MM|DD|HH)[\]\[/:.-])(?![-/.Md]*+yy)"
-        rf"[\]\[YMDHTZSsmu/:.-]{{2,80}}(?<![.:]){_END}",
-    ),
-    (
-        Kind.CODE,
-        rf"{_START}(?=[dMy]{{1,4}}[-/., ]+[dMy])(?=[-/., dMy]{{0,12}}yy)"
-        rf"[dMy]++(?:[-/., ]{{1,2}}[dMy]++){{1,2}}{_END}",
-    ),
-    (Kind.CODE, r"[\[(][yY]/[nN](?:/\w)*+[\])]"),
-    (Kind.CODE, rf"{_START}{_NAME}(?:=\w++|(?:\[\w*+\])++){_END}"),
-    (Kind.CODE, r"(?<=(?:\p{Ll}|[Ee]),? )(?:True|False|None)\b(?! of| \p{Lu})"),
-    # Versions, IP addresses, dates, fractions and times. 1.000.000 and 5:30 pm are numbers.
-    (
-        Kind.CODE,
-        rf"{_START}(?<![.,])(?!\d{{1,3}}(?:\.\d{{3}}){{2}}(?!\.?\d))(?!\d+(?:\.000){{2}})"
-        rf"(?:v\d++(?:\.\d++)++|\d++(?:\.\d++){{2,}}+)(?:-(?:alpha|beta|rc|dev)[.\d]*\d|[a-z]\w*+)?",
-    ),
-    (Kind.CODE, rf"{_START}(?<![.,])(?:\d{{4}}-\d\d-\d\d|\d++(?:/\d++)++){_END}(?![.,]\d)"),
-    (
-        Kind.CODE,
-        rf"{_START}(?<![上下中]午 ?|[早晚]上 ?|凌晨 ?|傍晚 ?)\d\d?(?::\d\d){{1,2}}+{_END}"
-        r"(?!\s?(?i:[ap]\.? ?m\b))",
-    ),
-    # File names, domains and dotted names; but not e.g., a.m. or a missing space before a Word.
-    (
-        Kind.CODE,
-        rf"{_START}(?<![-.])(?:(?:{_WORD}|-){{2,99}}+|\*|(?<!\S))(?:\.(?:{_WORD}|-){{1,99}}+){{1,20}}"
-        r"(?<=\.[a-z][a-z0-9_]\w*|\w{3}\.[ch]|\w\w\.\w\w+\.[A-Z]\w+|(?<!\S)\.[A-Z]{2,})(?:\(\)|(?:/"
-        + _FILE
-        + ")++/?)?",
-    ),
-    (Kind.CODE, rf"{_START}{_NAME}(?:(?:::{_NAME})++(?:\(\))?|\(\)|\([\d.%]++(?:, ?[\d.%]++)++\))"),
-    (Kind.CODE, rf"{_START}\d++\.\d++(?:r?em|px|pt|v[hw]){_END}"),
-    # Tokenizers read 10⁶ as 106, and m² as m2.
-    (Kind.SYMBOL, rf"{_START}(?:\d[\d.,]{{0,20}}+|[a-z]{{1,2}}+)?⁻?[²³¹⁰⁴-⁹¼-¾⅐-⅞]++"),
-    (Kind.SYMBOL, r"\([&_~][A-Z0-9]\)"),  # the accelerator of a Chinese or Japanese menu
-    (Kind.CODE, rf"{_START}(?=_*+[^\W_]{_WORD}*?_|__\w){_WORD}++"),
-    (Kind.CODE, rf"{_START}(?:[A-Za-z]?[a-z]{{2,}}+|[a-z])[A-Z][A-Za-z0-9]++{_END}"),
-    (Kind.CODE, rf"{_START}(?:[A-Za-z]++\d[A-Za-z0-9]*+|0x[0-9A-Fa-f]++){_END}"),
-    (
-        Kind.CODE,
-        rf"{_START}(?:[A-Z]{{1,2}}(?:\+\+|#){_END}|(?<![-.,!?])--[a-z][a-z0-9-]*+|(?<!\S)-[a-zA-Z]{_END})",
-    ),
-    (Kind.CODE, rf"{_START}(?<!&)[@#](?:{_NAME}|\d[0-9A-Fa-f]{{5}}\b)"),
-    (Kind.SYMBOL, r"(?=[\p{Extended_Pictographic}\p{Regional_Indicator}]|[\d#*]\ufe0f?\u20e3)\X"),
-]
-_TAG_NAME = regex.compile(r"</?([\w:.-]+)")
-_UNNUMBERED = regex.compile(rf"%%|(%{_CONVERSION}|(?<!\{{)\{{(?:[!:][^{{}}]*)?\}})")
-_COUNT = regex.compile(
-    r"#|%(?:\([^()]*\))?[^a-zA-Z%]*(?:hh|ll|[hlLjzt])?[diuf]|\{[^{}]*:[^{}]*[dfn]\}|\{.*, ?number.*"
-    r"|[%${(\s]+(?i:n|(?:\w+_)?(?:count|num|number|total|limit|min|max|size|length)(?:_\w+)?)[)}%\s]*s?"
+_MASKED = re.compile(f"{MASK}+")
+_TAG_NAME = re.compile(r"</?([\w:.-]+)")
+_POSITIONAL = re.compile(
+    r"%%|%[mn](?![A-Za-z])|%[A-Za-z_]{3,}%(?![-+#0-9.]*[a-z])|%[A-Z][A-Z0-9_]{2,}|%#@"
+    r"|%(?![sdluz])[a-z][a-z_]{3,}"
+    r"|(?P<field>%[-+ #',]{0,5}[\d*]{0,3}(?:\.[\d*]{0,3})?(?:[A-Za-z@]|<PRI)"
+    r"|(?<!\{)\{(?:[!:][^{}]*)?\}|~[:@]?[adsADS](?![A-Za-z]))"
 )
+"""What comes before the group `field` only looks like an unnumbered field, and is passed over."""
+_NUMERIC_FIELD = re.compile(
+    r"#|~:?[dD]|%L?n"
+    r"|%(?:\([^()]*\)|<\w+>)?[^a-zA-Z%]*(?:(?:hh|ll|I64|[hlLjzt])?[diuf]|<PRI[diu]\w+>)"
+    r"|\{[^{}]*:[^{}]*[dfn]\}|\{.*, ?number.*"
+)
+_COUNT_NAME = re.compile(
+    r"[%${(\s:<]+(?i:n|(?:\w+_)?(?:count|num|number|total|limit|min|max|size|length)(?:_\w+)?)"
+    r"[)}%>\s]*s?"
+)
+_PART_OF_COUNT_NAME = re.compile(r"(?i)(?<![a-z])(?:count(?!r|y)|num|cnt|qty|quantity|amount)")
+_SPACE_AND_WORD = re.compile(r"\s[^\W\d]")
 
 
-@cache
-def _pattern() -> regex.Pattern[str]:
-    choices = (f"(?P<p{k}>{pattern})" for k, (_, pattern) in enumerate(_PATTERNS))
-    # No span starts at a space or inside a word, and to ask so first saves most of the time.
-    start = r"(?!\s|(?<=[A-Za-z])[A-Za-z])"
-    return regex.compile(f"{start}(?:{'|'.join(choices)})", regex.V1 | regex.DOTALL)
+@dataclass(frozen=True)
+class CountSpan(Span):
+    """The placeholder that most likely holds the count of a message with plural forms."""
+
+
+@dataclass(frozen=True)
+class DateFieldSpan(Span):
+    """A field of a date, such as `%d` in `%d %B %Y`. It may go anywhere, and is no count."""
 
 
 def find_protected(text: str, placeholders: Placeholders = Placeholders()) -> list[Span]:
-    """The protected spans of raw text, in order. They do not overlap."""
-    spans, start = [], 0
-    for fixed in [*find_skeletons(text), None]:
-        for match in _pattern().finditer(text, start, fixed.start if fixed else len(text)):
-            kind = _PATTERNS[int(str(match.lastgroup)[1:])][0]
-            spans.append(
-                Span(match.start(), match.end(), kind, match[0], breaks=_breaks(match[0], kind))
-            )
-        if fixed:
-            spans.append(fixed)
-            start = fixed.end
+    """Return the protected spans of raw text, in order. They do not overlap.
+
+    `placeholders` adds the user's patterns and the message's declared formats to the common
+    syntaxes. No span holds a masked character.
+    """
+    syntaxes = _table(placeholders.formats).needed_for(text)
+    fixed = find_skeletons(text)
+    if MASK in text:
+        fixed += [_span(match, Kind.SYMBOL) for match in _MASKED.finditer(text)]
+        fixed.sort(key=lambda span: span.start)
+
+    spans: list[Span] = []
+    start = 0
+    for span in fixed:
+        spans += _spans_between(text, start, span.start, syntaxes, placeholders.patterns)
+        if span.text[0] != MASK:
+            spans.append(span)
+        start = span.end
+    spans += _spans_between(text, start, len(text), syntaxes, placeholders.patterns)
+
+    if placeholders.is_plural:
+        return _with_count(text, spans)
     return spans
 
 
 def tag_name(tag: str) -> str:
-    """In lower case; empty for a comment."""
+    """Return a tag's name in lower case. A comment's name is empty."""
     match = _TAG_NAME.match(tag)
-    return str(match[1].lower()) if match else ""
+    return match[1].lower() if match else ""
 
 
 def is_positional(span: Span) -> bool:
-    """Whether a program fills it by its place among the others, as it does `%s` and `{}`."""
-    return span.kind is Kind.PLACEHOLDER and any(_UNNUMBERED.findall(span.text))
+    """Say whether a program fills the span by its place among others, as it does `%s` and `{}`."""
+    if not span.strict or isinstance(span, DateFieldSpan):
+        return False
+    if span.kind is not Kind.PLACEHOLDER and not span.text.startswith("`"):
+        return False
+    return any(match["field"] for match in _POSITIONAL.finditer(span.text))
 
 
 def is_count(span: Span) -> bool:
-    """Whether a placeholder is likely to hold a number: `%d`, or `{count}` by its name."""
-    return span.kind is Kind.PLACEHOLDER and _COUNT.fullmatch(span.text) is not None
+    """Say whether a placeholder is likely to hold a number: `%d`, or `{count}` by its name."""
+    if isinstance(span, CountSpan):
+        return True
+    if span.kind is not Kind.PLACEHOLDER or isinstance(span, DateFieldSpan):
+        return False
+    return bool(_NUMERIC_FIELD.fullmatch(span.text) or _COUNT_NAME.fullmatch(span.text))
 
 
-def _breaks(text: str, kind: Kind) -> bool:
+class _Table:
+    """Syntaxes in the order of their priority, with a quick way to rule out most of them."""
+
+    def __init__(self, syntaxes: Sequence[Syntax]) -> None:
+        self._syntaxes = syntaxes
+        rows_by_need: dict[str, list[int]] = {}
+        for row, syntax in enumerate(syntaxes):
+            rows_by_need.setdefault(syntax.needs, []).append(row)
+        self._tests = [(re.compile(needs).search, rows) for needs, rows in rows_by_need.items()]
+
+    def needed_for(self, text: str) -> list[Syntax]:
+        needed: list[int] = []
+        for test, rows in self._tests:
+            if test(text):
+                needed += rows
+        return [self._syntaxes[row] for row in sorted(needed)]
+
+
+@lru_cache(maxsize=256)
+def _table(formats: frozenset[str]) -> _Table:
+    """Return the declared formats, then the common syntaxes as far as the formats leave them."""
+    declared = [FORMATS[name] for name in sorted(formats) if name in FORMATS]
+    # Those that take any per cent sign go last, or else they would hide another format's fields.
+    declared.sort(key=lambda syntax: bool(syntax.compiled.fullmatch("%")))
+
+    denied = [FORMATS.get(name[3:]) for name in formats if name.startswith("no-")]
+    denied_signs = {syntax.needs for syntax in denied if syntax}
+    denied_signs -= {syntax.needs for syntax in declared}
+    doubtful: list[Syntax] = []
+    if FORMATS["c"].needs in denied_signs:
+        doubtful += PERCENT_SYNTAXES
+    if FORMATS["python-brace"].needs in denied_signs:
+        doubtful += BRACE_SYNTAXES
+
+    common = [_doubted(syntax) if syntax in doubtful else syntax for syntax in SYNTAXES]
+    return _Table(declared + common)
+
+
+@cache
+def _doubted(syntax: Syntax) -> Syntax:
+    """Return a syntax for a message that denies it. A manual's `%s` is still better copied."""
+    pattern = rf"(?<!\d)(?>{syntax.pattern})(?![A-Za-z])"
+    return replace(syntax, kind=Kind.CODE, pattern=pattern, strict=False)
+
+
+def _spans_between(
+    text: str, start: int, end: int, syntaxes: Sequence[Syntax], user_patterns: Sequence[str]
+) -> list[Span]:
+    if not user_patterns:
+        return list(_scan(text, start, end, syntaxes))
+
+    # A tag or a URL keeps the user's placeholders that it holds. All else gives way to them.
+    spans: list[Span] = []
+    for span in _scan(text, start, end, syntaxes):
+        if span.kind in (Kind.TAG, Kind.URL) or span.text.startswith("<"):
+            spans.append(span)
+    user_syntaxes = [_user_syntax(pattern) for pattern in user_patterns]
+    spans = _add_unless_inside(spans, list(_scan(text, start, end, user_syntaxes)))
+
+    result: list[Span] = []
+    for span in spans:
+        result += _scan(text, start, span.start, syntaxes)
+        result.append(span)
+        start = span.end
+    result += _scan(text, start, end, syntaxes)
+    return result
+
+
+@lru_cache(maxsize=256)
+def _user_syntax(pattern: str) -> Syntax:
+    return Syntax("the user's pattern", Kind.PLACEHOLDER, "", pattern, (), flags=regex.V0)
+
+
+def _add_unless_inside(containers: list[Span], own: list[Span]) -> list[Span]:
+    """Return the user's spans that no container holds, and the containers that none overlaps."""
+    kept: list[Span] = []
+    own_ranges = {(span.start, span.end) for span in own}
+    others = [span for span in containers if (span.start, span.end) not in own_ranges]
+    for span in sorted(own + others, key=lambda span: (span.start, -span.end)):
+        if not kept or kept[-1].end <= span.start:
+            kept.append(span)
+        elif span.end > kept[-1].end and (span.start, span.end) in own_ranges:
+            kept[-1] = span
+    return kept
+
+
+def _scan(text: str, start: int, end: int, syntaxes: Sequence[Syntax]) -> Iterator[Span]:
+    """Yield the match that starts first, of the earliest syntax, and go on from its end."""
+    upcoming = []
+    for syntax in syntaxes:
+        if match := _next_match(syntax, text, start, end):
+            upcoming.append((syntax, match))
+
+    while upcoming:
+        syntax, first = min(upcoming, key=lambda each: each[1].start())
+        yield _span(first, syntax.kind, syntax.strict, is_date_field=syntax is DATE_FIELD)
+        remaining = []
+        for syntax, match in upcoming:
+            if match.start() < first.end():
+                match = _next_match(syntax, text, first.end(), end)
+            if match:
+                remaining.append((syntax, match))
+        upcoming = remaining
+
+
+def _next_match(syntax: Syntax, text: str, start: int, end: int) -> regex.Match[str] | None:
+    match = syntax.compiled.search(text, start, end)
+    if match is None or match.end() > match.start():
+        return match
+    # A user's pattern may match the empty string, which is no span.
+    return next((each for each in syntax.compiled.finditer(text, start, end) if each[0]), None)
+
+
+def _span(
+    match: regex.Match[str] | re.Match[str],
+    kind: Kind,
+    strict: bool = True,
+    is_date_field: bool = False,
+) -> Span:
+    span_type = DateFieldSpan if is_date_field else Span
+    breaks = _breaks_sentences(match[0], kind)
+    return span_type(match.start(), match.end(), kind, match[0], breaks=breaks, strict=strict)
+
+
+def _breaks_sentences(text: str, kind: Kind) -> bool:
     if kind is Kind.TAG:
-        return tag_name(text) in _BLOCKS
-    return text in (r"\n", r"\r", r"\t") or text.startswith("{%")
+        return tag_name(text) in BLOCK_ELEMENTS
+    return text in (r"\n", r"\r", r"\t", "~%") or text.startswith("{%")
+
+
+def _with_count(text: str, spans: list[Span]) -> list[Span]:
+    """Return the spans of a plural message, with a `CountSpan` unless the count is plain to see.
+
+    The count is the placeholder whose name says so, or else the first that a word follows.
+    """
+    fields = [span for span in spans if span.kind is Kind.PLACEHOLDER and span.strict]
+    fields = [span for span in fields if not span.breaks and span.text != "%%"]
+    if any(is_count(span) for span in fields):
+        return spans
+    likely = [span for span in fields if _PART_OF_COUNT_NAME.search(span.text)]
+    likely += [span for span in fields if _SPACE_AND_WORD.match(text, span.end)]
+    if not likely:
+        return spans
+    chosen = likely[0]
+    count = CountSpan(chosen.start, chosen.end, chosen.kind, chosen.text)
+    return [count if span is chosen else span for span in spans]

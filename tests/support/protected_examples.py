@@ -23,7 +23,7 @@ PROTECTED = {
         *[r"C:\Users\Public\report.docx", r"C:\Program Files (x86)\App\run.exe", r"\\server\share"],
         *"~/my_dir/file_v2.txt /usr/local/bin ../src/main.py src/main.c config.yaml *.txt".split(),
         *"file_name __init__ getName iPhone os.path.join() std::vector print() --force".split(),
-        *"MP3 0x1F C++ C# @anna #release 1.2.3 v2.0 192.168.100.200 2024-01-31 10:30 3/4".split(),
+        *"MP3 0x1F C++ C# @anna #release 1.2.3 v2.0 192.168.100.200".split(),
         *"YYYY-MM-DD HH:MM[:ss[.uuuuuu]] [[HH:]MM:]ss DEBUG=True items[0]".split(),
         *[r"C:\Program Files", "~/My Documents/Annual Report.pdf", "/home/用户/文档/a.txt"],
         *[r"C:\Users\张三\报告.docx", "example.com/help", "rgb(100,200,300)", "1.5em"],
