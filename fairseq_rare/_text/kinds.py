@@ -10,7 +10,7 @@ import regex
 
 UNK = "<unk>"
 SPECIALS = ("<s>", "<pad>", "</s>", UNK)
-"""fairseq's own symbols, in the order of their ids."""
+"""These are fairseq's own symbols, in the order of their ids."""
 
 _IN_URL = r"[[!#-&*-;=?-Z_a-z~\p{Latin}\p{Cyrillic}\p{Greek}]--[()]]"
 URL = regex.compile(
@@ -19,7 +19,7 @@ URL = regex.compile(
     r"|(?<![\w.+\-&&\p{ASCII}])[\w.+\-&&\p{ASCII}]{1,64}@(?:[A-Za-z0-9\-]+\.)+[A-Za-z]{2,}",
     regex.V1,
 )
-"""Or an e-mail address. Brackets belong to a URL only in pairs."""
+"""This matches a URL or an e-mail address as one token. Brackets belong to it only in pairs."""
 HAN = regex.compile(r"\p{Han}+")
 
 _RESERVED = regex.compile(r"<s>|<pad>|</s>|<unk>|madeupword\d{4}|<(?:unk|rare):\S*>")
@@ -29,6 +29,8 @@ _CODE = regex.compile(r"\d|[_/\\=<>#$@]|\p{L}\.\p{L}{2}|\p{Ll}\p{Lu}")
 
 
 class Kind(str, Enum):
+    """What a token or a span is."""
+
     WORD = "word"
     NAME = "name"
     NUMBER = "number"
@@ -48,7 +50,7 @@ class Kind(str, Enum):
 
 @lru_cache(maxsize=1 << 16)
 def is_reserved(token: str) -> bool:
-    """Whether fairseq or a method gives `token` a meaning. In text it is always a rare word."""
+    """Tell whether fairseq or a method gives `token` a meaning. In text it is a rare word."""
     return _RESERVED.fullmatch(token) is not None
 
 
@@ -59,19 +61,21 @@ def is_punctuation(token: str) -> bool:
 
 @lru_cache(maxsize=1 << 16)
 def script_of(token: str) -> str:
-    """The script of the first letter, such as LATIN; empty if there is no letter."""
+    """Return the script of the first letter, such as LATIN, or nothing if there is no letter."""
     for character in token:
         if character.isalpha():
             name = unicodedata.name(unicodedata.normalize("NFKC", character)[0], "?")
             script = name.split()[0]
             # Japanese and Korean mix these within one language.
-            return "CJK" if script.startswith(("HIRAGANA", "KATAKANA", "HANGUL")) else script
+            if script.startswith(("HIRAGANA", "KATAKANA", "HANGUL")):
+                return "CJK"
+            return script
     return ""
 
 
 @lru_cache(maxsize=1 << 16)
 def kind_of(token: str, script: str) -> Kind:
-    """The kind of `token` in a language written in `script`. Names take more than this to tell."""
+    """Return the kind of `token` in a language written in `script`. It cannot tell a name."""
     if _NUMBER.fullmatch(token):
         return Kind.NUMBER
     if is_punctuation(token):
@@ -80,4 +84,6 @@ def kind_of(token: str, script: str) -> Kind:
         return Kind.URL
     if _CODE.search(token) and not HAN.search(token):
         return Kind.CODE
-    return Kind.WORD if script_of(token) == script else Kind.FOREIGN
+    if script_of(token) != script:
+        return Kind.FOREIGN
+    return Kind.WORD

@@ -83,7 +83,7 @@ def tag_name(tag: str) -> str:
 
 
 def is_positional(span: Span) -> bool:
-    """Say whether a program fills the span by its place among others, as it does `%s` and `{}`."""
+    """Tell whether a program fills the span by its place among others, as it does `%s` and `{}`."""
     if not span.strict or isinstance(span, DateFieldSpan):
         return False
     if span.kind is not Kind.PLACEHOLDER and not span.text.startswith("`"):
@@ -92,7 +92,7 @@ def is_positional(span: Span) -> bool:
 
 
 def is_count(span: Span) -> bool:
-    """Say whether a placeholder is likely to hold a number: `%d`, or `{count}` by its name."""
+    """Tell whether a placeholder is likely to hold a number: `%d`, or `{count}` by its name."""
     if isinstance(span, CountSpan):
         return True
     if span.kind is not Kind.PLACEHOLDER or isinstance(span, DateFieldSpan):

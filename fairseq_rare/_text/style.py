@@ -13,6 +13,6 @@ class Style:
     script: str
     lowercased: bool
     escaped: bool
-    """Moses's escapes, such as `&apos;`."""
+    """Whether the text has Moses's escapes, such as `&apos;`."""
     split_hyphens: bool
-    """Moses's `@-@`."""
+    """Whether a hyphen inside a word is a token of its own, written `@-@` as by Moses."""

@@ -3,168 +3,211 @@
 from __future__ import annotations
 
 import html
-from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import regex
 
 from .kinds import Kind
-from .protected import tag_name
+from .pairing import is_inline_tag, pair_tags, placeholder_pairs
 from .scripts import UNSPACED
 from .spans import Span
 
-MAX_NESTING = 100
-"""A pair that lies deeper counts as two lone tags."""
+CONTEXT_CHARACTERS = 40
+"""This much text on either side of a lone tag is read to tell whether it stands for a word."""
 
 _XLIFF_HALF = regex.compile(r"<(?:bx|ex|sc|ec|sm|em)\b[^<>]*/>")
-_NO_WORD = regex.compile(rf"<[!?]|<(?i:wbr)\b|{_XLIFF_HALF.pattern}")
+_NEVER_A_WORD = regex.compile(rf"<[!?]|<(?i:wbr)\b|{_XLIFF_HALF.pattern}")
 _LETTER = regex.compile(rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{UNSPACED}]]", regex.V1)
-_AFTER_A_MARK = regex.compile(r"(?r)\w[.!?,;)”]+\Z")
+_AFTER_PUNCTUATION = regex.compile(r"(?r)\w[.!?,;)”]+\Z")
 _AFTER_A_SENTENCE = regex.compile(r"""(?r)(?:\A|[\n.!?。！？]["'”’)」）]*)\s*\Z""")
 _BEFORE_A_SENTENCE = regex.compile(r"""\s*(?:\n|\Z|["'“‘(]?\p{Lu})""")
-_CONTEXT = 40
 
 
 @dataclass(frozen=True)
 class TagPair:
-    """Or, with no `closing`, a lone tag or an entity that is part of a word's spelling."""
+    """A pair of tags, a lone tag, or an entity that is part of a word's spelling."""
 
     opening: Span
     closing: Span | None
-    """Both have the offsets of the tagged source."""
+    """Only a pair has one. Both spans have the offsets of the tagged source."""
     words: range
-    """What they enclose, in the text without the tags. Empty for a lone tag that was taken out."""
+    """This is what the tags enclose, in the untagged text. A lone tag that is out has nothing."""
     children: tuple[TagPair, ...] = ()
 
     @property
     def is_entity(self) -> bool:
-        """Whether the text has, at `words`, the character that it stands for."""
+        """Tell whether the text has, at `words`, the character that it stands for."""
         return self.opening.kind is Kind.SYMBOL
 
     @property
     def is_word(self) -> bool:
-        """Whether it plays a word's part, and so was left in the text, at `words`."""
+        """Tell whether it plays a word's part, and so was left in the text, at `words`."""
         return bool(self.words) and not (self.closing or self.is_entity)
 
     @property
     def is_half(self) -> bool:
-        """Whether it may open or close something whose other end is a lone tag too."""
-        text = self.opening.text
-        return not (self.closing or self.words) and bool(_XLIFF_HALF.match(text) or text[-2] != "/")
+        """Tell whether it may open or close something whose other end is a lone tag too."""
+        if self.closing or self.words:
+            return False
+        tag = self.opening.text
+        return not tag.endswith("/>") or bool(_XLIFF_HALF.match(tag))
+
+    @property
+    def is_placeholder(self) -> bool:
+        """Tell whether it is made of placeholders, which a program fills with tags."""
+        return not self.is_entity and not self.opening.text.startswith("<")
 
 
 def take_out_pairs(source: str, spans: Sequence[Span]) -> tuple[str, list[Span], list[TagPair]]:
-    """The text without its tags, the other spans at their new offsets, and the outermost pairs.
+    """Return the untagged text, the other spans at their new offsets, and the outermost pairs.
 
-    Tags that part sentences stay in the text, and so do those that play a word's part.
+    `spans` are the protected spans of `source`. Tags that part sentences stay in the text, and so
+    do those that play a word's part. Placeholders that act as a pair of tags are taken out too.
     """
-    closers, too_deep = _closers(spans)
-    paired = {*closers, *closers.values(), *too_deep}
-    bare, offsets = _without_tags(source, spans)
-    pieces: list[str] = []
-    others: list[Span] = []
-    opened: list[tuple[Span, int]] = []
-    levels: list[list[TagPair]] = [[]]
-    end, removed, merged = 0, 0, -1
-    for k, span in enumerate(spans):
-        if k == merged:
-            continue  # the second tag of an empty pair that stays
-        start = span.start - removed
-        if letter := _letter(source, span):
-            levels[-1].append(TagPair(span, None, range(start, start + 1)))
-            pieces.append(source[end : span.start] + letter)
-            end, removed = span.end, removed + len(span.text) - 1
-            continue
-        empty = k in closers and spans[closers[k]].start == span.end
-        stays = not _is_inline(span)
-        if not stays and (empty or k not in paired):
-            stays = _is_word(span.text, bare, offsets[k])
-        if stays:
-            if empty:
-                merged = k + 1
-                span = replace(span, end=spans[k + 1].end, text=span.text + spans[k + 1].text)
-            others.append(span.moved(-removed))
-            if span.text[0] == "<" and span.kind in (Kind.TAG, Kind.CODE) and not span.breaks:
-                levels[-1].append(TagPair(span, None, range(start, span.end - removed)))
-            continue
-        if k in closers:
-            opened.append((span, start))
-            levels.append([])
-        elif k in paired and k not in too_deep:
-            (opening, first), children = opened.pop(), tuple(levels.pop())
-            levels[-1].append(TagPair(opening, span, range(first, start), children))
+    placeholders = placeholder_pairs(source, spans)
+    spans = list(spans)
+    for index in (*placeholders, *placeholders.values()):
+        spans[index] = replace(spans[index], kind=Kind.TAG)
+    pairing = pair_tags(spans, placeholders)
+    closings = set(pairing.closing_of.values())
+    surroundings = _Surroundings(source, spans)
+
+    untagged = _UntaggedText(source)
+    for index, span in enumerate(spans):
+        if span.end <= untagged.done_up_to:
+            continue  # It closes an empty pair that was kept as one span.
+        if letter := _letter_of_entity(source, span):
+            untagged.replace_entity(span, letter)
+        elif not is_inline_tag(span):
+            untagged.keep(span)
+        elif index in pairing.closing_of:
+            closing = spans[pairing.closing_of[index]]
+            if closing.start == span.end and surroundings.make_it_a_word(span):
+                untagged.keep(replace(span, end=closing.end, text=span.text + closing.text))
+            else:
+                untagged.open_pair(span)
+        elif index in closings:
+            untagged.close_pair(span)
+        elif index not in pairing.too_deep and surroundings.make_it_a_word(span):
+            untagged.keep(span)
         else:
-            levels[-1].append(TagPair(span, None, range(start, start)))
-        pieces.append(source[end : span.start])
-        end, removed = span.end, removed + len(span.text)
-    return "".join(pieces) + source[end:], others, levels[0]
+            untagged.take_out_lone_tag(span)
+    return untagged.finished(), untagged.kept_spans, untagged.outermost_pairs
 
 
-def _is_inline(span: Span) -> bool:
-    return span.kind is Kind.TAG and not span.breaks
+@dataclass
+class _OpenPair:
+    opening: Span
+    start: int
+    children: list[TagPair] = field(default_factory=list)
 
 
-def _letter(source: str, span: Span) -> str:
-    """What an entity stands for in `caf&eacute;` or `isn&#39;t`, which a model must read whole."""
-    character = html.unescape(span.text) if span.kind is Kind.SYMBOL else ""
+class _UntaggedText:
+    """Builds the text without its tags. It is given the source's spans in their order."""
+
+    def __init__(self, source: str) -> None:
+        self.kept_spans: list[Span] = []
+        self.outermost_pairs: list[TagPair] = []
+        self.done_up_to = 0
+        self._source = source
+        self._pieces: list[str] = []
+        self._removed = 0
+        self._open_pairs: list[_OpenPair] = []
+
+    def keep(self, span: Span) -> None:
+        kept = span.moved(-self._removed)
+        self.kept_spans.append(kept)
+        if span.text.startswith("<") and span.kind in (Kind.TAG, Kind.CODE) and not span.breaks:
+            self._add(TagPair(span, None, kept.place))
+        self._write(span, span.text)
+
+    def replace_entity(self, span: Span, letter: str) -> None:
+        start = self._write(span, letter)
+        self._add(TagPair(span, None, range(start, start + 1)))
+
+    def take_out_lone_tag(self, span: Span) -> None:
+        start = self._write(span, "")
+        self._add(TagPair(span, None, range(start, start)))
+
+    def open_pair(self, span: Span) -> None:
+        self._open_pairs.append(_OpenPair(span, self._write(span, "")))
+
+    def close_pair(self, span: Span) -> None:
+        pair = self._open_pairs.pop()
+        words = range(pair.start, self._write(span, ""))
+        self._add(TagPair(pair.opening, span, words, tuple(pair.children)))
+
+    def finished(self) -> str:
+        return "".join(self._pieces) + self._source[self.done_up_to :]
+
+    def _write(self, span: Span, text: str) -> int:
+        """Write `text` in place of the span, and return its offset in the untagged text."""
+        start = span.start - self._removed
+        self._pieces += (self._source[self.done_up_to : span.start], text)
+        self._removed += len(span.text) - len(text)
+        self.done_up_to = span.end
+        return start
+
+    def _add(self, pair: TagPair) -> None:
+        if self._open_pairs:
+            self._open_pairs[-1].children.append(pair)
+        else:
+            self.outermost_pairs.append(pair)
+
+
+class _Surroundings:
+    """What stands around each tag of a text, if the other tags are overlooked."""
+
+    def __init__(self, source: str, spans: Sequence[Span]) -> None:
+        self._offsets: dict[int, int] = {}
+        pieces = []
+        copied_up_to = 0
+        length = 0
+        for span in spans:
+            if span.kind is not Kind.TAG and not span.breaks:
+                continue
+            piece = source[copied_up_to : span.start]
+            if span.breaks:
+                piece += "\n"
+            pieces.append(piece)
+            length += len(piece)
+            self._offsets[span.start] = length
+            copied_up_to = span.end
+        self._text = "".join(pieces) + source[copied_up_to:]
+
+    def make_it_a_word(self, tag: Span) -> bool:
+        """Tell whether a lone tag stands for a word, as in `Delete <x1/> now?`."""
+        if _NEVER_A_WORD.match(tag.text):
+            return False
+        offset = self._offsets[tag.start]
+        before = self._text[max(offset - CONTEXT_CHARACTERS, 0) : offset]
+        after = self._text[offset : offset + CONTEXT_CHARACTERS]
+
+        follows_a_letter = _LETTER.match(before[-1:])
+        precedes_a_letter = _LETTER.match(after)
+        if follows_a_letter and precedes_a_letter:
+            # To take it out from between two words would make them one.
+            return tag.text.endswith("/>")
+        if follows_a_letter or precedes_a_letter or _AFTER_PUNCTUATION.search(before):
+            return False
+        return not (_AFTER_A_SENTENCE.search(before) and _BEFORE_A_SENTENCE.match(after))
+
+
+def _letter_of_entity(source: str, span: Span) -> str:
+    """Return what an entity stands for inside a word, as in `caf&eacute;` or `isn&#39;t`.
+
+    A model must read such a word whole. For any other span, the result is empty.
+    """
+    if span.kind is not Kind.SYMBOL:
+        return ""
+    character = html.unescape(span.text)
     if len(character) != 1 or character == span.text:
         return ""
-    glued = [
-        side.isalpha()
-        for side in (source[span.start - 1 : span.start], source[span.end : span.end + 1])
-    ]
-    in_word = all(glued) if character in "'’" else any(glued) and character.isalpha()
-    return character if in_word else ""
-
-
-def _closers(spans: Sequence[Span]) -> tuple[dict[int, int], set[int]]:
-    """For each span that opens a well-nested pair, the one that closes it; and those too deep."""
-    closers = {}
-    opened: list[tuple[str, int]] = []
-    depths: dict[str, list[int]] = defaultdict(list)
-    for k, span in enumerate(spans):
-        name = tag_name(span.text) if _is_inline(span) else ""
-        if not name or span.text.endswith("/>"):
-            continue
-        if not span.text.startswith("</"):
-            depths[name].append(len(opened))
-            opened.append((name, k))
-        elif depths[name]:
-            depth = depths[name][-1]
-            closers[opened[depth][1]] = k
-            while len(opened) > depth:
-                depths[opened.pop()[0]].pop()
-    too_deep: set[int] = set()
-    around: list[int] = []
-    for first, last in sorted(closers.items()):
-        while around and around[-1] < first:
-            around.pop()
-        around.append(last)
-        if len(around) > MAX_NESTING:
-            too_deep |= {first, closers.pop(first)}
-    return closers, too_deep
-
-
-def _without_tags(source: str, spans: Sequence[Span]) -> tuple[str, dict[int, int]]:
-    """With a line break for each span that parts sentences; and where each tag stood in it."""
-    pieces, offsets = [], {}
-    end = length = 0
-    for k, span in enumerate(spans):
-        if span.kind is Kind.TAG or span.breaks:
-            pieces.append(source[end : span.start] + "\n" * span.breaks)
-            end, length = span.end, length + len(pieces[-1])
-            offsets[k] = length
-    return "".join(pieces) + source[end:], offsets
-
-
-def _is_word(tag: str, text: str, offset: int) -> bool:
-    """Whether a lone tag stands for a word, as in `Delete <x1/> now?`, by what is around it."""
-    if _NO_WORD.match(tag):
-        return False
-    before, after = text[max(offset - _CONTEXT, 0) : offset], text[offset : offset + _CONTEXT]
-    glued = [bool(_LETTER.match(side)) for side in (before[-1:], after)]
-    if any(glued):  # taken out from between two words, it would make them one
-        return all(glued) and tag.endswith("/>")
-    between = _AFTER_A_SENTENCE.search(before) and _BEFORE_A_SENTENCE.match(after)
-    return not (between or _AFTER_A_MARK.search(before))
+    follows_a_letter = source[span.start - 1 : span.start].isalpha()
+    precedes_a_letter = source[span.end : span.end + 1].isalpha()
+    if character in "'’":
+        is_in_word = follows_a_letter and precedes_a_letter
+    else:
+        is_in_word = character.isalpha() and (follows_a_letter or precedes_a_letter)
+    return character if is_in_word else ""

@@ -73,7 +73,7 @@ def wrap_points(translation: str, source: str, closed: Collection[int]) -> list[
 
 
 def _paragraph_ends_as_sentence(lines: list[str]) -> list[bool]:
-    """Say for each line whether it, or a later line of its paragraph, ends a sentence."""
+    """Tell for each line whether it, or a later line of its paragraph, ends a sentence."""
     answers = []
     has_ended = False
     for line in reversed(lines):
@@ -86,7 +86,7 @@ def _paragraph_ends_as_sentence(lines: list[str]) -> list[bool]:
 
 
 def _is_wrapped(line: str, next_line: str, widest: int, ends_as_sentence: bool) -> bool:
-    """Say whether the sentence on `line` runs on into `next_line`."""
+    """Tell whether the sentence on `line` runs on into `next_line`."""
     if not next_line or next_line[0].isspace() or not _OPEN_END.search(line):
         return False
     if len(_WORD.findall(line)) < MIN_WORDS_IN_WRAPPED_LINE:
@@ -105,7 +105,7 @@ def _is_wrapped(line: str, next_line: str, widest: int, ends_as_sentence: bool) 
 
 
 def _is_layout(line: str) -> bool:
-    """Say whether a line is a row of a table or shows how a command is used."""
+    """Tell whether a line is a row of a table or shows how a command is used."""
     return bool(_COLUMNS.search(line) or _USAGE.search(line))
 
 
