@@ -1,8 +1,7 @@
-"""HTML pages and fragments."""
+"""HTML and XHTML: pages, fragments and templates."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from html import escape
 from pathlib import Path
@@ -10,70 +9,95 @@ from pathlib import Path
 from babel import Locale, UnknownLocaleError
 
 from .document import Results, reasons_of
-from .html_passages import LANGUAGE_TAG, PassageFinder
+from .html_charset import declared_encoding
+from .html_elements import language_of
+from .html_passages import PassageFinder
+from .html_templates import Templates
 from .html_tree import read_html
 from .languages import LanguagePair
 from .passages import rewrite
 from .source import Edit, Source, decode, insertion, read_bytes
 from .tree import Element, set_attribute
 
-_CHARSET = re.compile(rb"""<meta\s[^<>]{0,200}?charset\s*=\s*["']?([\w.:-]+)""", re.I)
-# HTML gives these labels another meaning than Python does.
-_LABELS = dict.fromkeys(("iso-8859-1", "latin1", "us-ascii", "ascii"), "windows-1252") | {
-    "utf-16": "utf-8",
-    "gb2312": "gbk",
-}
+XHTML_SUFFIXES = (".xhtml", ".xht")
 
 
 def read(path: Path, languages: LanguagePair) -> Page:
     data = read_bytes(path)
-    found = _CHARSET.search(data)
-    label = found[1].decode().lower() if found else ""
-    return Page(decode(path, data, _LABELS.get(label, label)), bool(label), languages)
+    is_xhtml = path.suffix.lower() in XHTML_SUFFIXES
+    encoding = declared_encoding(data, is_xhtml)
+    source = decode(path, data, encoding)
+    if is_xhtml and "<!ENTITY" in source.text:
+        message = "the page declares entities; write their text in their place"
+        raise source.error(source.text.index("<!ENTITY"), message)
+    return Page(source, languages, is_xhtml, declares_encoding=encoding is not None)
 
 
 class Page:
-    def __init__(self, source: Source, has_charset: bool, languages: LanguagePair) -> None:
+    """A page or a fragment, and the passages in it that are to be translated."""
+
+    def __init__(
+        self, source: Source, languages: LanguagePair, is_xhtml: bool, declares_encoding: bool
+    ) -> None:
         self._source = source
-        root = read_html(source)
+        self._edits: list[Edit] = []
+        templates = Templates(source)
+        root = read_html(source, templates.masked, is_xhtml)
         page = root.find("html")
-        self._edits = list(_page_language(source, page, languages)) if page else []
-        finder = PassageFinder(source, root, languages)
-        self._places = finder.places
+        if page:
+            _check_language(source, page, languages)
+            self._edits += _language_edits(templates.masked, page, languages, is_xhtml)
+        finder = PassageFinder(source, templates, root, languages)
+        self._passages = finder.passages
         self._edits += finder.edits
+
         # An ASCII page has had no need to name its encoding, but its translation may.
-        needs_charset = not has_charset and not source.byte_order_mark and source.text.isascii()
-        self._head = ((page or root).find("head") or page) if needs_charset else None
+        self._head: Element | None = None
+        has_encoding = declares_encoding or source.byte_order_mark or is_xhtml
+        if not has_encoding and source.text.isascii():
+            self._head = (page or root).find("head") or page
 
     def segments(self) -> Iterator[str]:
-        return (place.passage.segment for place in self._places)
+        return (each.passage.segment for each in self._passages)
 
     def write(self, results: Results) -> bytes:
         edits, translations = list(self._edits), []
-        for place in self._places:
-            passage = place.passage
+        for each in self._passages:
+            passage = each.passage
             result = passage.check(results[passage.segment], [passage.segment], results)
             translations.append((passage, result.text))
             for reason in reasons_of([result]):
-                text = escape(reason, quote=False).replace("--", "-&#45;")
-                edits.append(insertion(place.comment_at, f"<!-- Review: {text} -->"))
+                edits.append(insertion(each.comment_at, _review_comment(reason)))
         if self._head and not all(text.isascii() for _, text in translations):
             edits.insert(0, insertion(self._head.content_start, '<meta charset="utf-8">'))
         edits = rewrite(self._source, translations, edits)
         return self._source.encode_markup(self._source.edited(edits))
 
 
-def _page_language(source: Source, page: Element, languages: LanguagePair) -> Iterator[Edit]:
-    """Refuse a page in another language. Name the target where none is named, and its direction."""
-    lang = page.attributes.get("lang") or page.attributes.get("xml:lang", "")
-    if LANGUAGE_TAG.fullmatch(lang) and not languages.is_source(lang):
+def _review_comment(reason: str) -> str:
+    """Return a comment that neither HTML nor a template engine reads anything from."""
+    text = escape(reason, quote=False).replace("--", "-&#45;").replace("{", "&#123;")
+    return f"<!-- Review: {text} -->"
+
+
+def _check_language(source: Source, page: Element, languages: LanguagePair) -> None:
+    lang = language_of(page)
+    if lang is not None and not languages.is_source(lang):
         message = f"the page is in {lang}, not {languages.source}; give that, or correct its lang"
         raise source.error(page.start, message)
-    if not page.attributes.get("lang"):
+
+
+def _language_edits(
+    source: Source, page: Element, languages: LanguagePair, is_xhtml: bool
+) -> Iterator[Edit]:
+    """Name the target language where the page names none, and set its direction."""
+    attributes = page.attributes
+    if not attributes.get("lang") and not (is_xhtml and attributes.get("xml:lang")):
         yield set_attribute(source, page, "lang", languages.target_tag)
     try:
         direction = Locale.parse(languages.target_tag, sep="-").text_direction
     except (ValueError, UnknownLocaleError):
         return
-    if page.attributes.get("dir", "ltr").lower() not in (direction, "auto"):
+    present = attributes.get("dir", "ltr").lower()
+    if present in ("ltr", "rtl", "") and present != direction:
         yield set_attribute(source, page, "dir", direction)

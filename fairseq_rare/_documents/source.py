@@ -37,12 +37,14 @@ def insertion(offset: int, text: str) -> Edit:
 
 
 def in_order(edits: Iterable[Edit]) -> list[Edit]:
-    """Sorted by place. Insertions at one place stay in the order in which they were made."""
+    """Sort edits by place. Insertions at one place stay in the order in which they were made."""
     return sorted(edits, key=lambda edit: (edit.start, edit.end))
 
 
 @dataclass(frozen=True)
 class Source:
+    """The text of a file, and what it takes to write it back in the same encoding."""
+
     path: Path
     text: str
     encoding: str
@@ -50,26 +52,30 @@ class Source:
 
     @cached_property
     def newline(self) -> str:
+        """Return the line end that the file uses first."""
         found = LINE_END.search(self.text)
         return found[0] if found else "\n"
 
     def error(self, offset: int, message: str) -> RareError:
-        return error_at(self.path, len(LINE_END.findall(self.text, 0, offset)) + 1, message)
+        """Return an error that names the file, and the line in which `offset` lies."""
+        line = len(LINE_END.findall(self.text, 0, offset)) + 1
+        return error_at(self.path, line, message)
 
     def check_length(self, offset: int, segment: str) -> None:
         if len(segment) > MAX_RAW_CHARACTERS:
             raise self.error(offset, f"a text has over {MAX_RAW_CHARACTERS:,} characters; split it")
 
     def excerpt(self, start: int, end: int, edits: Sequence[Edit]) -> str:
-        """A range of the text, with those of the sorted `edits` that start in it."""
-        first, last = (bisect_left(edits, at, key=lambda edit: edit.start) for at in (start, end))
-        return self._spliced(start, end, edits[first:last])
+        """Return a range of the text, with those of the sorted `edits` that start in it."""
+        first = bisect_left(edits, start, key=lambda edit: edit.start)
+        stop = bisect_left(edits, end, key=lambda edit: edit.start)
+        return self._spliced(start, end, edits[first:stop])
 
     def edited(self, edits: Iterable[Edit]) -> str:
         return self._spliced(0, len(self.text), in_order(edits))
 
     def encode_markup(self, text: str) -> bytes:
-        """XML or HTML in the file's own encoding, with references for the characters it lacks."""
+        """Return XML or HTML in the file's encoding, with references for what that lacks."""
         return self.byte_order_mark + text.encode(self.encoding, "xmlcharrefreplace")
 
     def _spliced(self, start: int, end: int, edits: Sequence[Edit]) -> str:
@@ -90,19 +96,25 @@ def read_bytes(path: Path) -> bytes:
 
 def decode(path: Path, data: bytes, declared: str | None) -> Source:
     """Decode as the byte-order mark says, or else as the file declares, or else as UTF-8."""
-    mark = next((mark for mark in _BYTE_ORDER_MARKS if data.startswith(mark)), b"")
-    encoding = _BYTE_ORDER_MARKS.get(mark) or declared or "utf-8"
+    mark, encoding = b"", declared or "utf-8"
+    for known_mark, its_encoding in _BYTE_ORDER_MARKS.items():
+        if data.startswith(known_mark):
+            mark, encoding = known_mark, its_encoding
     data = data[len(mark) :]
     try:
         source = Source(path, data.decode(encoding), encoding, mark)
-    except (LookupError, UnicodeError) as error:
-        if isinstance(error, UnicodeDecodeError):
-            offset, cause = error.start, f"the text is not {encoding.upper()}"
-        else:
-            offset, cause = data.find(encoding.encode()), f"the encoding {encoding} is unknown"
-        line = data.count(b"\n", 0, offset) + 1
-        raise error_at(path, line, f"{cause}; save the file as UTF-8, and declare that") from None
+    except UnicodeDecodeError as error:
+        cause = f"the text is not {encoding.upper()}"
+        raise _encoding_error(path, data[: error.start], cause) from None
+    except (LookupError, ValueError):
+        before_name = data[: max(data.find(encoding.encode()), 0)]
+        raise _encoding_error(path, before_name, f"the encoding {encoding} is unknown") from None
     if "\0" in source.text:
         offset = source.text.index("\0")
         raise source.error(offset, "holds a NUL byte, as UTF-16 does; save it as UTF-8")
     return source
+
+
+def _encoding_error(path: Path, bytes_before: bytes, cause: str) -> RareError:
+    line = bytes_before.count(b"\n") + 1
+    return error_at(path, line, f"{cause}; save the file as UTF-8, and declare that")

@@ -58,7 +58,7 @@ def test_inline_elements_move_with_their_words_and_their_attributes_are_translat
         ("<input type=submit value=Go><input type=submit name=n value=No><input value=v>", ["Go"]),
         ("<svg><title>Chart</title><text>Year</text><path d='M0 0'/></svg>", ["Chart", "Year"]),
         ("<p>&nbsp;</p><p>-</p><p><code>a</code></p>", []),
-        ("a {% if b > 1 %}c", ["a <x1/>c"]),
+        ("a {% if b > 1 %}c", ['a <br id="1"/>c']),
         ("<p>a" * 1000, ["a"]),
     ],
     ids=range(15),
@@ -118,6 +118,62 @@ def test_a_broken_file_gets_one_error_with_its_line_before_any_translation(page,
     with pytest.raises(RareError, match=f"page.html, line 2: .*{cause}"):
         translated(page, content, translate)
     assert not translate.calls
+
+
+@pytest.mark.parametrize(
+    ("template", "segments"),
+    [
+        ("<p>Hello <%= user.name %>, hi</p>", ["Hello <x1/>, hi"]),
+        ("<p>Hello <?php echo $user->name; ?>, hi</p>", ["Hello <x1/>, hi"]),
+        ("<p><% if a < b %>yes<% else %>no<% end %></p>", ['yes<br id="1"/>no']),
+        ("<?php // it's code\n$a = '?> <p>'; ?>\n<p>text</p>\n<?php foo($a->b);", ["text"]),
+        ('<a <?= $a->b ? "c" : "" ?> title="see <%= t("x") %>">go</a>', ["see <x1/>", "go"]),
+        ('<img alt="{% trans "a" %}"><p>{# b > c #}d</p>', ["d"]),
+        ("<select><option>size <%= n %></select>", []),
+        ("---\ntitle: a <b>\ntags:\n  - c\n---\ntext <b>here</b>", ["text <g1>here</g1>"]),
+        ("---\r\n---\r\n<p>text</p>", ["text"]),
+        ('<a><i class="material-icons">delete</i> remove</a>', ["remove"]),
+        ('<mat-icon title="start">home</mat-icon>', ["start"]),
+        ("use &lt;b&gt; or &amp;nbsp; if a &lt; b &gt; c", ["use <x1/> or <x2/> if a < b > c"]),
+    ],
+    ids=range(12),
+)
+def test_template_code_front_matter_icons_and_shown_markup_are_copied(page, template, segments):
+    table = {segment: segment.replace("e", "ä", 1) + "!" for segment in segments}
+    translate = Translator(table)
+    output = translated(page, template, translate)
+    assert translate.segments == segments
+    assert output.count("!") == len(segments)
+    assert output.replace("ä", "e").replace("!", "") == template
+
+
+def test_a_template_engine_reads_nothing_in_a_review_comment(page):
+    translate = Translator(review={"a": ["'{% if' and '<%' are missing"]})
+    assert translated(page, "a", translate) == (
+        "<!-- Review: '&#123;% if' and '&lt;%' are missing -->A"
+    )
+
+
+def test_an_error_after_template_code_names_its_own_line(page):
+    with pytest.raises(RareError, match="line 4: .*never ends"):
+        translated(page, "<?php\n\n?>\n<a href='")
+
+
+@pytest.mark.parametrize(
+    ("head", "codec", "text"),
+    [
+        ('<!-- <meta charset="koi8-r"> --><meta charset=utf-8>', "utf-8", "é"),
+        ('<meta name="author" content="charset=koi8-r">', "utf-8", "é"),
+        ("<meta charset=Shift_JIS />", "cp932", "①髙"),
+        ("<meta charset='gb2312'>", "gb18030", "镕𠀀"),
+        ('<meta charset="iso-8859-9">', "cp1254", "ş€"),
+        ('<meta charset="utf-16">', "utf-8", "é"),
+    ],
+)
+def test_a_charset_is_read_as_browsers_read_it(page, head, codec, text):
+    translate = Translator({text: text * 2})
+    output = translated(page, (head + text).encode(codec), translate)
+    assert output == (head + text * 2).encode(codec)
 
 
 SOUP = (
