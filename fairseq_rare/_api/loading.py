@@ -6,21 +6,30 @@ import logging
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from .._engines import argos
 from .._engines.engine import Engine
 from .._engines.model_files import (
     CTRANSLATE2_WEIGHTS,
     TOKENIZERS,
     TRANSFORMERS_WEIGHTS,
     check_model_type,
+    first_file,
     holds_any,
     read_settings,
 )
 from .._errors import RareError, UsageError
 from .._extras import needs
 
+if TYPE_CHECKING:
+    from .._engines.ctranslate2 import CTranslate2Engine
+    from .._engines.transformers import TransformersEngine
+
 DEFAULT_BEAM = 4
+
+_FILES_OF_OTHER_LIBRARIES = ("config.json", CTRANSLATE2_WEIGHTS, *TRANSFORMERS_WEIGHTS)
+"""A folder that holds one of these is no fairseq model, whatever .pt files lie in it."""
 
 
 def load_engine(
@@ -31,13 +40,15 @@ def load_engine(
     data: Path | None = None,
     options: Mapping[str, Any] = {},
 ) -> Engine:
-    """The engine for a model that has no prepared folder. It has a `fingerprint` to cache by.
+    """Load the engine for a model that has no prepared folder. It has a `fingerprint` to cache by.
 
-    `model` is a Hugging Face name or folder, a CTranslate2 folder, or fairseq checkpoints: a file,
-    several joined by colons, or their folder. `data` is another place to look for a checkpoint's
-    dictionaries, and `options` are flags of `fairseq-interactive`.
+    `model` is a Hugging Face name or folder, a CTranslate2 folder, an Argos package, or fairseq
+    checkpoints: a file, several joined by colons, or their folder. `data` is another place to look
+    for a checkpoint's dictionaries. Every model takes the option `cpu`, which keeps it off a GPU;
+    the other `options` are flags of `fairseq-interactive`.
     """
-    beam = DEFAULT_BEAM if beam is None else beam
+    if beam is None:
+        beam = DEFAULT_BEAM
     if beam < 1:
         raise UsageError(f"the beam must be 1 or more, not {beam}")
     if not model:
@@ -48,32 +59,27 @@ def load_engine(
             from .._fairseq.public_loading import load_checkpoints
         return load_checkpoints(checkpoints, source_lang, target_lang, beam, data, options)
 
-    options = dict(options)
-    cpu = bool(options.pop("cpu", False))
-    if options:
+    if refused := [option for option in options if option != "cpu"]:
         raise UsageError(
-            f"{model}: only a fairseq checkpoint takes the option {', '.join(options)}; "
+            f"{model}: only a fairseq checkpoint takes the option {', '.join(refused)}; "
             "leave it out"
         )
-    folder = Path(model).expanduser()
-    if not folder.is_dir():
-        folder = _from_hub(model)
+    cpu = bool(options.get("cpu"))
+    folder = _find_folder(model, source_lang, target_lang)
     if (folder / CTRANSLATE2_WEIGHTS).is_file() and not holds_any(folder, TRANSFORMERS_WEIGHTS):
-        with needs("ctranslate2"):
-            from .._engines.ctranslate2 import CTranslate2Engine
-
-            return CTranslate2Engine(model, folder, source_lang, target_lang, beam, cpu)
-
-    _check_transformers_folder(model, folder)
-    with needs("transformers"):
-        from .._engines.transformers import TransformersEngine
-
-        return TransformersEngine(model, folder, source_lang, target_lang, beam, cpu)
+        library = "ctranslate2"
+    else:
+        library = "transformers"
+        _check_weights(model, folder)
+        _check_config(model, folder)
+        _check_tokenizer(model, folder)
+    with needs(library):
+        return _engine_class(library)(model, folder, source_lang, target_lang, beam, cpu)
 
 
 @contextmanager
 def logging_left_alone() -> Iterator[None]:
-    """Importing fairseq calls `logging.basicConfig`, which does nothing if there is a handler."""
+    """Keep fairseq's import from setting up logging, which it does unless there is a handler."""
     handler = logging.NullHandler()
     logging.root.addHandler(handler)
     try:
@@ -83,60 +89,107 @@ def logging_left_alone() -> Iterator[None]:
 
 
 def find_checkpoints(model: str) -> list[Path]:
-    """The fairseq checkpoints that `model` names; none if it is another kind of model."""
+    """Return the fairseq checkpoints that `model` names. Another kind of model has none."""
     path = Path(model).expanduser()
     if path.is_dir():
-        is_other_kind = holds_any(path, ["config.json", CTRANSLATE2_WEIGHTS, *TRANSFORMERS_WEIGHTS])
-        return [] if is_other_kind else _checkpoints_in(path)
-    paths = [path] if path.exists() else [Path(part).expanduser() for part in model.split(":")]
-    if len(paths) == 1 and not path.exists() and path.suffix != ".pt":
+        if holds_any(path, _FILES_OF_OTHER_LIBRARIES):
+            return []
+        return _checkpoints_in(path)
+    if path.suffix == argos.ARCHIVE_SUFFIX:
         return []
-    for file in paths:
+
+    if path.exists():
+        files = [path]
+    elif ":" in model or path.suffix == ".pt":
+        files = [Path(part).expanduser() for part in model.split(":")]
+    else:
+        return []
+    for file in files:
         if not file.is_file():
             raise RareError(f"{file}: no such checkpoint")
-        if file.name in ("config.json", CTRANSLATE2_WEIGHTS, *TRANSFORMERS_WEIGHTS):
+        if file.name in _FILES_OF_OTHER_LIBRARIES:
             raise RareError(f"{file}: is one file of a model; give its folder, {file.parent}")
-    return paths
+    return files
 
 
 def _checkpoints_in(folder: Path) -> list[Path]:
-    for name in ("checkpoint_best.pt", "checkpoint_last.pt"):
-        if (folder / name).is_file():
-            return [folder / name]
+    if checkpoint := first_file(folder, ["checkpoint_best.pt", "checkpoint_last.pt"]):
+        return [checkpoint]
     found = sorted(folder.glob("*.pt"))
     # fairseq publishes an ensemble as model1.pt, model2.pt and so on.
-    if len(found) > 1 and found != sorted(folder.glob("model[0-9].pt")):
+    is_ensemble = found == sorted(folder.glob("model[0-9].pt"))
+    if len(found) > 1 and not is_ensemble:
+        names = ", ".join(path.name for path in found[:4])
         raise RareError(
-            f"{folder}: holds several checkpoints ({', '.join(f.name for f in found[:4])}); "
+            f"{folder}: holds several checkpoints ({names}); "
             "give one, or join them by colons for an ensemble"
         )
     return found
 
 
-def _from_hub(name: str) -> Path:
+def _engine_class(library: str) -> type[CTranslate2Engine] | type[TransformersEngine]:
+    if library == "ctranslate2":
+        from .._engines.ctranslate2 import CTranslate2Engine
+
+        return CTranslate2Engine
+    from .._engines.transformers import TransformersEngine
+
+    return TransformersEngine
+
+
+def _find_folder(model: str, source_lang: str, target_lang: str) -> Path:
+    """Return the folder of the model's weights, after unpacking or downloading it if need be."""
+    path = Path(model).expanduser()
+    if path.suffix == argos.ARCHIVE_SUFFIX and not path.is_dir():
+        path = argos.unpack(path)
+    if not path.is_dir():
+        return _from_hub(model, source_lang, target_lang)
+    if package := argos.find_package(path):
+        return package / argos.MODEL_FOLDER
+    return path
+
+
+def _from_hub(name: str, source_lang: str, target_lang: str) -> Path:
     if name.startswith((".", "/", "~")) or name.count("/") > 1:
         raise RareError(f"{name}: no such file or folder")
     with needs("transformers"):
         from .._engines import hub
     if folder := hub.cached_model(name):
         return folder
+
+    # All that can be refused is refused before gigabytes of weights are downloaded.
     files = hub.list_files(name)
-    if CTRANSLATE2_WEIGHTS not in files:
-        with needs("transformers"):  # before gigabytes are downloaded for it
-            import transformers  # noqa: F401
-    return hub.download_model(name, files)
+    weights = hub.choose_weights(name, files)
+    folder = hub.download_small_files(name, files)
+    if weights == CTRANSLATE2_WEIGHTS:
+        library = "ctranslate2"
+    else:
+        library = "transformers"
+        _check_config(name, folder)
+        _check_tokenizer(name, folder)
+    with needs(library):
+        _engine_class(library).check_languages(name, folder, source_lang, target_lang)
+    return hub.download_weights(name, files, weights)
 
 
-def _check_transformers_folder(name: str, folder: Path) -> None:
-    """What can be refused without the seconds that it takes to import torch."""
+# These checks of a folder for transformers come before the seconds that importing torch takes.
+
+
+def _check_weights(name: str, folder: Path) -> None:
     if not holds_any(folder, TRANSFORMERS_WEIGHTS):
         raise RareError(
             f"{name}: holds no weights; expected model.safetensors or pytorch_model.bin "
             "(transformers), model.bin (CTranslate2), or a .pt checkpoint (fairseq)"
         )
+
+
+def _check_config(name: str, folder: Path) -> None:
     if not (folder / "config.json").is_file():
         raise RareError(f"{name}: has no config.json; download or copy the model again")
     check_model_type(name, read_settings(folder / "config.json"))
+
+
+def _check_tokenizer(name: str, folder: Path) -> None:
     # transformers would make up an empty tokenizer, and translate nothing but <unk>.
     if not holds_any(folder, TOKENIZERS):
         raise RareError(

@@ -8,30 +8,38 @@ from functools import cache
 from .._text.kinds import UNK
 
 UNKNOWN_CHARACTER = "\U0010fffd"
-"""A private-use character, which no vocabulary has and no normaliser changes."""
+"""This is a private-use character, which no vocabulary has and no normaliser changes."""
 
 
 class Alphabet:
+    """The characters that one side of a model, the source or the target, can spell."""
+
     def __init__(self, encode: Callable[[str], list[str]], known: Iterable[str] = ()) -> None:
         """`encode` gives a text's tokens, with `<unk>` for those that the model lacks.
 
-        `known` are characters that it has within longer tokens, though perhaps not alone.
+        `known` are characters that the model has within longer tokens, though perhaps not alone.
         """
-        self._encode, self._known = encode, frozenset(known)
-        self._lacks = cache(self._ask)
+        self._encode = encode
+        self._known = frozenset(known)
+        self._lacks = cache(self._ask_tokenizer)
 
     def missing(self, characters: str) -> str:
-        """Those that become `<unk>` or are deleted, in order. White space is never missing."""
+        """Return the characters that become `<unk>` or are deleted. White space is never one."""
         return "".join(self._missing_from(word) for word in characters.split())
 
     def _missing_from(self, word: str) -> str:
-        """A dictionary that was counted from a corpus may have a word, and not its letters."""
         lacking = "".join(filter(self._lacks, word))
-        spelt = "".join(self._encode(word)) if lacking and len(word) > 1 else UNK
-        return lacking if UNK in spelt else "".join(c for c in lacking if c not in spelt)
+        if not lacking or len(word) == 1:
+            return lacking
+        # A dictionary that was counted from a corpus may have a word, and not its letters.
+        spelt = "".join(self._encode(word))
+        if UNK in spelt:
+            return lacking
+        return "".join(character for character in lacking if character not in spelt)
 
-    def _ask(self, character: str) -> bool:
+    def _ask_tokenizer(self, character: str) -> bool:
         if character.isspace() or character in self._known:
             return False
         tokens = self._encode(character)
-        return UNK in tokens or not "".join(tokens).strip("▁ ")
+        is_deleted = not "".join(tokens).strip("▁ ")
+        return UNK in tokens or is_deleted

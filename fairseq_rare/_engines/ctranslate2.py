@@ -4,60 +4,101 @@ from __future__ import annotations
 
 import logging
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import ctranslate2
 
 from .._errors import RareError
+from .argos import argos_prompt
 from .cores import core_count
-from .families import EOS, Prompt, marian_prompt, multilingual_prompt, t5_prompt
+from .families import (
+    EOS,
+    Prompt,
+    has_madlad_tags,
+    marian_prompt,
+    multilingual_prompt,
+    multilingual_tags,
+    t5_prompt,
+)
 from .folder_tokenizer import FolderTokenizer
-from .model_files import fingerprint_of, read_settings, reading
-from .subword_engine import SearchResult, SubwordEngine, Tokens
+from .model_files import fingerprint_of, first_line, read_settings, reading
+from .subword_engine import SearchResult, SubwordEngine
+from .subwords import Tokens
 
-# The converter keeps neither the prompts nor the number of positions.
+logger = logging.getLogger(__name__)
+
 _T5_TASKS = {
-    f"translation_en_to_{code}": {"prefix": f"translate English to {language}: "}
-    for code, language in [("de", "German"), ("fr", "French"), ("ro", "Romanian")]
+    "translation_en_to_de": {"prefix": "translate English to German: "},
+    "translation_en_to_fr": {"prefix": "translate English to French: "},
+    "translation_en_to_ro": {"prefix": "translate English to Romanian: "},
 }
-_LIMIT, _MULTILINGUAL_LIMIT = 512, 1024
+"""These are T5's prompts, which the converter does not keep."""
+_POSITIONS = 512
+"""The converter does not say how many tokens a model takes, and T5 and Marian take this many."""
+_MULTILINGUAL_POSITIONS = 1024
+"""M2M-100, NLLB and both mBARTs take this many."""
 
 
 class CTranslate2Engine(SubwordEngine):
     def __init__(
         self, name: str, folder: Path, source_lang: str, target_lang: str, beam: int, cpu: bool
     ) -> None:
+        """`name` is what errors call the model, and `cpu` keeps it off a GPU."""
         config = read_settings(folder / "config.json")
-        tokenizer = FolderTokenizer(name, folder)
-        if not config:
-            raise RareError(f"{name}: has no config.json; convert the model again")
+        tokenizer = FolderTokenizer(name, folder, source_lang, target_lang)
         prompt = _prompt(name, config, tokenizer, source_lang, target_lang)
-        limit = _MULTILINGUAL_LIMIT if prompt.target_tag else _LIMIT
+        limit = _MULTILINGUAL_POSITIONS if prompt.target_tag else _POSITIONS
         limit = min(limit, tokenizer.settings.get("model_max_length") or limit)
         super().__init__(tokenizer, prompt, beam, limit)
 
+        self._folder_tokenizer = tokenizer
         self._adds_eos = bool(config.get("add_source_eos"))
-        self._prefix = [prompt.target_tag] if prompt.target_tag else []
         # The converter gives mBART no start token, and mBART-50 none if it takes it for mBART.
         self._prefix_starts_decoder = config.get("decoder_start_token", EOS) is None
+        self._prefix: Tokens = []
         if self._prefix_starts_decoder and not prompt.tag_starts_decoder:
-            self._prefix.insert(0, EOS)
+            self._prefix.append(EOS)
+        if prompt.target_tag:
+            self._prefix.append(prompt.target_tag)
 
-        log_level = ctranslate2.get_log_level()
-        ctranslate2.set_log_level(max(log_level, logging.ERROR))
+        with _quiet(), reading(name):
+            if cpu or not self._load_on_gpu(folder):
+                self._load_on_cpu(folder)
+        files = {*folder.glob("*.*"), *tokenizer.files}
+        self.fingerprint = fingerprint_of(files, source_lang, target_lang, beam)
+
+    @staticmethod
+    def check_languages(name: str, folder: Path, source_lang: str, target_lang: str) -> None:
+        """Refuse a model that cannot translate between the languages. This needs no weights."""
+        tokenizer = FolderTokenizer(name, folder, source_lang, target_lang)
+        _prompt(name, read_settings(folder / "config.json"), tokenizer, source_lang, target_lang)
+
+    def _load_on_gpu(self, folder: Path) -> bool:
+        """Return whether there is a GPU on which the model works."""
+        if ctranslate2.get_cuda_device_count() == 0:
+            return False
         try:
-            with reading(name):
-                device = "cuda" if not cpu and ctranslate2.get_cuda_device_count() else "cpu"
-                # Batches side by side use the cores better than threads inside one batch do.
-                threads = math.isqrt(core_count())
-                self.workers = core_count() // threads if device == "cpu" else 1
-                self._translator = ctranslate2.Translator(
-                    str(folder), device=device, inter_threads=self.workers, intra_threads=threads
-                )
-        finally:
-            ctranslate2.set_log_level(log_level)
-        self.fingerprint = fingerprint_of(folder.glob("*.*"), source_lang, target_lang, beam)
+            self._translator = ctranslate2.Translator(str(folder), device="cuda")
+            # A driver is enough to load a model. Only a search shows that cuBLAS is missing.
+            self._search([self._encode("a")], beam=1, max_length=len(self._prefix) + 1)
+        except (RuntimeError, ValueError) as error:
+            logger.warning(
+                "warning: the GPU cannot be used (%s), so the CPU is; --cpu skips this try",
+                first_line(error),
+            )
+            return False
+        return True
+
+    def _load_on_cpu(self, folder: Path) -> None:
+        # Batches side by side use the cores better than threads inside one batch do.
+        threads = math.isqrt(core_count())
+        self.workers = core_count() // threads
+        self._translator = ctranslate2.Translator(
+            str(folder), device="cpu", inter_threads=self.workers, intra_threads=threads
+        )
 
     def _search(
         self, sources: list[Tokens], beam: int, max_length: int
@@ -72,31 +113,35 @@ class CTranslate2Engine(SubwordEngine):
             return_scores=True,
             return_end_token=True,
         )
-        return [
-            [
-                self._result(tokens, score)
-                for tokens, score in zip(result.hypotheses, result.scores, strict=True)
-            ]
-            for result in results
-        ]
+        beams = []
+        for result in results:
+            beams.append(list(map(self._search_result, result.hypotheses, result.scores)))
+        return beams
 
-    def _result(self, tokens: Tokens, mean: float) -> SearchResult:
-        length = max(1, len(tokens) - self._prefix_starts_decoder)
-        return SearchResult(tokens, mean * length, length)
+    def _search_result(self, tokens: Tokens, mean: float) -> SearchResult:
+        steps = len(tokens)
+        if self._prefix_starts_decoder:
+            steps -= 1
+        steps = max(1, steps)
+        return SearchResult(self._folder_tokenizer.from_stored(tokens), mean * steps, steps)
 
     def _log_probabilities(self, sources: list[Tokens], targets: list[Tokens]) -> list[float]:
-        results = self._translator.score_batch(
-            self._inputs(sources), [self._prefix + target for target in targets], max_input_length=0
-        )
-        return [
-            sum(result.log_probs[-len(target) - 1 :])
-            for result, target in zip(results, targets, strict=True)
-        ]
+        outputs = [self._prefix + self._folder_tokenizer.to_stored(target) for target in targets]
+        results = self._translator.score_batch(self._inputs(sources), outputs, max_input_length=0)
+        sums = []
+        for result, target in zip(results, targets, strict=True):
+            # The scores of the prefix come first, and that of </s> comes last.
+            sums.append(sum(result.log_probs[-len(target) - 1 :]))
+        return sums
+
+    def _is_control(self, token: str) -> bool:
+        return token == self.prompt.target_tag or super()._is_control(token)
 
     def _inputs(self, sources: list[Tokens]) -> list[Tokens]:
-        if not self._adds_eos:
-            return sources
-        return [source[:-1] if source[-1] == EOS else source for source in sources]
+        """Take our `</s>` off the sources, if the library would add a second one."""
+        if self._adds_eos and self.prompt.after[-1:] == (EOS,):
+            return [source[:-1] for source in sources]
+        return sources
 
 
 def _prompt(
@@ -106,11 +151,38 @@ def _prompt(
     source_lang: str,
     target_lang: str,
 ) -> Prompt:
-    vocabulary, settings = tokenizer.source_vocabulary, tokenizer.settings
+    """Tell the model's family from what the converter kept of it, and build its prompt."""
+    if tokenizer.argos_package is not None:
+        # The older packages have no config.json, and keep its settings in model.bin.
+        return argos_prompt(name, tokenizer.argos_package, source_lang, target_lang)
+    if not config:
+        raise RareError(f"{name}: has no config.json; convert the model again")
+
+    vocabulary = tokenizer.source_vocabulary
     if tokenizer.is_marian:
-        return marian_prompt(name, source_lang, target_lang, vocabulary, settings)
-    tasks = config.get("task_specific_params")
-    if tasks or tokenizer.is_original_t5 or config.get("loader") == "T5Loader":
-        tasks = tasks or (_T5_TASKS if tokenizer.is_original_t5 else {})
-        return t5_prompt(name, source_lang, target_lang, tasks)
-    return multilingual_prompt(name, source_lang, target_lang, vocabulary, settings)
+        return marian_prompt(name, source_lang, target_lang, vocabulary, tokenizer.settings)
+
+    tasks = config.get("task_specific_params") or {}
+    if not tasks and tokenizer.is_original_t5:
+        tasks = _T5_TASKS
+    if tasks or config.get("loader") == "T5Loader" or has_madlad_tags(vocabulary):
+        return t5_prompt(name, source_lang, target_lang, vocabulary, tasks)
+
+    adds_eos = bool(config.get("add_source_eos"))
+    if adds_eos and not multilingual_tags(vocabulary):
+        # This is a model of fairseq's for one pair, and the converter does not keep which.
+        return Prompt()
+    return multilingual_prompt(
+        name, source_lang, target_lang, vocabulary, tokenizer.settings, ends_with_eos=adds_eos
+    )
+
+
+@contextmanager
+def _quiet() -> Iterator[None]:
+    """Hide CTranslate2's warnings. The level is global, so it is put back afterwards."""
+    level = ctranslate2.get_log_level()
+    ctranslate2.set_log_level(max(level, logging.ERROR))
+    try:
+        yield
+    finally:
+        ctranslate2.set_log_level(level)

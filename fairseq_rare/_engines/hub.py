@@ -12,51 +12,66 @@ from huggingface_hub import errors
 
 from .._errors import RareError
 from .model_files import (
+    BPE_CODES,
     CTRANSLATE2_WEIGHTS,
     TOKENIZERS,
     TRANSFORMERS_WEIGHTS,
-    check_model_type,
     first_line,
     holds_any,
-    read_settings,
 )
 
 _WEIGHTS = (*TRANSFORMERS_WEIGHTS, CTRANSLATE2_WEIGHTS)
-_SMALL_FILES = ("*.json", "*.model", "*.spm", "*_vocabulary.txt")
+_SMALL_FILES = ("*.json", "*.model", "*.spm", "*_vocabulary.txt", *BPE_CODES)
+"""These patterns match a model's settings, its vocabularies and its tokenizer."""
 _SECONDS_TO_ANSWER = 10
 
 
 def cached_model(name: str) -> Path | None:
+    """Return the model's folder in the cache, if its download was finished."""
     with _asking_for(name):
         config = hub.try_to_load_from_cache(name, "config.json")
     if not isinstance(config, str):
         return None
     folder = Path(config).parent
-    return folder if holds_any(folder, _WEIGHTS) and holds_any(folder, TOKENIZERS) else None
+    has_tokenizer = holds_any(folder, [*TOKENIZERS, *BPE_CODES]) or any(folder.glob("*.model"))
+    if has_tokenizer and holds_any(folder, _WEIGHTS):
+        return folder
+    return None
 
 
 def list_files(name: str) -> list[str]:
+    """Ask the Hub for the names of a model's files, apart from those in subfolders."""
     with _asking_for(name):
         files = hub.model_info(name, timeout=_SECONDS_TO_ANSWER).siblings or []
     return [file.rfilename for file in files if "/" not in file.rfilename]
 
 
-def download_model(name: str, files: list[str]) -> Path:
-    """The folder in the cache, with one set of weights out of the several that `files` may hold."""
-    weights = next((file for file in _WEIGHTS if file in files), None)
-    if weights is None or "config.json" not in files:
-        raise RareError(
-            f"{name}: holds no weights for transformers or CTranslate2; "
-            "for a fairseq checkpoint, download it and give its path"
-        )
-    config = download_file(name, "config.json")
-    if weights != CTRANSLATE2_WEIGHTS:
-        check_model_type(name, read_settings(config))
-    shards = weights.removesuffix(".index.json").replace(".", "-*-of-*.")
-    # The weights, or their index, come last: `cached_model` takes them for a finished download.
+def choose_weights(name: str, files: list[str]) -> str:
+    """Return the one set of weights to download, out of the several that `files` may hold."""
+    for weights in _WEIGHTS:
+        if weights in files and "config.json" in files:
+            return weights
+    raise RareError(
+        f"{name}: holds no weights for transformers or CTranslate2; "
+        "for a fairseq checkpoint, download it and give its path"
+    )
+
+
+def download_small_files(name: str, files: list[str]) -> Path:
+    """Download all that is needed but the weights, and return the folder in the cache."""
     for file in files:
-        if file not in _WEIGHTS and any(fnmatch(file, p) for p in (*_SMALL_FILES, shards)):
+        if file not in _WEIGHTS and any(fnmatch(file, pattern) for pattern in _SMALL_FILES):
             download_file(name, file)
+    return download_file(name, "config.json").parent
+
+
+def download_weights(name: str, files: list[str], weights: str) -> Path:
+    """Download `weights`, with its shards if it is an index, and return the folder in the cache."""
+    shard_pattern = weights.removesuffix(".index.json").replace(".", "-*-of-*.")
+    for file in files:
+        if fnmatch(file, shard_pattern):
+            download_file(name, file)
+    # This comes last, because `cached_model` takes it for the sign of a finished download.
     return download_file(name, weights).parent
 
 
@@ -66,12 +81,16 @@ def download_file(name: str, file: str) -> Path:
 
 
 def cached_or_downloaded(name: str, file: str) -> Path:
+    """Return one file of a model, and use the network only if the cache lacks it."""
     cached = hub.try_to_load_from_cache(name, file)
-    return Path(cached) if isinstance(cached, str) else download_file(name, file)
+    if isinstance(cached, str):
+        return Path(cached)
+    return download_file(name, file)
 
 
 @contextmanager
 def _asking_for(name: str) -> Iterator[None]:
+    """Turn a failed request into one line that says whether the name or the network is at fault."""
     try:
         yield
     except errors.HFValidationError as error:

@@ -18,24 +18,50 @@ TRANSFORMERS_WEIGHTS = (
     "pytorch_model.bin",
     "pytorch_model.bin.index.json",
 )
-"""In the order in which transformers prefers them."""
+"""These are in the order in which transformers prefers them."""
 TOKENIZERS = ("tokenizer.json", "spiece.model", "sentencepiece.bpe.model", "source.spm")
+"""A model for transformers has at least one of these."""
+BPE_CODES = ("bpecodes", "code", "codes", "bpe.codes")
+"""fairseq's models are published with their BPE codes under one of these names."""
 MODEL_TYPES = ("t5", "marian", "m2m_100", "mbart")
-"""The values of `model_type` in config.json that we can run. NLLB's is m2m_100."""
-FAMILY_NAMES = "T5, Marian, M2M-100, NLLB, mBART and mBART-50"
+"""We can run these values of config.json's `model_type`. MADLAD's is t5, and NLLB's m2m_100."""
+FAMILY_NAMES = "T5, MADLAD-400, Marian, M2M-100, NLLB, mBART and mBART-50"
 
 
 def holds_any(folder: Path, names: Iterable[str]) -> bool:
-    return any((folder / name).is_file() for name in names)
+    return first_file(folder, names) is not None
+
+
+def first_file(folder: Path, names: Iterable[str]) -> Path | None:
+    """Return the first of the named files that the folder holds."""
+    for name in names:
+        if (folder / name).is_file():
+            return folder / name
+    return None
+
+
+def only_file(folder: Path, pattern: str) -> Path | None:
+    """Return the file that matches a glob pattern, and refuse to guess among several."""
+    found = sorted(path for path in folder.glob(pattern) if path.is_file())
+    if len(found) > 1:
+        raise RareError(
+            f"{folder}: holds both {found[0].name} and {found[1].name}; "
+            "keep only the model's own there"
+        )
+    return found[0] if found else None
 
 
 def first_line(error: BaseException) -> str:
-    return (str(error).strip().splitlines() or [type(error).__name__])[0].rstrip(".: ")
+    """Shorten a library's error so that it can be quoted within one of ours."""
+    lines = str(error).strip().splitlines()
+    if not lines:
+        return type(error).__name__
+    return lines[0].rstrip(".: ")
 
 
 @contextmanager
 def reading(path: str | Path) -> Iterator[None]:
-    """Around a library's loader. They raise errors of every class for a damaged file."""
+    """Turn what a library's loader raises for a damaged file, of any class, into one clear line."""
     try:
         yield
     except (RareError, ImportError):
@@ -47,12 +73,15 @@ def reading(path: str | Path) -> Iterator[None]:
 
 
 def read_settings(path: Path) -> dict[str, Any]:
-    """A JSON object, which is empty if there is no such file."""
+    """Read a JSON object. It is empty if there is no such file."""
+    if not path.is_file():
+        return {}
     with reading(path):
-        return dict(json.loads(path.read_bytes())) if path.is_file() else {}
+        return dict(json.loads(path.read_bytes()))
 
 
 def check_model_type(name: str, config: dict[str, Any]) -> None:
+    """Refuse a model for transformers whose config.json names a family that we cannot run."""
     model_type = config.get("model_type")
     if model_type not in MODEL_TYPES:
         raise RareError(
@@ -62,6 +91,12 @@ def check_model_type(name: str, config: dict[str, Any]) -> None:
 
 
 def fingerprint_of(files: Iterable[Path], *settings: object) -> str:
-    """Changes when a file or a setting does. Weights are too large to read for this."""
-    stats = [(str(f.resolve()), f.stat().st_size, f.stat().st_mtime_ns) for f in sorted(files)]
-    return hashlib.sha256(repr((stats, settings)).encode()).hexdigest()[:32]
+    """Make a string that changes when a file or a setting does.
+
+    Weights are too large to read for this, so a file counts by its path, size and time.
+    """
+    facts = []
+    for file in sorted(files):
+        status = file.stat()
+        facts.append((str(file.resolve()), status.st_size, status.st_mtime_ns))
+    return hashlib.sha256(repr((facts, settings)).encode()).hexdigest()[:32]

@@ -5,22 +5,31 @@ from __future__ import annotations
 import math
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import TypeVar
 
-from .alphabet import UNK, UNKNOWN_CHARACTER, Alphabet
+from .._text.kinds import UNK
+from .alphabet import UNKNOWN_CHARACTER, Alphabet
 from .engine import Engine, Hypothesis, Request
 from .families import CONTROL_TOKEN, Prompt
+from .subwords import Tokens
 
-Tokens = list[str]
-_Batch = TypeVar("_Batch")
+LOGITS_AT_ONCE = 2**26
+"""Logits are what fills the memory in scoring: NLLB has 256,000 of them for each token."""
+
+_MAX_GROWTH = 3
+"""A translation may have at least this many times the tokens of its source."""
+_MIN_ROUNDED_LENGTH = 32
+"""For the length cap, a shorter source counts as having this many tokens."""
+
+_Item = TypeVar("_Item")
 _Done = TypeVar("_Done")
 
 
 class SubwordTokenizer(ABC):
-    """Text to the model's tokens and back, with no tags. A token that it lacks is `<unk>`."""
+    """Turns text into the model's tokens and back, with no tags. What it lacks is `<unk>`."""
 
     @abstractmethod
     def encode_source(self, text: str) -> Tokens: ...
@@ -34,27 +43,45 @@ class SubwordTokenizer(ABC):
 
 @dataclass(frozen=True)
 class SearchResult:
+    """One hypothesis as a library returns it, still in tokens."""
+
     tokens: Tokens
     log_probability: float
     length: int
-    """The steps that the search took, those for a forced tag and for `</s>` among them."""
+    """This counts the steps of the search, those for a forced tag and for `</s>` among them."""
+
+
+@dataclass(frozen=True)
+class _SearchBatch:
+    """Texts that are searched together. The libraries take one beam and one cap for a batch."""
+
+    texts: list[str]
+    beam: int
+    cap: int
 
 
 class SubwordEngine(Engine):
+    """A subclass gives the library's search and its scorer, each for one batch of tokens."""
+
     fingerprint: str
-    """Differs between two engines if their translations may."""
     has_scores = True
     knows_alphabet = True
     lines_at_once = 512
     batch_tokens = 4096
-    """The most tokens in a batch, with padding, and counting a source once for each beam."""
+    """A batch has at most this many tokens, with padding. A source counts once for each beam."""
     batch_size: int | None = None
+    """A batch has at most this many sentences, if it is set."""
     workers = 1
-    """How many batches the library can work on side by side."""
+    """The library can work on this many batches side by side."""
+    shares_encoder = False
+    """Whether the scorer encodes a source once for all the targets that it has in a batch."""
 
     def __init__(self, tokenizer: SubwordTokenizer, prompt: Prompt, beam: int, limit: int) -> None:
         """`limit` is the most tokens that the model takes on either side."""
-        self.tokenizer, self.prompt, self.beam, self.limit = tokenizer, prompt, beam, limit
+        self.tokenizer = tokenizer
+        self.prompt = prompt
+        self.beam = beam
+        self.limit = limit
         self._source_alphabet = Alphabet(tokenizer.encode_source)
         self._target_alphabet = Alphabet(tokenizer.encode_target)
 
@@ -62,55 +89,47 @@ class SubwordEngine(Engine):
     def _search(
         self, sources: list[Tokens], beam: int, max_length: int
     ) -> list[list[SearchResult]]:
-        """One batch's beams, the best first."""
+        """Return the n-best list of each source in one batch, with the best first."""
 
     @abstractmethod
     def _log_probabilities(self, sources: list[Tokens], targets: list[Tokens]) -> list[float]:
-        """One batch's sums, over each target's tokens and the `</s>` after them."""
+        """Return the sum over each target's tokens and the `</s>` after them, for one batch."""
 
     def translate(self, requests: Sequence[Request]) -> list[list[Hypothesis]]:
-        sources = [request.text for request in requests]
-        beams = [min(request.beam or self.beam, self.beam) for request in requests]
-        asked = list(zip(sources, beams, strict=True))
-        encoded = {source: self._encode(source) for source in dict.fromkeys(sources)}
-        # The libraries take one beam and one cap for a batch.
-        groups: dict[tuple[int, int], list[str]] = defaultdict(list)
-        for source, beam in dict.fromkeys(asked):
-            groups[beam, self._cap(len(encoded[source]))].append(source)
-        batches = [
-            ([texts[row] for row in rows], beam, cap)
-            for (beam, cap), texts in sorted(groups.items(), reverse=True)
-            for rows in self._batches([len(encoded[text]) * beam for text in texts])
-        ]
+        encoded = self._encode_each(request.text for request in requests)
 
-        def search(batch: tuple[list[str], int, int]) -> list[list[SearchResult]]:
-            texts, beam, cap = batch
-            return self._search([self._truncate(encoded[text]) for text in texts], beam, cap)
+        def search(batch: _SearchBatch) -> list[list[SearchResult]]:
+            sources = [self._truncate(encoded[text]) for text in batch.texts]
+            return self._search(sources, batch.beam, batch.cap)
 
+        batches = self._search_batches(requests, encoded)
         found = {}
-        for (texts, beam, cap), results in zip(batches, self._map(search, batches), strict=True):
-            for text, own in zip(texts, results, strict=True):
-                truncated = len(encoded[text]) > self.limit
-                found[text, beam] = [self._hypothesis(each, cap, truncated) for each in own]
-        return [list(found[each]) for each in asked]
+        for batch, beams in zip(batches, self._map(search, batches), strict=True):
+            for text, results in zip(batch.texts, beams, strict=True):
+                is_truncated = len(encoded[text]) > self.limit
+                hypotheses = [self._hypothesis(each, batch.cap, is_truncated) for each in results]
+                found[text, batch.beam] = hypotheses
+        return [list(found[request.text, self._beam_for(request)]) for request in requests]
 
     def score(self, sources: Sequence[str], targets: Sequence[str]) -> list[float]:
-        encoded = {source: self._truncate(self._encode(source)) for source in set(sources)}
-        pairs = [
-            (encoded[source], self._encode_target(target))
-            for source, target in zip(sources, targets, strict=True)
-        ]
-        # The search counts a forced tag as a token of probability 1, and the two must agree.
-        forced = self.prompt.target_tag is not None and not self.prompt.tag_starts_decoder
-        scores = [0.0] * len(pairs)
-        batches = list(self._batches([len(source) + len(target) for source, target in pairs]))
+        encoded = self._encode_each(sources)
+        source_tokens = [self._truncate(encoded[source]) for source in sources]
+        target_tokens = [self._encode_target(target) for target in targets]
 
         def add_up(rows: list[int]) -> list[float]:
-            return self._log_probabilities([pairs[r][0] for r in rows], [pairs[r][1] for r in rows])
+            return self._log_probabilities(
+                [source_tokens[row] for row in rows], [target_tokens[row] for row in rows]
+            )
 
+        # </s> is a step of the search, and so is a forced tag, whose probability counts as 1.
+        extra_steps = 1
+        if self.prompt.target_tag is not None and not self.prompt.tag_starts_decoder:
+            extra_steps += 1
+        batches = self._score_batches(source_tokens, target_tokens)
+        scores = [0.0] * len(sources)
         for rows, sums in zip(batches, self._map(add_up, batches), strict=True):
             for row, total in zip(rows, sums, strict=True):
-                scores[row] = total / (forced + len(pairs[row][1]) + 1)
+                scores[row] = total / (len(target_tokens[row]) + extra_steps)
         return scores
 
     def fits(self, source: str) -> bool:
@@ -122,11 +141,8 @@ class SubwordEngine(Engine):
     def unwritable(self, characters: str) -> str:
         return self._target_alphabet.missing(characters)
 
-    def _map(self, work: Callable[[_Batch], _Done], batches: list[_Batch]) -> list[_Done]:
-        if self.workers == 1:
-            return list(map(work, batches))
-        with ThreadPoolExecutor(self.workers) as pool:
-            return list(pool.map(work, batches))
+    def _encode_each(self, sources: Iterable[str]) -> dict[str, Tokens]:
+        return {source: self._encode(source) for source in dict.fromkeys(sources)}
 
     def _encode(self, source: str) -> Tokens:
         tokens = self.tokenizer.encode_source(self.prompt.text + source)
@@ -135,6 +151,7 @@ class SubwordEngine(Engine):
     def _encode_target(self, target: str) -> Tokens:
         # Tokenised as a special token, <unk> would start a new word after itself.
         tokens = self.tokenizer.encode_target(target.replace(UNK, UNKNOWN_CHARACTER))
+        # Two positions are left for the decoder's start and a tag.
         return tokens[: self.limit - 2]
 
     def _truncate(self, tokens: Tokens) -> Tokens:
@@ -142,36 +159,92 @@ class SubwordEngine(Engine):
             return tokens
         return [*tokens[: self.limit - len(self.prompt.after)], *self.prompt.after]
 
-    def _cap(self, source_length: int) -> int:
-        """At least three times the source, in steps so coarse that batches stay full."""
-        rounded = max(32, 1 << (source_length - 1).bit_length())
-        return min(3 * rounded, self.limit - 1)
+    def _beam_for(self, request: Request) -> int:
+        return min(request.beam or self.beam, self.beam)
 
-    def _batches(self, sizes: list[int]) -> Iterator[list[int]]:
-        batch: list[int] = []
-        most = min(self.batch_size or len(sizes), math.ceil(len(sizes) / self.workers))
-        for row in sorted(range(len(sizes)), key=sizes.__getitem__):
-            is_full = (len(batch) + 1) * sizes[row] > self.batch_tokens
-            if batch and (is_full or len(batch) == most):
-                yield batch
+    def _cap(self, source_length: int) -> int:
+        """Return the most steps of a search, in sizes so coarse that batches stay full."""
+        rounded = _MIN_ROUNDED_LENGTH
+        while rounded < source_length:
+            rounded *= 2
+        return min(_MAX_GROWTH * rounded, self.limit - 1)
+
+    def _search_batches(
+        self, requests: Sequence[Request], encoded: dict[str, Tokens]
+    ) -> list[_SearchBatch]:
+        """Batch the distinct requests. The widest and longest come first, to keep workers busy."""
+        groups: dict[tuple[int, int], list[str]] = defaultdict(list)
+        for request in requests:
+            cap = self._cap(len(encoded[request.text]))
+            groups[self._beam_for(request), cap].append(request.text)
+
+        batches = []
+        for (beam, cap), group in sorted(groups.items(), reverse=True):
+            sizes = {text: len(encoded[text]) * beam for text in group}
+            for texts in self._fill_batches(sorted(sizes, key=sizes.__getitem__), sizes):
+                batches.append(_SearchBatch(texts, beam, cap))
+        return batches
+
+    def _score_batches(self, sources: list[Tokens], targets: list[Tokens]) -> list[list[int]]:
+        """Batch the pairs to be scored, and return the row numbers of each batch."""
+        sizes = {}
+        for row, (source, target) in enumerate(zip(sources, targets, strict=True)):
+            sizes[row] = len(source) + len(target)
+        rows = sorted(sizes, key=sizes.__getitem__)
+        if self.shares_encoder:
+            # A source's targets go side by side, so that they fall into one batch.
+            rows.sort(key=lambda row: (len(sources[row]), sources[row]))
+        return self._fill_batches(rows, sizes)
+
+    def _fill_batches(self, items: list[_Item], sizes: dict[_Item, int]) -> list[list[_Item]]:
+        """Cut `items` into batches, in their order. `sizes` has the tokens of each."""
+        most_items = math.ceil(len(items) / self.workers)
+        if self.batch_size:
+            most_items = min(most_items, self.batch_size)
+        batches = []
+        batch: list[_Item] = []
+        widest = 0
+        for item in items:
+            widest = max(widest, sizes[item])
+            is_full = (len(batch) + 1) * widest > self.batch_tokens or len(batch) == most_items
+            if batch and is_full:
+                batches.append(batch)
                 batch = []
-            batch.append(row)
+                widest = sizes[item]
+            batch.append(item)
         if batch:
-            yield batch
+            batches.append(batch)
+        return batches
+
+    def _map(self, work: Callable[[_Item], _Done], batches: list[_Item]) -> list[_Done]:
+        if self.workers == 1:
+            return list(map(work, batches))
+        with ThreadPoolExecutor(self.workers) as pool:
+            return list(pool.map(work, batches))
 
     def _is_control(self, token: str) -> bool:
         return CONTROL_TOKEN.fullmatch(token) is not None
 
-    def _hypothesis(self, result: SearchResult, cap: int, truncated: bool) -> Hypothesis:
-        # Decoders drop <unk>, or put spaces around it, but leave a token that they do not know.
-        tokens = [
-            UNKNOWN_CHARACTER if token == UNK else token
-            for token in result.tokens
-            if not self._is_control(token)
-        ]
+    def _hypothesis(self, result: SearchResult, cap: int, is_truncated: bool) -> Hypothesis:
+        tokens = []
+        for token in result.tokens:
+            if token == UNK:
+                # Decoders drop <unk>, or put spaces around it, but leave a token that is strange.
+                tokens.append(UNKNOWN_CHARACTER)
+            elif not self._is_control(token):
+                tokens.append(token)
         return Hypothesis(
             self.tokenizer.decode(tokens).replace(UNKNOWN_CHARACTER, UNK),
             result.log_probability / result.length,
             result.length,
-            cut=truncated or result.length >= cap,
+            cut=is_truncated or result.length >= cap,
         )
+
+
+def distinct_sources(sources: list[Tokens]) -> tuple[list[Tokens], list[int]]:
+    """Return each source once, and for each of `sources` its place in that list."""
+    places: dict[tuple[str, ...], int] = {}
+    rows = []
+    for source in sources:
+        rows.append(places.setdefault(tuple(source), len(places)))
+    return [list(source) for source in places], rows

@@ -14,57 +14,68 @@ import transformers
 from transformers.utils import is_protobuf_available, logging
 
 from .._errors import RareError
-from .alphabet import UNK
 from .families import Prompt, marian_prompt, multilingual_prompt, t5_prompt
 from .language_tags import choose_language
-from .model_files import fingerprint_of, holds_any, read_settings, reading
-from .subword_engine import SearchResult, SubwordEngine, SubwordTokenizer, Tokens
+from .model_files import fingerprint_of, first_line, holds_any, read_settings, reading
+from .subword_engine import (
+    LOGITS_AT_ONCE,
+    SearchResult,
+    SubwordEngine,
+    SubwordTokenizer,
+    distinct_sources,
+)
+from .subwords import Tokens, belong_together, fit_to_vocabulary
 
-_T5_LIMIT = 512
-"""T5 has no table of positions, but was trained on no more."""
+_T5_POSITIONS = 512
+"""T5 has no table of positions, but was trained on no more than this many."""
 _TAGS_ADDED_BY_MBART_50 = 27
-_LOGITS_AT_ONCE = 2**26
+_SAFELY: dict[str, Any] = {"trust_remote_code": False, "local_files_only": True}
+"""With these options, transformers runs no code of the model's and stays off the network."""
 
 
 class TransformersEngine(SubwordEngine):
+    shares_encoder = True
+
     def __init__(
         self, name: str, folder: Path, source_lang: str, target_lang: str, beam: int, cpu: bool
     ) -> None:
-        # transformers reads a sentencepiece model with it, and else blames the lack of tiktoken.
-        if not holds_any(folder, ["tokenizer.json", "vocab.json"]) and not is_protobuf_available():
-            raise ImportError(name="protobuf")
-        safely: dict[str, Any] = {"trust_remote_code": False, "local_files_only": True}
+        """`name` is what errors call the model, and `cpu` keeps it off a GPU."""
         with _quiet(), reading(name):
-            config = transformers.AutoConfig.from_pretrained(folder, **safely)
-            tokenizer = _Tokenizer(transformers.AutoTokenizer.from_pretrained(folder, **safely))
-            prompt = _prompt(name, folder, config, tokenizer.library, source_lang, target_lang)
-            # transformers would fall back on its defaults, and say nothing.
-            read_settings(folder / "generation_config.json")
-            model, report = transformers.AutoModelForSeq2SeqLM.from_pretrained(
-                folder, weights_only=True, output_loading_info=True, **safely
-            )
-        # transformers fills what is missing with random numbers.
-        if missing := sorted(report["missing_keys"]):
-            raise RareError(f"{name}: its weights lack {missing[0]}; download or copy it again")
-        super().__init__(
-            tokenizer, prompt, beam, getattr(config, "max_position_embeddings", _T5_LIMIT)
-        )
-        self._ids = tokenizer
-        self._model = model.to("cuda" if not cpu and torch.cuda.is_available() else "cpu").eval()
-        self._eos, self._pad = tokenizer.library.eos_token_id, tokenizer.library.pad_token_id
-        self._start, self._forced = model.generation_config.decoder_start_token_id, []
-        if prompt.tag_starts_decoder:
-            self._start = tokenizer.library.convert_tokens_to_ids(prompt.target_tag)
+            config = transformers.AutoConfig.from_pretrained(folder, **_SAFELY)
+            tokenizer = _LibraryTokenizer(name, folder)
+            prompt = _prompt(name, folder, config, tokenizer, source_lang, target_lang)
+            model = _load_model(name, folder, cpu or not torch.cuda.is_available())
+        limit = getattr(config, "max_position_embeddings", _T5_POSITIONS)
+        super().__init__(tokenizer, prompt, beam, limit)
+
+        self._model = model
+        self._library_tokenizer = tokenizer
+        self._eos = tokenizer.target_ids[tokenizer.library.eos_token]
+        self._pad = tokenizer.library.pad_token_id
+        self._start = model.generation_config.decoder_start_token_id
+        self._forced: list[int] = []
+        if prompt.target_tag and prompt.tag_starts_decoder:
+            self._start = tokenizer.target_ids[prompt.target_tag]
         elif prompt.target_tag:
-            self._forced = tokenizer.target_ids([prompt.target_tag])
+            self._forced.append(tokenizer.target_ids[prompt.target_tag])
         self.fingerprint = fingerprint_of(folder.glob("*.*"), source_lang, target_lang, beam)
+
+    @staticmethod
+    def check_languages(name: str, folder: Path, source_lang: str, target_lang: str) -> None:
+        """Refuse a model that cannot translate between the languages. This needs no weights."""
+        with _quiet(), reading(name):
+            config = transformers.AutoConfig.from_pretrained(folder, **_SAFELY)
+            _prompt(name, folder, config, _LibraryTokenizer(name, folder), source_lang, target_lang)
 
     @torch.inference_mode()
     def _search(
         self, sources: list[Tokens], beam: int, max_length: int
     ) -> list[list[SearchResult]]:
-        ids, mask = self._padded([self._ids.source_ids(source) for source in sources])
+        ids, mask = self._source_batch(sources)
         totals = _RunningTotals(self._eos, beam)
+        options = {}
+        if self._forced:
+            options["forced_bos_token_id"] = self._forced[0]
         with _quiet():
             rows = self._model.generate(
                 input_ids=ids,
@@ -76,148 +87,233 @@ class TransformersEngine(SubwordEngine):
                 decoder_start_token_id=self._start,
                 logits_processor=transformers.LogitsProcessorList([totals]),
                 return_dict_in_generate=False,
-                **({"forced_bos_token_id": self._forced[0]} if self._forced else {}),
-            ).tolist()
+                **options,
+            )
+
         beams: list[list[SearchResult]] = [[] for _ in sources]
-        for number, row in enumerate(rows):
-            source, written = number // beam, row[1:]
+        for number, (start, *written) in enumerate(rows.tolist()):
+            source = number // beam
             if self._eos in written:
                 written = written[: written.index(self._eos) + 1]
-            total = totals.total(source, [row[0], *written])
+            total = totals.total(source, [start, *written])
+            # When too few hypotheses end, the library fills the list with impossible ones.
             if math.isfinite(total) or not beams[source]:
-                tokens = self._ids.library.convert_ids_to_tokens(written)
-                # The embeddings may be padded past the end of the vocabulary.
-                beams[source].append(SearchResult(list(filter(None, tokens)), total, len(written)))
+                tokens = self._library_tokenizer.target_tokens(written)
+                beams[source].append(SearchResult(tokens, total, len(written)))
         return beams
 
     @torch.inference_mode()
     def _log_probabilities(self, sources: list[Tokens], targets: list[Tokens]) -> list[float]:
-        distinct = {source: row for row, source in enumerate(dict.fromkeys(map(tuple, sources)))}
-        ids, mask = self._padded([self._ids.source_ids(list(source)) for source in distinct])
+        distinct, source_rows = distinct_sources(sources)
+        ids, mask = self._source_batch(distinct)
         encoded = self._model.get_encoder()(input_ids=ids, attention_mask=mask).last_hidden_state
-        rows = [distinct[tuple(source)] for source in sources]
-        outputs, counted = self._padded(
-            [[self._start, *self._forced, *self._ids.target_ids(t), self._eos] for t in targets]
-        )
+
+        framed = []
+        for target in targets:
+            target_ids = [self._library_tokenizer.target_ids[token] for token in target]
+            framed.append([self._start, *self._forced, *target_ids, self._eos])
+        outputs, counted = self._padded(framed)
         counted[:, : 1 + len(self._forced)] = False
-        # The logits are what fills the memory: NLLB has 256,000 of them for each token.
-        step = max(1, _LOGITS_AT_ONCE // (outputs.size(1) * self._model.config.vocab_size))
+
+        rows_at_once = max(1, LOGITS_AT_ONCE // (outputs.size(1) * self._model.config.vocab_size))
         sums: list[float] = []
-        for part in (slice(start, start + step) for start in range(0, len(rows), step)):
+        for start in range(0, len(targets), rows_at_once):
+            part = slice(start, start + rows_at_once)
+            # (rows, length - 1, vocabulary)
             logits = self._model(
-                encoder_outputs=(encoded[rows[part]],),
-                attention_mask=mask[rows[part]],
+                encoder_outputs=(encoded[source_rows[part]],),
+                attention_mask=mask[source_rows[part]],
                 decoder_input_ids=outputs[part, :-1].contiguous(),
                 use_cache=False,
             ).logits
+            # (rows, length - 1)
             chosen = logits.float().log_softmax(-1).gather(2, outputs[part, 1:, None])[..., 0]
             sums += chosen.masked_fill(~counted[part, 1:], 0).sum(1).tolist()
         return sums
 
+    def _source_batch(self, sources: list[Tokens]) -> tuple[torch.Tensor, torch.Tensor]:
+        rows = []
+        for source in sources:
+            rows.append([self._library_tokenizer.source_ids[token] for token in source])
+        return self._padded(rows)
+
     def _padded(self, rows: list[list[int]]) -> tuple[torch.Tensor, torch.Tensor]:
-        """(batch, length): the ids, and whether each is a real token."""
-        width, device = max(map(len, rows)), self._model.device
-        ids = torch.tensor([row + [self._pad] * (width - len(row)) for row in rows])
-        mask = torch.arange(width) < torch.tensor([[len(row)] for row in rows])
-        return ids.to(device), mask.to(device)
+        """Return the ids and whether each is a real token. Both are (batch, length)."""
+        width = max(map(len, rows))
+        ids = torch.full((len(rows), width), self._pad)
+        mask = torch.zeros((len(rows), width), dtype=torch.bool)
+        for number, row in enumerate(rows):
+            ids[number, : len(row)] = torch.tensor(row)
+            mask[number, : len(row)] = True
+        return ids.to(self._model.device), mask.to(self._model.device)
 
 
 class _RunningTotals(transformers.LogitsProcessor):
     """Notes the log probability of each prefix that the search tries, and changes nothing.
 
     `generate` gives scores only along with every step's whole distribution, which is gigabytes.
+    A prefix is known by a key: its source's number in the batch, then the decoder's tokens.
     """
 
     def __init__(self, eos: int, beam: int) -> None:
-        self._eos, self._beam = eos, beam
-        # A key is a source's number in the batch, then the decoder's tokens.
+        self._eos = eos
+        self._beam = beam
         self._ended: dict[tuple[int, ...], float] = {}
+        """This has the total of each prefix so far, if `</s>` were to follow it."""
         self._rows: dict[tuple[int, ...], int] = {}
+        """This has the row of each of the latest step's prefixes."""
         self._next_totals = torch.empty(0)
-        """(row, vocabulary): the total of each way to go on from the latest step's prefixes."""
+        """This is (row, vocabulary), with the total of each way to go on from those prefixes."""
 
     def __call__(self, input_ids: Any, scores: Any) -> Any:
         keys = [(row // self._beam, *ids) for row, ids in enumerate(input_ids.tolist())]
-        # Greedy search passes logits, and beam search passes log probabilities.
-        totals = scores.log_softmax(-1) if self._beam == 1 else scores
+        totals = scores
+        if self._beam == 1:
+            # Greedy search passes logits, where beam search passes log probabilities.
+            totals = scores.log_softmax(-1)
         if self._rows:
             parents = [self._rows[key[:-1]] for key in keys]
             totals = totals + self._next_totals[parents, input_ids[:, -1], None]
-        self._rows, self._next_totals = {key: row for row, key in enumerate(keys)}, totals
+        self._rows = {key: row for row, key in enumerate(keys)}
+        self._next_totals = totals
         self._ended.update(zip(keys, totals[:, self._eos].tolist(), strict=True))
         return scores
 
     def total(self, source: int, ids: list[int]) -> float:
-        """Of a hypothesis that ended, or that was cut at the last step."""
+        """Return the log probability of a hypothesis that ended, or was cut at the last step."""
         prefix = (source, *ids[:-1])
         if ids[-1] == self._eos:
             return self._ended.get(prefix, -math.inf)
-        row = self._rows.get(prefix)
-        return -math.inf if row is None else float(self._next_totals[row, ids[-1]])
+        if prefix not in self._rows:
+            return -math.inf
+        return float(self._next_totals[self._rows[prefix], ids[-1]])
 
 
-class _Tokenizer(SubwordTokenizer):
-    def __init__(self, library: Any) -> None:
-        self.library = library
+class _LibraryTokenizer(SubwordTokenizer):
+    """The library cuts and joins the text, and the ids are looked up here.
+
+    The library's own way to encode a target needs a `tgt_lang`, which the published multilingual
+    models lack. And it would turn a character that MADLAD-400 lacks into `</s>`.
+    """
+
+    def __init__(self, name: str, folder: Path) -> None:
+        # transformers reads a sentencepiece model with it, and else blames the lack of tiktoken.
+        if not holds_any(folder, ["tokenizer.json", "vocab.json"]) and not is_protobuf_available():
+            raise ImportError(name="protobuf")
+        library = self.library = transformers.AutoTokenizer.from_pretrained(folder, **_SAFELY)
+
+        # M2M-100's tokenizer keeps its tags apart from its vocabulary.
+        tags = getattr(library, "lang_token_to_id", {})
+        self.source_ids: dict[str, int] = {**library.get_vocab(), **tags}
         # Only Marian has a second sentencepiece model, and sometimes a second vocabulary.
-        self._target_vocabulary = getattr(library, "target_encoder", None)
+        self._target_splitter = getattr(library, "spm_target", None)
+        self.target_ids: dict[str, int] = getattr(library, "target_encoder", self.source_ids)
+        self._tokens = {index: token for token, index in self.target_ids.items()}
+        if self._target_splitter is not None:
+            _check_marian_side(name, "source", library.spm_source, self.source_ids)
+            _check_marian_side(name, "target", library.spm_target, self.target_ids)
+
         backend = getattr(library, "backend_tokenizer", None)
         is_bpe = backend is not None and type(backend.model).__name__ == "BPE"
         self._cleans_up = library.clean_up_tokenization_spaces and not is_bpe
 
     def encode_source(self, text: str) -> Tokens:
-        tokens = self.library.tokenize(text, verbose=False)
-        ids = self.source_ids(tokens)
-        unknown = self.library.unk_token_id
-        return [UNK if i == unknown else token for token, i in zip(tokens, ids, strict=True)]
+        return fit_to_vocabulary(self.library.tokenize(text, verbose=False), self.source_ids)
 
     def encode_target(self, text: str) -> Tokens:
-        ids = self.library(text_target=text, add_special_tokens=False, verbose=False).input_ids
-        return list(self.library.convert_ids_to_tokens(ids))
+        if self._target_splitter is None:
+            return self.encode_source(text)
+        return fit_to_vocabulary(self._target_splitter.encode(text, out_type=str), self.target_ids)
 
     def decode(self, tokens: Tokens) -> str:
-        text = self.library.convert_tokens_to_string(tokens) if tokens else ""
-        return str(self.library.clean_up_tokenization(text) if self._cleans_up else text)
+        if not tokens:
+            return ""
+        text = self.library.convert_tokens_to_string(tokens)
+        if self._cleans_up:
+            text = self.library.clean_up_tokenization(text)
+        return str(text)
 
-    def source_ids(self, tokens: Tokens) -> list[int]:
-        return list(self.library.convert_tokens_to_ids(tokens))
+    def target_tokens(self, ids: list[int]) -> Tokens:
+        """Name the ids that have a token. The embeddings may be padded past the last one."""
+        return [self._tokens[index] for index in ids if index in self._tokens]
 
-    def target_ids(self, tokens: Tokens) -> list[int]:
-        if self._target_vocabulary:
-            return [self._target_vocabulary[token] for token in tokens]
-        return self.source_ids(tokens)
+
+def _check_marian_side(name: str, side: str, splitter: Any, vocabulary: dict[str, int]) -> None:
+    """Refuse a Marian model with two vocabularies that was saved with one of them."""
+    pieces = splitter.id_to_piece(list(range(len(splitter))))
+    if not belong_together(pieces, vocabulary):
+        raise RareError(
+            f"{name}: its vocabulary is not that of its {side}.spm; a model with two vocabularies "
+            'needs vocab.json, target_vocab.json, and "separate_vocabs": true in '
+            "tokenizer_config.json"
+        )
+
+
+def _load_model(name: str, folder: Path, on_cpu: bool) -> Any:
+    # If this file were damaged, transformers would fall back on its defaults and say nothing.
+    read_settings(folder / "generation_config.json")
+    model, report = transformers.AutoModelForSeq2SeqLM.from_pretrained(
+        folder,
+        # Some weights are published in half precision, in which a CPU is much slower.
+        dtype=torch.float32 if on_cpu else "auto",
+        weights_only=True,
+        output_loading_info=True,
+        **_SAFELY,
+    )
+    # transformers fills what is missing with random numbers.
+    if missing := sorted(report["missing_keys"]):
+        raise RareError(f"{name}: its weights lack {missing[0]}; download or copy it again")
+    if on_cpu:
+        return model.eval()
+    try:
+        return model.to("cuda").eval()
+    except (RuntimeError, AssertionError) as error:  # torch raises either if CUDA fails.
+        raise RareError(
+            f"{name}: cannot be put on the GPU ({first_line(error)}); give --cpu"
+        ) from error
 
 
 def _prompt(
-    name: str, folder: Path, config: Any, tokenizer: Any, source_lang: str, target_lang: str
+    name: str,
+    folder: Path,
+    config: Any,
+    tokenizer: _LibraryTokenizer,
+    source_lang: str,
+    target_lang: str,
 ) -> Prompt:
+    vocabulary = tokenizer.source_ids
     if config.model_type == "t5":
         tasks = getattr(config, "task_specific_params", None) or {}
-        return t5_prompt(name, source_lang, target_lang, tasks)
+        return t5_prompt(name, source_lang, target_lang, vocabulary, tasks)
     settings = read_settings(folder / "tokenizer_config.json")
-    # M2M-100's tokenizer keeps its tags apart from its vocabulary.
-    vocabulary = [*tokenizer.get_vocab(), *getattr(tokenizer, "lang_token_to_id", ())]
     if config.model_type == "marian":
         return marian_prompt(name, source_lang, target_lang, vocabulary, settings)
-    settings["tokenizer_class"] = type(tokenizer).__name__
+
+    settings["tokenizer_class"] = type(tokenizer.library).__name__
     prompt = multilingual_prompt(name, source_lang, target_lang, vocabulary, settings)
-    if prompt.tag_starts_decoder and config.vocab_size == len(tokenizer) + _TAGS_ADDED_BY_MBART_50:
+    if prompt.tag_starts_decoder:
+        _check_first_mbart(name, config, tokenizer.library, target_lang)
+    return prompt
+
+
+def _check_first_mbart(name: str, config: Any, library: Any, target_lang: str) -> None:
+    if config.vocab_size == len(library) + _TAGS_ADDED_BY_MBART_50:
         raise RareError(
             f"{name}: is an mBART-50 whose tokenizer loads as mBART's; "
-            "copy its own tokenizer_config.json into the folder"
+            'put "tokenizer_class": "MBart50Tokenizer" into its tokenizer_config.json'
         )
-    if prompt.tag_starts_decoder and config.decoder_start_token_id is not None:
+    if config.decoder_start_token_id is not None:
         # An mBART that is fine-tuned for one language keeps the tags of all the others.
-        start = tokenizer.convert_ids_to_tokens(config.decoder_start_token_id)
-        if start in tokenizer.lang_code_to_id:
+        start = library.convert_ids_to_tokens(config.decoder_start_token_id)
+        if start in library.lang_code_to_id:
             choose_language(name, "into", target_lang, [start])
-    return prompt
 
 
 @contextmanager
 def _quiet() -> Iterator[None]:
-    """The settings are global, so they are put back for a program that uses transformers too."""
-    verbosity, had_bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
+    """Hide transformers' messages. Its settings are global, so they are put back afterwards."""
+    verbosity = logging.get_verbosity()
+    had_bars = logging.is_progress_bar_enabled()
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         logging.set_verbosity(logging.CRITICAL)

@@ -19,8 +19,11 @@ from .patches import allow_checkpoint_types, weights_only
 
 
 def read_checkpoint(path: Path, overrides: Mapping[str, Any] | None = None) -> dict[str, Any]:
-    """fairseq's state, brought up to date by fairseq."""
-    if torch.__version__ < "2.6":  # torch compares it as a version
+    """Read a checkpoint's state, which fairseq brings up to date if it is old.
+
+    `overrides` replace settings that it stores, as fairseq's `--model-overrides` do.
+    """
+    if torch.__version__ < "2.6":  # torch compares this as a version, and not as text.
         raise RareError(
             f"{path}: torch {torch.__version__} would run any code that a checkpoint holds; "
             "install torch 2.6 or later"
@@ -30,8 +33,9 @@ def read_checkpoint(path: Path, overrides: Mapping[str, Any] | None = None) -> d
         try:
             state: dict[str, Any] = checkpoint_utils.load_checkpoint_to_cpu(str(path), overrides)
         except pickle.UnpicklingError as error:
-            found = regex.search(r"GLOBAL (\S+)", str(error))
-            cause = f"holds a {found[1]}, which could run code" if found else "is no checkpoint"
+            cause = "is no checkpoint"
+            if found := regex.search(r"GLOBAL (\S+)", str(error)):
+                cause = f"holds a {found[1]}, which could run code"
             raise RareError(f"{path}: {cause}; give one of weights and settings only") from error
         except (KeyError, TypeError, AttributeError) as error:
             raise RareError(f"{path}: is not a fairseq checkpoint; give the model's .pt") from error
@@ -41,23 +45,28 @@ def read_checkpoint(path: Path, overrides: Mapping[str, Any] | None = None) -> d
 
 
 def stored_settings(state: dict[str, Any]) -> dict[str, Any]:
-    """The flags of the task, the tokenizer and the BPE that it was trained with."""
+    """Return the flags of the task, the tokenizer and the BPE that a model was trained with."""
     if state.get("args") is not None:
         return dict(vars(state["args"]))
     settings: dict[str, Any] = {}
     for name in ("tokenizer", "bpe", "task"):
         section = _as_mapping(state["cfg"].get(name))
-        settings.update({key: section[key] for key in section if key in section})
+        for key in section:
+            # OmegaConf lists a key whose value is missing, but does not count it as present.
+            if key in section:
+                settings[key] = section[key]
         settings[name] = section.get("_name") or section.get(name)
     return settings
 
 
 def _as_mapping(section: Any) -> MutableMapping[str, Any]:
-    return vars(section) if isinstance(section, Namespace) else section or {}
+    if isinstance(section, Namespace):
+        return vars(section)
+    return section or {}
 
 
 def _disarm(settings: MutableMapping[str, Any]) -> None:
-    """fairseq passes some settings to `eval`, and opens the files that some others name."""
+    """Clear the settings that fairseq would pass to `eval`, or open as a file."""
     for key in list(settings):
         value = settings.get(key)
         if isinstance(value, str) and (key.endswith("_embed_path") or _holds_call(value)):

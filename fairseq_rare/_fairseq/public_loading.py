@@ -10,6 +10,7 @@ from fairseq import tasks
 from fairseq.data.encoders.moses_tokenizer import MosesTokenizer, MosesTokenizerConfig
 
 from .._engines.model_files import fingerprint_of, reading
+from .._engines.subwords import BPE_MARK, moses_escapes, moses_splits_hyphens
 from .._errors import RareError, UsageError
 from .._languages.codes import language_of
 from .checkpoint import read_checkpoint, stored_settings
@@ -20,6 +21,11 @@ from .public_flags import MBART, OPTIONS, FlagFinder
 from .steps import as_flags, parse_flags, quiet, ready_model
 
 _CORPUS_TAGS = 3
+"""NLLB's branch of fairseq ends the dictionary with this many tags that only training uses."""
+_LENGTH_OPTIONS = {"min_len", "max_len_a", "max_len_b"}
+"""A user who gives one of these gets fairseq's length cap in place of ours."""
+_MAX_SHARE_MARKED = 1 / 20
+"""A dictionary in which a larger share of the tokens have a subword's mark is one of subwords."""
 
 
 def load_checkpoints(
@@ -30,12 +36,19 @@ def load_checkpoints(
     data: Path | None,
     options: Mapping[str, Any],
 ) -> PublicEngine:
+    """Load one checkpoint, or an ensemble of several.
+
+    `data` is a folder to search for the dictionaries and the tokenizer, before the first
+    checkpoint's own. `options` are flags of `fairseq-interactive`.
+    """
     name = str(paths[0])
     if refused := sorted(set(options) - OPTIONS):
         raise UsageError(f"{name}: cannot be run with the option {refused[0]}; leave it out")
-    if data is not None and not data.is_dir():
-        raise RareError(f"{data}: no such folder")
-    folders = [*([data] if data else []), paths[0].parent]
+    folders = [paths[0].parent]
+    if data is not None:
+        if not data.is_dir():
+            raise RareError(f"{data}: no such folder")
+        folders.insert(0, data)
 
     with quiet():
         state = read_checkpoint(paths[0])
@@ -53,12 +66,16 @@ def load_checkpoints(
         if not (tokenizer or "tokenizer" in options or flags["bpe"] == "sentencepiece"):
             tokenizer = _moses_for(task, source_lang, target_lang)
         models = [_model(paths[0], state, task, cfg)]
+        # Only one checkpoint is held in memory at a time.
         del state
-        models += [_model(path, read_checkpoint(path), task, cfg) for path in paths[1:]]
+        for path in paths[1:]:
+            models.append(_model(path, read_checkpoint(path), task, cfg))
         generator = task.build_generator(models, cfg.generation)
 
     files = [*paths, *flags["data"].glob("dict.*.txt")]
-    files += [value for value in flags.values() if isinstance(value, Path) and value.is_file()]
+    for value in flags.values():
+        if isinstance(value, Path) and value.is_file():
+            files.append(value)
     engine = PublicEngine(
         task,
         models,
@@ -66,7 +83,7 @@ def load_checkpoints(
         tokenizer,
         bpe,
         fingerprint=fingerprint_of(files, source_lang, target_lang, beam, sorted(flags.items())),
-        cap_by_source=not options.keys() & {"min_len", "max_len_a", "max_len_b"},
+        cap_by_source=_LENGTH_OPTIONS.isdisjoint(options),
     )
     engine.batch_size = cfg.dataset.batch_size
     if cfg.dataset.max_tokens:
@@ -75,10 +92,9 @@ def load_checkpoints(
 
 
 def _model(path: Path, state: dict[str, Any], task: Any, cfg: Any) -> Any:
-    for side, dictionary in (
-        ("encoder", task.source_dictionary),
-        ("decoder", task.target_dictionary),
-    ):
+    """Build a checkpoint's model, once it is clear that the dictionaries are its own."""
+    dictionaries = {"encoder": task.source_dictionary, "decoder": task.target_dictionary}
+    for side, dictionary in dictionaries.items():
         weights = state["model"].get(f"{side}.embed_tokens.weight")
         if weights is not None and len(weights) != len(dictionary):
             raise RareError(
@@ -89,7 +105,7 @@ def _model(path: Path, state: dict[str, Any], task: Any, cfg: Any) -> Any:
 
 
 def _add_corpus_tags(task: Any, state: dict[str, Any]) -> None:
-    """NLLB's branch of fairseq ends the dictionary with tags that only training uses."""
+    """Pad the dictionaries to the size of NLLB's embeddings."""
     size = len(state["model"]["decoder.embed_tokens.weight"])
     for dictionary in (task.source_dictionary, task.target_dictionary):
         for number in range(min(_CORPUS_TAGS, size - len(dictionary))):
@@ -97,17 +113,18 @@ def _add_corpus_tags(task: Any, state: dict[str, Any]) -> None:
 
 
 def _bpe(name: str, task: Any, cfg: Any, flags: dict[str, Any], options: Mapping[str, Any]) -> Any:
+    """Build what cuts words into subwords, or return None for a model of whole words."""
     if flags["bpe"] == "fastbpe":
         return FastBPE(flags["bpe_codes"])
     if flags["bpe"]:
         with reading(flags.get("bpe_codes") or flags["sentencepiece_model"]):
             try:
                 return task.build_bpe(cfg.bpe)
-            except SystemExit:  # subword-nmt's way to refuse a line
+            except SystemExit:  # This is how subword-nmt refuses a line.
                 raise ValueError("a line is not two tokens") from None
     symbols = task.source_dictionary.symbols
-    marked = sum(symbol.startswith("▁") or symbol.endswith("@@") for symbol in symbols)
-    if marked > len(symbols) / 20 and "bpe" not in options:
+    marked = sum(symbol.startswith("▁") or symbol.endswith(BPE_MARK) for symbol in symbols)
+    if marked > len(symbols) * _MAX_SHARE_MARKED and "bpe" not in options:
         raise RareError(
             f"{name}: reads subwords, but has no bpecodes or sentencepiece model beside it; "
             "copy it into the checkpoint's folder, or give the folder that holds it with --data"
@@ -116,13 +133,13 @@ def _bpe(name: str, task: Any, cfg: Any, flags: dict[str, Any], options: Mapping
 
 
 def _moses_for(task: Any, source_lang: str, target_lang: str) -> MosesTokenizer:
-    """Checkpoints seldom say how their text was cut, but the dictionary shows what Moses did."""
+    """Set up Moses as the dictionary shows that it was, since checkpoints seldom say."""
     dictionary = task.source_dictionary
     return MosesTokenizer(
         MosesTokenizerConfig(
             source_lang=language_of(source_lang),
             target_lang=language_of(target_lang),
-            moses_no_dash_splits="@-@" not in dictionary,
-            moses_no_escape=not any(s in dictionary for s in ("&quot;", "&apos;", "&amp;")),
+            moses_no_dash_splits=not moses_splits_hyphens(dictionary),
+            moses_no_escape=not moses_escapes(dictionary),
         )
     )

@@ -19,27 +19,32 @@ from .._errors import RareError, UsageError
 
 
 def flag_of(name: str) -> str:
+    """Turn an option's name in Python into its flag: `max_len_a` becomes `--max-len-a`."""
     return "--" + name.replace("_", "-")
 
 
 def as_flags(values: Mapping[str, Any]) -> list[str]:
-    """One that is None or False is left off."""
+    """Write options as a command line would have them. One that is None or False is left off."""
     flags = []
     for name, value in values.items():
+        if value is None or value is False:
+            continue
         if value is True:
             flags.append(flag_of(name))
-        elif value is not None and value is not False:
-            is_list = isinstance(value, Sequence) and not isinstance(value, str)
-            flags.append(f"{flag_of(name)}={','.join(value) if is_list else value}")
+        elif isinstance(value, Sequence) and not isinstance(value, str):
+            flags.append(f"{flag_of(name)}={','.join(value)}")
+        else:
+            flags.append(f"{flag_of(name)}={value}")
     return flags
 
 
 def parse_flags(data: Path | str, flags: Sequence[str]) -> Any:
-    """fairseq's config for generation."""
+    """Build fairseq's config for generation, from a folder of dictionaries and flags."""
     try:
         with redirect_stderr(io.StringIO()) as complaint:
             parser = options.get_generation_parser()
-            args, unknown = options.parse_args_and_arch(parser, [str(data), *flags], True)
+            arguments = [str(data), *flags]
+            args, unknown = options.parse_args_and_arch(parser, arguments, parse_known=True)
     except SystemExit as error:
         if isinstance(error.__cause__, RareError):
             raise error.__cause__ from None
@@ -51,7 +56,7 @@ def parse_flags(data: Path | str, flags: Sequence[str]) -> Any:
 
 
 def ready_model(path: Path, state: dict[str, Any], task: Any, cfg: Any) -> Any:
-    """The model of a checkpoint's `state`, on its device."""
+    """Build the model of a checkpoint's `state`, and put it on its device for inference."""
     with reading(path):
         (model,), _, _ = checkpoint_utils.load_model_ensemble_and_task(
             [str(path)], task=task, state=state
@@ -66,6 +71,7 @@ def ready_model(path: Path, state: dict[str, Any], task: Any, cfg: Any) -> Any:
 
 @contextmanager
 def quiet() -> Iterator[None]:
+    """Hide fairseq's log and Python's warnings while a model loads."""
     logger = logging.getLogger("fairseq")
     level = logger.level
     logger.setLevel(logging.ERROR)

@@ -9,17 +9,19 @@ from toy_models import (
     CODES,
     library_inputs,
     library_options,
+    library_tokenizer,
     linked_copy,
     toy_lines,
     toy_model,
+    write_json,
 )
 
 from fairseq_rare._api.loading import load_engine
-from fairseq_rare._engines.families import marian_prompt
-from fairseq_rare._engines.language_tags import find_language
 from fairseq_rare._errors import RareError
 
-SOURCES, TARGETS = toy_lines("valid.xx")[:5], toy_lines("valid.en")[:5]
+SOURCES = toy_lines("valid.xx")[:5]
+# transformers would make the piece that M2M-100 lacks an <unk>, and we do not.
+TARGETS = [line.replace("teacher", "dog") for line in toy_lines("valid.en")[:5]]
 each_family = pytest.mark.parametrize("family", CODES)
 each_library = pytest.mark.parametrize("library", ["transformers", "ctranslate2"])
 
@@ -27,7 +29,7 @@ each_library = pytest.mark.parametrize("library", ["transformers", "ctranslate2"
 def original(once, family):
     folder = toy_model(once, family)
     model = transformers.AutoModelForSeq2SeqLM.from_pretrained(folder)
-    return model, transformers.AutoTokenizer.from_pretrained(folder)
+    return model, library_tokenizer(family, folder)
 
 
 @each_family
@@ -58,7 +60,7 @@ def test_a_score_is_the_models_log_probability_under_the_right_tags(once, family
         each = logits.log_softmax(-1).gather(1, batch["labels"].T)[:, 0].tolist()
         if family == "mbart":
             each.pop()  # the tag after </s> is never searched for
-        elif family != "marian":
+        elif family not in ("marian", "madlad"):
             each[0] = 0  # the tag is forced
         expected.append(sum(each) / len(each))
     engine = load_engine(str(toy_model(once, family, library)), "deu", "en_XX")
@@ -100,7 +102,7 @@ def test_a_source_past_the_models_positions_is_marked_as_cut(once, family, libra
     assert engine.unreadable("a Ж.") == engine.unwritable("a Ж.") == "Ж"
 
 
-@pytest.mark.parametrize("family", ["nllb", "mbart", "mbart50"])
+@pytest.mark.parametrize("family", ["nllb", "mbart", "mbart50", "madlad"])
 def test_a_sentencepiece_model_alone_serves_ctranslate2(once, tmp_path, family):
     whole = toy_model(once, family, "ctranslate2")
     bare = linked_copy(whole, tmp_path, without=["tokenizer*"])
@@ -108,60 +110,19 @@ def test_a_sentencepiece_model_alone_serves_ctranslate2(once, tmp_path, family):
     assert scores[1] == pytest.approx(scores[0], abs=1e-5)
 
 
-def test_a_sentencepiece_model_serves_transformers_if_the_family_is_named(once, tmp_path):
-    whole = toy_model(once, "mbart50")
-    named = linked_copy(whole, tmp_path / "named", without=["tokenizer.json"])
-    scores = [load_engine(str(m), "de", "en").score(SOURCES, TARGETS) for m in (whole, named)]
-    assert scores[1] == pytest.approx(scores[0], abs=1e-5)
-    with pytest.raises(RareError, match="copy its own tokenizer_config.json"):
-        load_engine(str(linked_copy(whole, tmp_path / "bare", ["tokenizer*"])), "de", "en")
+def test_an_mbart_50_that_does_not_name_its_tokenizer_is_not_run_as_an_mbart(once, tmp_path):
+    folder = linked_copy(toy_model(once, "mbart50"), tmp_path, ["special_tokens_map.json"])
+    config = json.loads((folder / "config.json").read_text())
+    del config["tokenizer_class"]
+    write_json(folder / "config.json", config)
+    with pytest.raises(RareError, match='put "tokenizer_class": "MBart50Tokenizer"'):
+        load_engine(str(folder), "de", "en")
 
 
 def test_an_mbart_tuned_for_one_language_refuses_the_others(once, tmp_path):
     folder = toy_model(once, "mbart")
     config = json.loads((folder / "config.json").read_text())
     config["decoder_start_token_id"] = original(once, "mbart")[1].lang_code_to_id["en_XX"]
-    (linked_copy(folder, tmp_path, ["config.json"]) / "config.json").write_text(json.dumps(config))
+    write_json(linked_copy(folder, tmp_path) / "config.json", config)
     with pytest.raises(RareError, match="into fr, only into en_XX"):
         load_engine(str(tmp_path), "de", "fr")
-
-
-NLLB = "acm_Arab arb_Arab deu_Latn nno_Latn nob_Latn pes_Arab srp_Cyrl zho_Hans zho_Hant".split()
-
-
-@pytest.mark.parametrize(
-    ("code", "offered", "expected"),
-    [
-        *[(code, NLLB, "deu_Latn") for code in ("de", "DE", "de-CH", "de_DE", "deu", "ger")],
-        ("zh", NLLB, "zho_Hans"),
-        ("zh-TW", NLLB, "zho_Hant"),
-        ("ar", NLLB, "arb_Arab"),
-        ("acm", NLLB, "acm_Arab"),
-        ("fa", NLLB, "pes_Arab"),
-        ("no", NLLB, "nob_Latn"),
-        ("sr-Latn", NLLB, None),
-        ("nb", ["da", "no"], "no"),
-        ("fil", ["tl", "tr"], "tl"),
-        ("eng_Latn", ["de_DE", "en_XX"], "en_XX"),
-        ("zh", ["cmn", "cmn_Hans", "cmn_Hant", "yue"], "cmn"),
-        ("zh-Hant", ["cmn", "cmn_Hans", "cmn_Hant", "yue"], "cmn_Hant"),
-        ("pt-BR", ["pt", "pt_BR", "pt_PT"], "pt_BR"),
-        ("", NLLB, None),
-        ("no such thing", NLLB, None),
-    ],
-)
-def test_any_spelling_of_a_language_finds_the_models_own(code, offered, expected):
-    assert find_language(code, offered) == expected
-
-
-def test_marian_is_held_to_the_languages_that_it_names_but_not_to_a_group():
-    def prompt(source, target, declared):
-        settings = dict(zip(("source_lang", "target_lang"), declared, strict=True))
-        return marian_prompt("m", source, target, ["</s>"], settings)
-
-    for declared in [("en", "de"), ("eng", "nl+de"), ("gem", "deu"), ("ROMANCE", "mul")]:
-        assert prompt("en", "de", declared).before == ()
-    with pytest.raises(RareError, match="from de, only from en"):
-        prompt("de", "en", ("en", "de"))
-    with pytest.raises(RareError, match="into fr, only into de"):
-        prompt("en", "fr", ("en", "de"))

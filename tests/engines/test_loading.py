@@ -5,10 +5,11 @@ import os
 import subprocess
 import sys
 import threading
+import zipfile
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
-from safetensors.torch import load_file, save_file
+import torch
 from toy_models import linked_copy, toy_model
 
 from fairseq_rare._api.loading import load_engine
@@ -57,9 +58,9 @@ def test_a_folder_with_no_tokenizer_says_how_to_add_it(once, tmp_path, library):
 
 def test_weights_that_lack_a_layer_are_not_filled_in_at_random(once, tmp_path):
     whole = toy_model(once, "m2m")
-    weights = load_file(whole / "model.safetensors")
+    weights = torch.load(whole / "pytorch_model.bin")
     del weights["model.encoder.layers.0.fc1.weight"]
-    save_file(weights, linked_copy(whole, tmp_path, ["*.safetensors"]) / "model.safetensors")
+    torch.save(weights, linked_copy(whole, tmp_path, ["*.bin"]) / "pytorch_model.bin")
     assert "lack model.encoder.layers.0.fc1.weight" in refusal(tmp_path)
 
 
@@ -81,6 +82,18 @@ def test_paths_and_options_that_cannot_work_are_refused(tmp_path):
         (tmp_path / name).write_text("text")
     assert "several checkpoints (a.pt, b.pt)" in refusal(tmp_path)
     assert "a.pt" in refusal(tmp_path / "a.pt")
+
+
+def test_a_file_that_is_no_argos_package_is_refused_and_writes_nowhere_else(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    archive = tmp_path / "de_en.argosmodel"
+    assert "no such file" in refusal(archive)
+    archive.write_text("text")
+    assert "download or copy it again" in refusal(archive)
+    with zipfile.ZipFile(archive, "w") as zipped:
+        zipped.writestr("de_en/../../../../outside", "text")
+    assert "holds no metadata.json" in refusal(archive)
+    assert [path for path in tmp_path.rglob("*") if path.is_file()] == [archive]
 
 
 class EmptyHub(BaseHTTPRequestHandler):

@@ -149,3 +149,14 @@ for model in ({T5!r}, sys.executable):
 def test_a_cached_model_prints_nothing(engine, capfd, recwarn):
     load_engine(T5, "en", "de").translate_texts(["Hello."])
     assert capfd.readouterr() == ("", "") and not recwarn
+
+
+def test_a_language_that_a_model_lacks_is_refused_before_its_weights_are_downloaded(
+    tmp_path, monkeypatch
+):
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+    with pytest.raises(RareError, match="does not translate into es"):
+        load_engine(T5, "en", "es")
+    downloaded = {path.name for path in tmp_path.glob("*/snapshots/*/*")}
+    assert "config.json" in downloaded
+    assert "model.safetensors" not in downloaded

@@ -1,0 +1,30 @@
+"""Spelling a piece that a model's vocabulary lacks."""
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from fairseq_rare._engines.subwords import fit_to_vocabulary
+
+
+def test_a_missing_piece_is_spelt_in_the_fewest_known_ones():
+    vocabulary = {"▁I", "▁", "▁per", "▁perh", "haps", *"perhas"}
+    assert fit_to_vocabulary(["▁I", "▁perhaps"], vocabulary) == ["▁I", "▁per", "haps"]
+
+
+def test_a_piece_with_a_letter_that_the_model_lacks_is_one_unk():
+    assert fit_to_vocabulary(["▁", "aЖЖ"], {"▁", "a"}) == ["▁", "<unk>"]
+
+
+def test_bpe_tokens_keep_their_place_in_the_word():
+    vocabulary = {"lo@@", "w@@", "w", "er"}
+    assert fit_to_vocabulary(["low@@", "er", "low"], vocabulary, "@@") == (
+        "lo@@ w@@ er lo@@ w".split()
+    )
+
+
+@given(st.lists(st.text("abc", min_size=1)), st.sets(st.text("abc", min_size=1, max_size=3)))
+def test_a_vocabulary_with_every_letter_spells_any_text(pieces, longer):
+    vocabulary = {*"abc", *longer}
+    tokens = fit_to_vocabulary(pieces, vocabulary)
+    assert "".join(tokens) == "".join(pieces)
+    assert set(tokens) <= vocabulary
