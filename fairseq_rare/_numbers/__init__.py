@@ -1,6 +1,7 @@
-"""Numbers by their value: read them by one locale, write them by another, find them in an output.
+"""Numbers by their value: read them by one locale, write them by another, and check them.
 
-Everything here works alike on raw text and on tokens joined by spaces. Ranges are of characters.
+The check and the pipeline use `number_spans` and `find_numbers_in`. A prepared folder's methods use
+the steps beneath those, which work alike on raw text and on tokens joined by spaces.
 """
 
 from .checking import find_numbers_in
@@ -15,14 +16,14 @@ __all__ = [
     "Form",
     "Number",
     "NumberSpan",
-    "currency_sign",
     "find_numbers",
     "find_numbers_in",
     "locate_numbers",
     "number_spans",
-    "says_currency",
     "stray_numbers",
-    "with_currency",
     "write_number",
+    "currency_sign",
+    "says_currency",
+    "with_currency",
     "write_price",
 ]

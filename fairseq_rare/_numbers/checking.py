@@ -1,14 +1,32 @@
-"""Judge what became of each number of a source in its translation."""
+"""Judge what became of each number of a source in its translation.
+
+A number that is there with its value is right, unless its unit changed. One that is not is compared
+with the translation's other numbers, in `mismatches.py`. What is then left of those was added.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 
+import regex
+
+from .._text.edits import masked
 from .._text.findings import Finding, Verdict
-from .matching import locate_numbers, stray_numbers
-from .prices import says_currency
-from .reading import find_numbers
-from .spans import NumberSpan
+from .locales import conventions_of
+from .matching import OutputNumbers
+from .mismatches import Comparison
+from .number import Form, Number, ascii_digits
+from .paraphrases import is_said_in_words, may_be_in_words, may_come_from_words
+from .spans import NumberSpan, is_misread_date
+from .units import MEASURES, MONEY, PERCENT, unit_reader
+
+_DIGIT = regex.compile(r"\d")
+_DIGITS = regex.compile("[0-9]+")
+_CLAUSE_END = regex.compile(r"\s*(?:[.,;!?。](?:\s|$)|$)")
+_MAX_EXPLAINED = 100
+"""More unmatched numbers in one line are not compared with each other, which is quadratic."""
+_LONGEST_SENTENCE = 250
+"""In a longer source, a translator may well repeat a number where the source has a pronoun."""
 
 
 def find_numbers_in(
@@ -19,18 +37,125 @@ def find_numbers_in(
     `numbers` are the `number_spans` of `source`. The caller masks the protected spans and the
     terms of `translation`. A finding about an added number has no span.
     """
-    values = [span.number for span in numbers]
-    findings = []
-    for span, place in zip(numbers, locate_numbers(values, translation, target_lang), strict=True):
-        if place is None:
-            findings.append(Finding(span, Verdict.WRONG, None, f"'{span.text}' is missing"))
-        elif says_currency(span.text, translation, place, target_lang):
-            findings.append(Finding(span, Verdict.RIGHT, place))
-        else:
-            findings.append(Finding(span, Verdict.WRONG, place, f"'{span.text}' lost its currency"))
-    for place in stray_numbers(values, translation, target_lang):
-        text = translation[place.start : place.stop]
-        if not any(locate_numbers(find_numbers(text, target_lang), source, source_lang)):
-            reason = f"the translation has '{text}', which the source does not say"
-            findings.append(Finding(None, Verdict.WRONG, place, reason))
-    return findings
+    if not numbers and not _DIGIT.search(translation):
+        return []
+    written = OutputNumbers(translation, target_lang)
+    comparison = Comparison(source, translation, conventions_of(source_lang), written.rules)
+    places = written.locate([span.number for span in numbers])
+    findings: dict[NumberSpan, Finding] = {}
+    for span, place in zip(numbers, places, strict=True):
+        if place is not None:
+            findings[span] = _judge_found(span, place, numbers, comparison)
+
+    missing = [span for span in numbers if span not in findings]
+    left_over = written.left_over()
+    if len(missing) + len(left_over) > _MAX_EXPLAINED:
+        for span in missing:
+            findings[span] = _missing(span)
+        reason = "many numbers of the translation differ from those of the source"
+        return [*(findings[span] for span in numbers), Finding(None, Verdict.WRONG, None, reason)]
+
+    findings.update(comparison.explain(missing, left_over))
+    rest_of_source = masked(source, [range(span.start, span.end) for span in numbers])
+    added = []
+    for number in left_over:
+        if number.digits and not is_said_in_words(number, rest_of_source, comparison.source_rules):
+            added.append(number)
+    findings.update(comparison.pair_up([span for span in missing if span not in findings], added))
+    for span in missing:
+        if span not in findings:
+            findings[span] = _judge_missing(span, comparison)
+
+    of_spans = [findings[span] for span in numbers]
+    of_added = []
+    for number in added:
+        if not comparison.is_gloss(number, numbers):
+            of_added.append(_judge_added(number, of_spans, rest_of_source, comparison))
+    return of_spans + of_added
+
+
+def _judge_found(
+    span: NumberSpan, place: range, numbers: Sequence[NumberSpan], comparison: Comparison
+) -> Finding:
+    """Judge a number whose value has arrived, by the order of its parts and by its unit."""
+    if span.number.form not in (Form.DATE, Form.FRACTION):
+        return _judge_unit(span, place, numbers, comparison)
+    text = comparison.translation[place.start : place.stop]
+    old_parts = [int(part.text) for part in span.number.parts]
+    new_parts = [int(digits) for digits in _DIGITS.findall(ascii_digits(text))]
+    is_misread = is_misread_date(span.number, comparison.source_rules, comparison.target_rules)
+    if is_misread and new_parts == old_parts:
+        reason = f"the date '{span.text}' keeps its order, so day and month may be misread"
+        return Finding(span, Verdict.UNCLEAR, place, reason)
+    if span.number.form is Form.FRACTION and "/" in text and new_parts != old_parts:
+        reason = f"'{span.text}' became '{text}', which is right only if it is a date"
+        return Finding(span, Verdict.UNCLEAR, place, reason)
+    return Finding(span, Verdict.RIGHT, place)
+
+
+def _judge_unit(
+    span: NumberSpan, place: range, numbers: Sequence[NumberSpan], comparison: Comparison
+) -> Finding:
+    right = Finding(span, Verdict.RIGHT, place)
+    old = comparison.source_unit(span)
+    if old is None:
+        return right
+    new = comparison.target_unit(place)
+    if new and old.differs_from(new):
+        for other in numbers:  # The translation may have *$5* and *€5* in the other order.
+            if other.number.says_same(span.number):
+                unit = comparison.source_unit(other)
+                if unit and unit.agrees_with(new):
+                    return right
+        reason = f"the unit of '{span.number.text}' changed from '{old.text}' to '{new.text}'"
+        return Finding(span, Verdict.WRONG, place, reason)
+    must_be_named = PERCENT in old.units or (span.has_sign and MONEY in old.dimensions)
+    if old.dimensions <= MEASURES:
+        # A word there may be a name for the unit that CLDR lacks, but a full stop is none.
+        must_be_named = _CLAUSE_END.match(comparison.translation, place.stop) is not None
+    if not must_be_named or not span.number.stands_alone:
+        return right
+    # The name may stand anywhere, since *from 5 to 10 percent* has it once.
+    names = [new] if new else []
+    if not any(map(old.agrees_with, names)):
+        names = unit_reader(comparison.target_rules).names_in(comparison.translation)
+    if any(map(old.agrees_with, names)):
+        return right
+    if comparison.has_unknown_word_beside(place):
+        reason = f"'{span.number.text}' may have lost its '{old.text}'"
+        return Finding(span, Verdict.UNCLEAR, place, reason)
+    return Finding(span, Verdict.WRONG, place, f"'{span.number.text}' has lost its '{old.text}'")
+
+
+def _judge_missing(span: NumberSpan, comparison: Comparison) -> Finding:
+    """Judge a number for which the translation has no other number."""
+    if may_be_in_words(span, comparison):
+        reason = f"the number '{span.text}' is missing, unless it is said in other words"
+        return Finding(span, Verdict.UNCLEAR, None, reason)
+    return _missing(span)
+
+
+def _missing(span: NumberSpan) -> Finding:
+    return Finding(span, Verdict.WRONG, None, f"the number '{span.text}' is missing")
+
+
+def _judge_added(
+    number: Number, findings: Sequence[Finding], rest_of_source: str, comparison: Comparison
+) -> Finding:
+    """Judge a number that stands for none of the source's, whose `findings` are given."""
+    is_repeat = False
+    rests_on_words = False
+    for finding in findings:
+        if isinstance(finding.span, NumberSpan) and finding.place is not None:
+            said = comparison.translation[finding.place.start : finding.place.stop]
+            is_repeat |= finding.span.number.says_same(number)
+            rests_on_words |= bool(finding.span.number.digits) and not _DIGIT.search(said)
+    if is_repeat:
+        reason = f"the translation has '{number.text}' more often than the source"
+        is_certain = len(comparison.source) <= _LONGEST_SENTENCE and number.value != 1
+    else:
+        reason = f"the translation has '{number.text}', which the source does not say"
+        # A numeral that we took for one of the source's digits may be hiding a changed number.
+        is_certain = rests_on_words or not may_come_from_words(number, rest_of_source, comparison)
+    verdict = Verdict.WRONG if is_certain else Verdict.UNCLEAR
+    return Finding(None, verdict, number.span, reason)

@@ -1,83 +1,96 @@
-"""Times of day: 10:30, 5.30pm, 15 Uhr, 15 h 30, 下午3点."""
+"""Read times of day: 10:30, 5.30pm, 15 Uhr, 15 h 30, 下午3点."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from decimal import Decimal
 from functools import lru_cache
 
 import regex
 
-from . import chinese
-from .number import Form, Meaning, Number, quantity
+from .._languages import number_context as table
+from .characters import value_of_numeral
+from .locales import Conventions, day_period_names
+from .number import MINUTES_IN_HALF_A_DAY, Form, Meaning, Number, quantity, time_of_day
 
-NOON = 12 * 60
-_HOUR = r"(?<![\p{Latin}0-9]|[0-9][.,:])(?<hour>[01]?[0-9]|2[0-4])"
-_MINUTE = r"(?<minute>[0-5][0-9])(?![0-9]|[.,:][0-9])"
-# The full stop of *p.m.* at the end of a sentence is the sentence's too.
-_PERIOD = r"(?<period>[apAP])(?:[mM]\b|\. ?[mM]\b(?: ?\.(?! *$| \p{Lu}))?)"
-_EVERYWHERE = (
-    rf"{_HOUR}(?:(?:[:.]| : ){_MINUTE})?\s?(?!am\b(?!$|\p{{P}})){_PERIOD}",
-    rf"{_HOUR}(?:(?:[:.]| : ){_MINUTE})?\s?(?<word>(?i:uhr|o ?(?:['’]|&apos;) ?clock))\b",
-    rf"{_HOUR}h{_MINUTE}",
-    rf"{_HOUR}:{_MINUTE}",
-)
-_BY_LANGUAGE = {
-    "en": rf"{_HOUR}(?:(?:[:.]| : ){_MINUTE})?\s?{_PERIOD}",
-    "fr": rf"{_HOUR}\s?(?:h|heures?)\s{_MINUTE}",
-    "zh": r"(?:(?<period>[上下中]午|[早晚]上|凌晨|傍晚) ?"
-    r"(?<hour>[012]?[0-9]|十[一二]?|[一两二三四五六七八九])"
-    rf"(?: ?: ?{_MINUTE}| ?[点时](?: ?(?<half>半)| ?(?<minute>[0-5]?[0-9])(?: ?分)?|钟)?)"
-    rf"|{_HOUR} ?[点时](?<word> ?(?<half>半)| ?(?<minute>[0-5]?[0-9]) ?分|钟))",
-}
-_AFTERNOON = ("p", "下午", "中午", "晚上", "傍晚")
-_LATER_IN_THE_DAY = regex.compile(
-    r"(?i)afternoon|evening|night|mittag|abend|nacht|soir|après-midi|tarde|noche|sera|[下午晚]"
-)
+_NEARBY = 60
+"""A word such as *evening* speaks for the times within so many characters of it."""
+_BARE_TIME = regex.compile(r"([01]?[0-9]|2[0-4])(?:[.:]([0-5][0-9]))?")
 
 
-def find_times(text: str, language: str, strict: bool) -> Iterator[Number]:
-    """They may overlap. Unless `strict`, a bare 5:30 may be in either half of the day."""
-    for pattern in _patterns(language):
+def find_times(text: str, rules: Conventions, is_output: bool) -> Iterator[Number]:
+    """Find the times, which may overlap.
+
+    In a source, a bare 5:30 may lie in either half of the day. The reader of an output takes it
+    for the morning, unless a word nearby says otherwise.
+    """
+    for pattern in _patterns(rules.language):
         for match in pattern.finditer(text):
-            nearby = text[max(match.start() - 60, 0) : match.end() + 60]
-            yield _read(match, either_half=not strict or bool(_LATER_IN_THE_DAY.search(nearby)))
+            either_half = not is_output or is_later_in_the_day(text, match.start(), rules)
+            yield _read(match, either_half)
 
 
 @lru_cache(maxsize=64)
 def _patterns(language: str) -> list[regex.Pattern[str]]:
-    own = [_BY_LANGUAGE[language]] if language in _BY_LANGUAGE else []
-    return [regex.compile(pattern) for pattern in (*own, *_EVERYWHERE)]
+    own = table.OWN_TIME_PATTERNS.get(language, ())
+    return [regex.compile(pattern) for pattern in (*own, *table.TIME_PATTERNS)]
 
 
 def _read(match: regex.Match[str], either_half: bool) -> Number:
-    parts = match.groupdict()
-    hour = int(parts["hour"] if parts["hour"].isascii() else chinese.value_of(parts["hour"]) or 0)
-    minute = 30 if parts.get("half") else int(parts["minute"] or 0)
-    period = (parts.get("period") or "").lower()
-    if period and hour > 12 and period.isascii():  # 15 pm is no time
-        return Number(match.start(), match.end(), match[0], Form.COPIED, None, frozenset())
-    if period == "中午" and hour == 11:
-        period = "上午"
+    groups = match.groupdict()
+    hour = int(value_of_numeral(groups["hour"]) or 0)
+    minute = 30 if groups.get("half") else int(groups["minute"] or 0)
+    period = (groups.get("period") or "").lower()
+    number = Number(match.start(), match.end(), match[0], Form.TIME, None, frozenset())
     if period:
-        hour = hour % 12 + 12 * (period in _AFTERNOON)
+        if hour > 12 and period.isascii():  # 15 pm is no time.
+            return replace(number, form=Form.COPIED)
+        minutes = _hour_of_the_day(hour, period) * 60 + minute
+        return replace(number, value=Decimal(minutes)).only(time_of_day(minutes))
     minutes = hour * 60 + minute
-    meanings = {time(minutes)}
-    if either_half and not period and 1 <= hour < 12:
-        meanings.add(time(minutes + NOON))
-    if not period and not minute and parts.get("word"):
-        meanings.add(quantity(hour))
-    # With no word beside it, 3:16 may as well be a verse, a score or a duration.
-    bare = ":" in match[0] and not period and not parts.get("word")
-    form = Form.COPIED if bare else Form.TIME
-    return Number(match.start(), match.end(), match[0], form, Decimal(minutes), frozenset(meanings))
+    number = replace(number, value=Decimal(minutes)).only(*times_meant(minutes, either_half))
+    if groups.get("word") and not minute:
+        return number.also(quantity(hour))
+    if ":" in match[0] and not groups.get("word"):  # 3:16 may be a verse, a score or a duration.
+        return replace(number, form=Form.COPIED)
+    return number
 
 
-def dotted_time(digits: str) -> list[Meaning]:
-    """The time that 17.30 may be, with no word beside it."""
-    match = regex.fullmatch(r"([01]?[0-9]|2[0-3])\.([0-5][0-9])", digits)
-    return [time(int(match[1]) * 60 + int(match[2]))] if match else []
+def _hour_of_the_day(hour: int, period: str) -> int:
+    if period == table.MIDDAY_PERIOD:
+        is_afternoon = hour != 11
+    else:
+        is_afternoon = period in table.AFTERNOON_PERIODS
+    return hour % 12 + (12 if is_afternoon else 0)
 
 
-def time(minutes: Decimal | int) -> Meaning:
-    return Form.TIME, Decimal(minutes % (2 * NOON))
+def times_meant(minutes: int, either_half: bool) -> list[Meaning]:
+    """Return the times of day that a clock with no *am* or *pm* may show."""
+    meanings = [time_of_day(minutes)]
+    if either_half and 60 <= minutes < MINUTES_IN_HALF_A_DAY + 60:
+        meanings.append(time_of_day(minutes + MINUTES_IN_HALF_A_DAY))
+    return meanings
+
+
+def minutes_of(digits: str) -> int | None:
+    """Return the minutes after midnight if `17`, `17.30` or `17:30` is a time, or else None."""
+    match = _BARE_TIME.fullmatch(digits)
+    if match is None:
+        return None
+    return int(match[1]) * 60 + int(match[2] or 0)
+
+
+def is_later_in_the_day(text: str, position: int, rules: Conventions) -> bool:
+    """Return whether a word near `position` speaks of the afternoon, the evening or the night."""
+    pattern = _later_in_the_day(rules)
+    return bool(pattern.search(text, max(position - _NEARBY, 0), position + _NEARBY))
+
+
+@lru_cache(maxsize=64)
+def _later_in_the_day(rules: Conventions) -> regex.Pattern[str]:
+    choices = [table.LATER_IN_THE_DAY]
+    for name in day_period_names(("afternoon", "evening", "night"), rules):
+        # The longest word leaves out the *de la* of *de la tarde*.
+        choices.append(regex.escape(max(reversed(name.split()), key=len)))
+    return regex.compile("|".join(choices), regex.IGNORECASE)

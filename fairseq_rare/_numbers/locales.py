@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import TYPE_CHECKING
@@ -10,97 +10,168 @@ from typing import TYPE_CHECKING
 import regex
 
 from .._languages.codes import language_of
+from .._languages.number_words import SPELLING_LANGUAGES, NumberWords, number_words
 
 if TYPE_CHECKING:
     from babel import Locale
     from unicode_rbnf import RbnfEngine
 
-_ABBREVIATIONS = {
-    "en": {"bn": 9, "bln": 9, "mn": 6, "mln": 6, "tn": 12, "millions": 6, "billions": 9},
-    "de": {"mill": 6, "tsd": 3},
-    "fr": {"mio": 6, "mrd": 9, "mds": 9},
-    "ko": {"만": 4, "억": 8},
-}
-"""Scale words that newspapers use and CLDR lacks."""
+_SCALE_WORD = r"(\p{L}[\p{L}\p{M} ]+)"
+_SCALE_AFTER = regex.compile(rf"\p{{Cf}}?0\s{_SCALE_WORD}(?:'\.')?")
+_SCALE_BEFORE = regex.compile(rf"{_SCALE_WORD}\s0(?:;.*)?")
+_MODIFIERS = {"latin": "Latn", "cyrillic": "Cyrl"}
+"""gettext names a script so, as in `sr@latin`."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Conventions:
+    """How one locale writes numbers. There is one for each code, so it can be a cache's key."""
+
     language: str
     locale: Locale | None
-    """None for a code that CLDR does not know."""
+    """It is None for a code that CLDR does not know."""
+    words: NumberWords
     decimal: str
     group: str
     scales: Mapping[str, int]
-    """Words such as *million*, in lower case, with their powers of ten."""
+    """These are the words such as *million*, in lower case, with their powers of ten."""
+    scales_before: Mapping[str, int]
+    """These scale words go before the digits, as in the Swahili *milioni 150*."""
+
+    @property
+    def groups_by_spaces(self) -> bool:
+        return self.group.isspace() or self.words.groups_by_spaces
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=256)
 def conventions_of(lang: str) -> Conventions:
+    """Return the conventions for a language code in any of the usual spellings."""
     from babel.numbers import get_decimal_symbol, get_group_symbol
 
-    language, locale = language_of(lang), _locale_of(lang)
+    language = language_of(lang)
+    words = number_words(lang)
+    locale = _locale_of(lang)
     if locale is None:
-        return Conventions(language, None, ".", ",", {})
-    scales = _scales_of(locale) | _ABBREVIATIONS.get(language, {})
-    decimal, group = get_decimal_symbol(locale), get_group_symbol(locale)
-    return Conventions(language, locale, decimal, group, scales)
+        return Conventions(language, None, words, ".", ",", {}, {})
+    return Conventions(
+        language,
+        locale,
+        words,
+        decimal=get_decimal_symbol(locale),
+        group=get_group_symbol(locale),
+        scales={**_scales_of(locale, _SCALE_AFTER), **words.scales},
+        scales_before=_scales_of(locale, _SCALE_BEFORE),
+    )
 
 
 def _locale_of(lang: str) -> Locale | None:
-    """With its region if the code has one: Switzerland and Mexico have their own marks."""
+    """Return the closest locale. Its region decides the marks, and its script the words."""
     from babel import Locale, localedata
+    from babel.core import get_global
 
     language = language_of(lang)
-    region = regex.search(r"[-_]([A-Za-z]{2})$", lang)
-    names = [f"{language}_{region[1].upper()}"] if region else []
-    for name in (*names, language):
-        if regex.fullmatch(r"[a-z]{2,3}(_[A-Z]{2})?", name) and localedata.exists(name):
+    if not regex.fullmatch("[a-z]{2,3}", language):
+        return None
+    script = ""
+    region = ""
+    for subtag in regex.split("[-_.@]", lang)[1:]:
+        subtag = _MODIFIERS.get(subtag, subtag)
+        if regex.fullmatch("[A-Za-z]{4}", subtag):
+            script = subtag.title()
+        elif regex.fullmatch("[A-Za-z]{2}|[0-9]{3}", subtag):
+            region = subtag.upper()
+    if not script:  # zh-TW implies the traditional script.
+        likely = get_global("likely_subtags")
+        full_name = likely.get(f"{language}_{region}") or likely.get(language) or "_"
+        script = full_name.split("_")[1]
+    for subtags in ((script, region), (region,), (script,), ()):
+        name = "_".join((language, *subtags))
+        if all(subtags) and localedata.exists(name):
             return Locale.parse(name)
     return None
 
 
-def _scales_of(locale: Locale) -> dict[str, int]:
-    """Read off the compact patterns, such as `0 Millionen` for 1000000. One letter is no word."""
+def _scales_of(locale: Locale, shape: regex.Pattern[str]) -> dict[str, int]:
+    """Read the scale words off the compact patterns, such as `0 Millionen` for 1000000."""
     scales = {}
-    for by_plural in locale.compact_decimal_formats.values():
-        for patterns in by_plural.values():
+    # The short patterns come last and so prevail: the long Nepali ones give करोड a wrong power.
+    for width in ("long", "short"):
+        for patterns in locale.compact_decimal_formats.get(width, {}).values():
             for magnitude, pattern in patterns.items():
-                if found := regex.fullmatch(r"0\s(\p{L}[\p{L}\p{M} ]+)(?:'\.')?", pattern.pattern):
+                if found := shape.fullmatch(pattern.pattern):
                     scales[found[1].lower()] = len(magnitude) - 1
     return scales
 
 
-def month_names(month: int, lang: str) -> list[str]:
-    """The usual name comes first."""
-    locale = conventions_of(lang).locale
-    if locale is None:
+def any_of(words: Iterable[str]) -> str:
+    """Return a pattern that matches the longest of these words that is there."""
+    longest_first = sorted(words, key=lambda word: (-len(word), word))
+    return "|".join(map(regex.escape, longest_first)) or "(?!)"
+
+
+def month_names(month: int, rules: Conventions) -> list[str]:
+    """Return the names of a month, with the usual one first."""
+    if rules.locale is None or not 1 <= month <= 12:
         return []
-    widths, contexts = ("wide", "abbreviated"), ("stand-alone", "format")
-    return [locale.months[c][w][month].rstrip(".") for w in widths for c in contexts]
+    names = []
+    for width in ("wide", "abbreviated"):
+        for context in ("stand-alone", "format"):
+            names.append(rules.locale.months[context][width][month].rstrip("."))
+    return names
+
+
+def day_period_names(periods: tuple[str, ...], rules: Conventions) -> list[str]:
+    """Return the names of the periods whose CLDR keys start so, such as `evening` or `noon`."""
+    if rules.locale is None:
+        return []
+    names = []
+    for context in ("format", "stand-alone"):
+        for width in ("wide", "abbreviated"):
+            for key, name in rules.locale.day_periods.get(context, {}).get(width, {}).items():
+                if key.startswith(periods):
+                    names.append(name)
+    return names
+
+
+def date_order(rules: Conventions) -> str:
+    """Return the order of day, month and year in a short date, such as `dMy`."""
+    if rules.locale is None:
+        return ""
+    letters = regex.findall("[dMy]", rules.locale.date_formats["short"].pattern)
+    return "".join(dict.fromkeys(letters))
 
 
 @lru_cache(maxsize=1 << 12)
-def spellings(value: int, language: str) -> frozenset[str]:
-    """A whole number in words: cardinal and ordinal, in every gender and case."""
-    from unicode_rbnf import FormatPurpose
+def spellings(value: int, rules: Conventions) -> frozenset[str]:
+    """Return a whole number in words: cardinal and ordinal, in each gender and case in CLDR."""
     from unicode_rbnf.engine import RbnfError
 
-    speller = _speller(language)
-    if speller is None:
-        return frozenset()
     found: set[str] = set()
-    for purpose in (FormatPurpose.CARDINAL, FormatPurpose.ORDINAL):
-        try:
-            found.update(speller.format_number(value, purpose).text_by_ruleset.values())
-        except (RbnfError, ValueError):  # many languages have no rules for ordinals
-            continue
-    return frozenset(found)
+    for speller in _spellers(rules):
+        for name, ruleset in speller.rulesets.items():
+            if ruleset.is_private or not name.startswith("spellout"):
+                continue
+            try:
+                found.add(speller.format_number(value, ruleset_names=[name]).text)
+            except (RbnfError, ValueError):  # Not every rule set covers every number.
+                continue
+    return frozenset(text.lower() for text in found if regex.fullmatch(r"\D+", text))
 
 
-@lru_cache(maxsize=64)
-def _speller(language: str) -> RbnfEngine | None:
+def can_spell(rules: Conventions, ordinal: bool = False) -> bool:
+    """Return whether CLDR has the language's cardinal numerals, or its ordinal ones."""
+    wanted = "spellout-ordinal" if ordinal else "spellout"
+    return any(name.startswith(wanted) for each in _spellers(rules) for name in each.rulesets)
+
+
+@lru_cache(maxsize=256)
+def _spellers(rules: Conventions) -> list[RbnfEngine]:
+    """Return the spelling rules of the language, and those of its script and its region."""
     from unicode_rbnf import RbnfEngine
 
-    known = language in RbnfEngine.get_supported_languages()
-    return RbnfEngine.for_language(language) if known else None
+    names = [SPELLING_LANGUAGES.get(rules.language, rules.language)]
+    if rules.locale is not None:
+        names.append(f"{rules.language}_{rules.locale.script}")
+        names.append(f"{rules.language}_{rules.locale.territory}")
+    supported = RbnfEngine.get_supported_languages()
+    return [RbnfEngine.for_language(name) for name in names if name in supported]

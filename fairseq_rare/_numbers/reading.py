@@ -2,53 +2,62 @@
 
 from __future__ import annotations
 
-import unicodedata
 from collections.abc import Iterable
 from dataclasses import replace
+from decimal import Decimal
 
 import regex
 
-from . import chinese
-from .clock import NOON, find_times, time
+from .._languages import number_characters
+from .._languages.number_context import JOINER
+from .characters import find_months, find_numerals, with_neighbouring_characters
+from .clock import find_times, minutes_of
+from .composites import find_composites
 from .digits import find_digits
 from .locales import conventions_of
-from .number import Form, Number, quantity
-
-_WIDE = regex.compile(r"[^\D0-9]|(?<=\d)[．：٫٬](?=\d)|－(?=\d)|(?<=[０-９])，(?=[０-９]{3}(?!\d))")
-_MAY_COUNT = regex.compile(r"[\d零〇一二两兩三四五六七八九十百千万萬亿億]")
-_MARKS = dict(zip("．：٫٬－，", ".:.,-,", strict=True))
-_JOINER = regex.compile(
-    r"(?i) ?(?:[-–~,、至到和或]|@-@|,? ?(?:to|and|or|bis|und|oder|à|et|ou)) ?\p{Sc}?"
+from .number import (
+    MINUTES_IN_HALF_A_DAY,
+    Form,
+    Number,
+    ascii_digits,
+    copy_of,
+    quantity,
+    time_of_day,
 )
-_CLOCK = regex.compile(r"([012]?[0-9])(?:[.:]([0-5][0-9]))?")
+
+_MAY_HAVE_NUMBER = regex.compile(rf"[\d{number_characters.CHARACTERS}]")
+_WITH_POINT = regex.compile(r"[0-9]+\.[0-9]+")
 
 
 def find_numbers(text: str, lang: str) -> list[Number]:
-    """The numbers of `text`, which is in the language `lang`, in order and without overlaps."""
+    """Return the numbers of a source in the language `lang`, in order and without overlaps."""
     return read_numbers(text, lang, is_output=False)
 
 
 def read_numbers(text: str, lang: str, is_output: bool) -> list[Number]:
-    """An output is read for what its reader would understand, a source for what it may mean."""
-    if not _MAY_COUNT.search(text):
+    """Read an output for what its reader would understand, or a source for what it may mean."""
+    if not _MAY_HAVE_NUMBER.search(text):
         return []
     plain = ascii_digits(text)
     rules = conventions_of(lang)
-    found = list(find_times(plain, rules.language, strict=is_output))
-    if rules.language in chinese.LANGUAGES:
-        found += [*chinese.find_months(plain), *chinese.find_numerals(plain)]
-    found += find_digits(plain, lang, is_output)
-    numbers = _share_context(_without_overlaps(found), plain)
+    uses_characters = rules.language in number_characters.LANGUAGES
+    found = [*find_composites(plain), *find_times(plain, rules, is_output)]
+    if uses_characters:
+        found += find_months(plain)
+        found += find_numerals(plain, rules.language)
+    found += find_digits(plain, rules, is_output)
+    numbers = _with_sums_joined(_without_overlaps(found), plain)
+    if uses_characters:
+        numbers = [with_neighbouring_characters(number, plain) for number in numbers]
+    for k in range(1, len(numbers)):
+        numbers[k - 1], numbers[k] = _with_shared_words(numbers[k - 1], numbers[k], plain)
+    if plain == text:
+        return numbers
     return [replace(number, text=text[number.start : number.end]) for number in numbers]
 
 
-def ascii_digits(text: str) -> str:
-    """With the digits and marks of other scripts in ASCII. Every character keeps its place."""
-    return _WIDE.sub(lambda c: _MARKS.get(c[0]) or str(unicodedata.decimal(c[0], 0)), text)
-
-
 def _without_overlaps(numbers: Iterable[Number]) -> list[Number]:
-    """The leftmost wins, then the longest, then the first found."""
+    """Keep the leftmost of numbers that overlap, then the longest, then the first found."""
     kept: list[Number] = []
     for number in sorted(numbers, key=lambda number: (number.start, -number.end)):
         if not kept or kept[-1].end <= number.start:
@@ -56,27 +65,71 @@ def _without_overlaps(numbers: Iterable[Number]) -> list[Number]:
     return kept
 
 
-def _share_context(numbers: list[Number], text: str) -> list[Number]:
-    """In *5 to 6 million*, *3-5 pm* and *Python 3.10 or 3.11*, one word speaks for both."""
-    for k in range(1, len(numbers)):
-        first, second = numbers[k - 1], numbers[k]
-        if not _JOINER.fullmatch(text, first.end, second.start):
-            continue
-        dotted = all(regex.fullmatch(r"[0-9]+\.[0-9]+", n.text) for n in (first, second))
-        if dotted and first.value is None and second.copied:
-            meanings = frozenset({(Form.COPIED, second.text)})
-            numbers[k] = replace(second, value=None, meanings=meanings)
-        elif first.value is None or second.value is None or first.form is Form.SCALED:
-            continue
-        elif dotted and second.form is Form.QUANTITY:
-            numbers[k - 1] = replace(first, form=Form.QUANTITY)
-        elif second.form is Form.SCALED and (lead := regex.match(r"[1-9][0-9]*", second.text)):
-            power = second.value.adjusted() - len(lead[0]) + 1
-            numbers[k - 1] = first.also(quantity(first.value.scaleb(power)))
-        elif second.form is Form.MONTH:
-            numbers[k - 1] = first.also((Form.MONTH, first.value))
-        elif second.form is Form.TIME and (clock := _CLOCK.fullmatch(first.text)):
-            minutes = int(clock[1]) * 60 + int(clock[2] or 0)
-            later = [time(minutes + NOON)] * (minutes + NOON < second.value)
-            numbers[k - 1] = first.also(time(minutes), *later)
-    return numbers
+def _with_sums_joined(numbers: list[Number], text: str) -> list[Number]:
+    """Read scale words that follow each other downwards as one number: 1억 2000만."""
+    joined: list[Number] = []
+    for number in numbers:
+        last = joined[-1] if joined else None
+        if last and last.value and number.value and _continues_sum(last, number, text):
+            value = last.value + number.value
+            whole = replace(number, start=last.start, text=text[last.start : number.end])
+            joined[-1] = replace(whole, value=value, parts=(last, number)).only(quantity(value))
+        else:
+            joined.append(number)
+    return joined
+
+
+def _continues_sum(first: Number, second: Number, text: str) -> bool:
+    if first.form is not Form.SCALED or second.form is not Form.SCALED or second.value is None:
+        return False
+    return text[first.end : second.start] in ("", " ") and second.value < 10**first.power
+
+
+def _with_shared_words(first: Number, second: Number, text: str) -> tuple[Number, Number]:
+    """Let one word speak for two numbers: *5 to 6 million*, *3-5 pm*, *Python 3.10 or 3.11*."""
+    joiner = JOINER.fullmatch(text, first.end, second.start)
+    if joiner is None:
+        return first, second
+    have_points = _WITH_POINT.fullmatch(first.text) and _WITH_POINT.fullmatch(second.text)
+    if have_points and first.value is None and second.copied:
+        version = replace(second, value=None, is_guess=first.is_guess)
+        return first, version.only(copy_of(second.text))
+    if first.value is None or second.value is None or first.form is Form.SCALED:
+        return first, second
+    if have_points and second.form is Form.QUANTITY:
+        return replace(first, form=Form.QUANTITY), second
+    if second.form is Form.SCALED and second.power:
+        return _with_shared_scale(first, first.value, second, second.value)
+    if second.form is Form.MONTH:
+        return first.also((Form.MONTH, first.value)), second
+    if second.form is Form.TIME and not joiner["comma"]:
+        return _as_start_of_hours(first, second, int(second.value)), second
+    return first, second
+
+
+def _with_shared_scale(
+    first: Number, low: Decimal, second: Number, high: Decimal
+) -> tuple[Number, Number]:
+    scaled = low.scaleb(second.power)
+    first = first.also(quantity(scaled))
+    if scaled >= high:  # *In 2020, 5 million* is no range.
+        return first, second
+    # To write 6,000,000 for *6 million* would take the word away from the 5.
+    return replace(first, stands_alone=False), replace(second, stands_alone=False)
+
+
+def _as_start_of_hours(first: Number, second: Number, end: int) -> Number:
+    """Read the number before a time as a time too, in the half of the day that makes it a range."""
+    start = minutes_of(first.text)
+    if start is None:
+        return first
+    later = start + MINUTES_IN_HALF_A_DAY
+    says_afternoon = second.digits and not second.digits.startswith(str(end // 60))
+    if not says_afternoon:
+        first = first.also(time_of_day(start))
+        if time_of_day(end + MINUTES_IN_HALF_A_DAY) in second.meanings:
+            first = first.also(time_of_day(later))
+        return first
+    if later < end:
+        start = later
+    return replace(first, form=Form.TIME, value=Decimal(start)).only(time_of_day(start))

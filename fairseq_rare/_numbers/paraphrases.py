@@ -1,0 +1,154 @@
+"""Tell whether words may stand for a number that only one side has in digits.
+
+Where they may, the number is unclear. Where they cannot, it was plainly dropped or made up.
+"""
+
+from __future__ import annotations
+
+from decimal import Decimal
+
+import regex
+
+from .._languages.number_characters import ERAS
+from .._languages.number_context import LABEL_BEFORE, ORDINAL_ENDING
+from .locales import Conventions, can_spell
+from .mismatches import Comparison
+from .number import Form, Number, ascii_digits, quantity
+from .spans import NumberSpan
+from .spelling import LARGEST_SPELT, find_spelt, has_number_word, may_be_spelt, starts_a_word
+from .units import DURATION, MONEY, UnitName, conversions, unit_reader
+
+_MAX_SPELT_DIGITS = 2
+"""Writers spell out a number with up to so many digits before its last zeros: 12, or 25,000."""
+_LAST_IRREGULAR_ORDINAL = 5
+"""Up to here, an ordinal is often unlike its cardinal, as *second* is."""
+_SIMPLE_SHARES = ("1", "5", "15", "25", "75")
+"""Numbers with these digits are said as halves and quarters: 50%, 1.5, *half a million*."""
+_DIGITS_AND_MARKS = regex.compile(r"[0-9]+(?:[.,][0-9]+)*")
+_WORD_AFTER = regex.compile(r"[\s-]?\p{L}")
+
+
+def may_be_in_words(span: NumberSpan, comparison: Comparison) -> bool:
+    """Return whether the translation may say a missing number in a way that we cannot read."""
+    number = span.number
+    if number.form in (Form.FRACTION, Form.MONTH):
+        return True  # There are *half* and *around the clock*, and months have cases.
+    if not number.stands_alone and number.form is not Form.SCALED:
+        return True
+    if number.value is None or number.value < 0:
+        return False
+    if number.is_time:
+        return _may_name_hour(int(number.value) // 60, comparison)
+    unit = comparison.source_unit(span)
+    if _may_be_converted(number.value, unit, comparison.translation, comparison.target_rules):
+        return True  # *5 miles* may be *eight kilometres*.
+    digits = _significant_digits(number.value)
+    if len(digits) > _MAX_SPELT_DIGITS:
+        return False
+    if not number.digits:  # A round number in characters is often a figure of speech.
+        return True
+    is_duration = unit is not None and DURATION in unit.dimensions
+    if (is_duration or digits in _SIMPLE_SHARES) and _only_translation_has_amount(comparison):
+        return True
+    if number.value != int(number.value):
+        return digits in _SIMPLE_SHARES and not comparison.target_rules.words.is_complete
+    return _may_have_unknown_numeral(span, int(number.value), comparison)
+
+
+def _may_name_hour(hour: int, comparison: Comparison) -> bool:
+    """Return whether the hour or the next is named, as in the German *halb elf* for 10:30."""
+    rules = comparison.target_rules
+    if hour % 12 == 0 or not can_spell(rules):
+        return True
+    hours = (hour, hour % 12, hour % 12 + 1)
+    return any(may_be_spelt(each, comparison.translation, rules) for each in hours)
+
+
+def _may_have_unknown_numeral(span: NumberSpan, value: int, comparison: Comparison) -> bool:
+    rules = comparison.target_rules
+    if value >= LARGEST_SPELT:
+        return False
+    if not can_spell(rules):
+        return True
+    source = comparison.source
+    is_label = LABEL_BEFORE.search(source, max(span.start - 32, 0), span.start)
+    if _WORD_AFTER.match(source, span.end) and not is_label:
+        # A singular says a 1. Where we have no words such as *both*, a dual may say a 2.
+        if value == 1 or (value in (0, 2) and value not in rules.words.other_names):
+            return True
+        is_irregular = value <= _LAST_IRREGULAR_ORDINAL and ORDINAL_ENDING.match(source, span.end)
+        if is_irregular and not can_spell(rules, ordinal=True):
+            return True
+    is_compound = source.startswith("-", span.end) and _WORD_AFTER.match(source, span.end)
+    if is_compound and starts_a_word(value, comparison.translation, rules):
+        return True  # A *5-year plan* is a *Fünfjahresplan*.
+    return not rules.words.is_complete and may_be_spelt(value, comparison.translation, rules)
+
+
+def is_said_in_words(number: Number, text: str, rules: Conventions) -> bool:
+    """Return whether `text` has the number in words, or inside a name such as *COVID-19*."""
+    for run in _DIGITS_AND_MARKS.findall(ascii_digits(text)):
+        if regex.sub("[.,]", "", run) == number.digits:
+            return True
+    for meaning in number.meanings:
+        if any(find_spelt(meaning, text, rules)):
+            return True
+    return bool(number.parts) and all(is_said_in_words(part, text, rules) for part in number.parts)
+
+
+def may_come_from_words(number: Number, rest_of_source: str, comparison: Comparison) -> bool:
+    """Return whether the source's words may say an added number, as *two decades* says 20."""
+    rules = comparison.source_rules
+    if number.value is None:
+        return number.form is Form.FRACTION
+    if number.value in (1, 2):  # These come from articles, pairs and duals.
+        return True
+    unit = comparison.target_unit(number.span)
+    if _may_be_converted(number.value, unit, rest_of_source, rules):
+        return True
+    if any(era in rest_of_source for era in ERAS):
+        return True  # 令和元年 is 2019.
+    if number.is_time:
+        leading = int(number.value) // 60 % 12 or 12
+    else:
+        leading = int(_significant_digits(number.value)[:9] or 0)
+    if len(str(leading)) > _MAX_SPELT_DIGITS:
+        return False
+    if _has_amount(rest_of_source, rules) or has_number_word(rest_of_source, rules):
+        return True
+    if not can_spell(rules) or any(find_spelt(quantity(leading), rest_of_source, rules)):
+        return True
+    if rules.words.is_complete:
+        return False
+    return number.form is Form.MONTH or may_be_spelt(int(number.value), rest_of_source, rules)
+
+
+def _may_be_converted(value: Decimal, unit: UnitName | None, text: str, rules: Conventions) -> bool:
+    """Return whether `text` may give the amount in words, and in another unit."""
+    if unit is None or unit.dimensions == {MONEY}:
+        return False
+    names = unit_reader(rules).names_in(text)
+    others = [name for name in names if unit.differs_from(name)]
+    if DURATION not in unit.dimensions:
+        return bool(others) and not any(map(unit.agrees_with, names))
+    # So many sentences speak of a day or a year that the count has to fit too.
+    for other in others:
+        for count in conversions(float(value), unit, other):
+            is_whole = abs(count - round(count)) <= count / 10
+            if is_whole and (round(count) == 1 or may_be_spelt(round(count), text, rules)):
+                return True
+    return False
+
+
+def _only_translation_has_amount(comparison: Comparison) -> bool:
+    if _has_amount(comparison.source, comparison.source_rules):
+        return False
+    return _has_amount(comparison.translation, comparison.target_rules)
+
+
+def _has_amount(text: str, rules: Conventions) -> bool:
+    return bool(regex.search(rules.words.amounts, text.lower()))
+
+
+def _significant_digits(value: Decimal) -> str:
+    return "".join(map(str, value.as_tuple().digits)).strip("0")
