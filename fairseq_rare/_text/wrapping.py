@@ -13,19 +13,22 @@ MIN_WORDS_IN_WRAPPED_LINE = 3
 """A line with fewer words is a heading or a label, since nobody wraps a sentence so early."""
 MIN_FULL_LINE_WIDTH = 40
 """A shorter line is not taken to have run out of room, however short its neighbours are."""
+USUAL_LINE_WIDTH = 60
+"""Few people wrap their text before this column."""
 FULL_LINE_SHARE = 0.85
 """A line is full if it would take this share of the widest line with the next word added."""
 
+_INDENT = regex.compile(r"\n *")
 _WORD = regex.compile(rf"[{UNSPACED}]{{1,2}}|[^\s{UNSPACED}]*\p{{L}}[^\s{UNSPACED}]*")
 _SENTENCE_END = regex.compile(r"""[\p{Sentence_Terminal}…]["'”’»)\]」]*(?:</\w+>)*\s*$""")
 _OPEN_END = regex.compile(r"""[\p{L}\p{M}\p{N},;，、،"'”’»)}%>`–—] ?$""")
-_LIST_ITEM = regex.compile(r"[-+*•·–—#>|=]|\(?(?:\d{1,2}|\p{L})[.)]\s")
+_LIST_ITEM = regex.compile(r"[-+*•·–—#>|=]|\(?(?:\d{1,2}|\p{L})[.)]\s|\S - ")
 _LABEL = regex.compile(r"[^\s:：]+(?: [^\s:：]+)? ?(?::\s|:$|：)")
 _USAGE = regex.compile(r"\[-|\[[A-Z]{2}|\]\.\.\.| \| ")
 _COLUMNS = regex.compile(r"\t|[^\s.!?:]  +\S|\S   +\S")
-_LOWER_CASE_START = regex.compile(r"""["'“‘„«(`]?\p{Ll}""")
+_LOWER_CASE_START = regex.compile(r"""["'“‘„«(`]?(?:--)?\p{Ll}""")
 _BREAK_PLACE = regex.compile(
-    r"(?<=\S) (?=[^\s:;!?»%]|%\S)"
+    r"(?<=\S) (?=[^:;!?»%]|%\S)"
     rf"|(?<=[{UNSPACED}，、])(?=[{UNSPACED}])(?![\p{{M}}\p{{Lm}}\p{{P}}])"
 )
 
@@ -33,8 +36,8 @@ _BREAK_PLACE = regex.compile(
 def unwrapped(text: str) -> str:
     """Return the text with a space for each line break that only wraps a sentence.
 
-    The result is as long as `text`, so an offset means the same in both. Breaks between
-    sentences, list items, usage lines, headings and labels stay.
+    The result is as long as `text`, so an offset means the same in both, and the indent after such
+    a break stays. So do the breaks between sentences, list items, usage lines, headings and labels.
     """
     if "\n" not in text:
         return text
@@ -72,6 +75,14 @@ def wrap_points(translation: str, source: str, closed: Collection[int]) -> list[
     return sorted(chosen)
 
 
+def line_break(translation: str, offset: int, source: str) -> str:
+    """Return what to write at one of the `wrap_points`: a line break, and the source's indent."""
+    if translation.startswith("  ", offset) or translation == source.replace("\n", " "):
+        return "\n"  # The indent has come through.
+    indent = _INDENT.search(source)
+    return str(indent[0]) if indent else "\n"
+
+
 def _paragraph_ends_as_sentence(lines: list[str]) -> list[bool]:
     """Tell for each line whether it, or a later line of its paragraph, ends a sentence."""
     answers = []
@@ -87,21 +98,35 @@ def _paragraph_ends_as_sentence(lines: list[str]) -> list[bool]:
 
 def _is_wrapped(line: str, next_line: str, widest: int, ends_as_sentence: bool) -> bool:
     """Tell whether the sentence on `line` runs on into `next_line`."""
-    if not next_line or next_line[0].isspace() or not _OPEN_END.search(line):
+    first, second = line.lstrip(" "), next_line.lstrip(" ")
+    if not _may_run_on(first, second):
+        return False
+    next_word = second.split()[0]
+    width = len(line) + 1 + len(next_word)
+    is_full = width >= max(MIN_FULL_LINE_WIDTH, FULL_LINE_SHARE * widest)
+    if _LABEL.match(second) and (_LABEL.match(first) or not is_full):
+        return False
+
+    starts_in_lower_case = bool(_LOWER_CASE_START.match(second))
+    indent, next_indent = len(line) - len(first), len(next_line) - len(second)
+    if next_indent != indent:
+        return ends_as_sentence and is_full and starts_in_lower_case
+    if starts_in_lower_case and indent:
+        return ends_as_sentence
+    if starts_in_lower_case:
+        return ends_as_sentence or is_full or first[0].isupper()
+    if first[0].islower() and next_word.istitle() and width < USUAL_LINE_WIDTH:
+        return False  # An error message has neither capital nor full stop, and advice follows it.
+    return ends_as_sentence and is_full
+
+
+def _may_run_on(line: str, next_line: str) -> bool:
+    """Tell whether two lines, without their indents, are prose with no stop between them."""
+    if not next_line[:1].strip() or not _OPEN_END.search(line):
         return False
     if len(_WORD.findall(line)) < MIN_WORDS_IN_WRAPPED_LINE:
         return False
-    if _LIST_ITEM.match(next_line) or _is_layout(line) or _is_layout(next_line):
-        return False
-
-    next_word = next_line.split()[0]
-    width = len(line) + 1 + len(next_word)
-    is_full = width >= max(MIN_FULL_LINE_WIDTH, FULL_LINE_SHARE * widest)
-    if _LABEL.match(next_line) and (_LABEL.match(line) or not is_full):
-        return False
-    if _LOWER_CASE_START.match(next_line):
-        return ends_as_sentence or is_full or line[0].isupper()
-    return ends_as_sentence and is_full
+    return not (_LIST_ITEM.match(next_line) or _is_layout(line) or _is_layout(next_line))
 
 
 def _is_layout(line: str) -> bool:

@@ -2,12 +2,14 @@
 
 import pytest
 
-from fairseq_rare._text.wrapping import unwrapped, wrap_points
+from fairseq_rare._text.wrapping import line_break, unwrapped, wrap_points
 
 WRAPPED = [
     "The changes have not\nbeen saved.",
     "The file was written by a newer version of\nLibreOffice and cannot be opened.",
     "If the disk is full,\nnothing is saved",
+    "    We have sent you a link to set\n    your password again.",
+    "You can use the link in this message to set\n      your password again.",
 ]
 NOT_WRAPPED = [
     "The file is gone.\nTry again.",
@@ -16,6 +18,9 @@ NOT_WRAPPED = [
     "Usage: cp [OPTION]... SOURCE DEST\nor cp [OPTION]... SOURCE",
     "Name of the file: %s\nSize: %d",
     "Saving the file failed\nThe disk is full.",
+    "cannot switch branch while cherry-picking\nConsider quitting it, or add a worktree.",
+    "To undo it you can run\n  git reset --hard.",
+    "You can choose\n  the red one\n  the green one",
     "Warning\nthe disk is full.",
     "The first paragraph is here\n\nand the second is here.",
     "-a    show all the files\n-l    use a long listing",
@@ -41,6 +46,11 @@ def test_a_translation_is_broken_about_where_its_source_was():
     translation = "Die Änderungen wurden nicht gespeichert."
     [point] = wrap_points(translation, "The changes have not\nbeen saved.", ())
     assert translation[:point] == "Die Änderungen wurden nicht"
+
+
+def test_a_new_line_gets_the_sources_indent_once():
+    assert line_break("aa bb", 2, "xx\n   yy") == "\n   "
+    assert line_break("xx    yy", 2, "xx\n   yy") == "\n"
 
 
 def test_no_break_falls_at_a_closed_offset():
