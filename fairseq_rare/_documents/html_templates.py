@@ -18,11 +18,15 @@ from .source import Source
 MASK = "\ufdd0"
 """This is a noncharacter of Unicode, which means nothing to a parser of HTML."""
 
-_FRONT_MATTER = r"\A(?P<fence>---|\+\+\+)[ \t]*\r?\n(?:[^\n]*+\n)*?(?P=fence)[ \t]*(?=\r?\n|\Z)"
-_PHP_STRING_OR_COMMENT = (
-    r""""(?:[^"\\]++|\\.)*+"|'(?:[^'\\]++|\\.)*+'|/\*.*?(?:\*/|\Z)|(?://|#)(?:(?!\?>)[^\n])*+"""
+_LINE_END = r"(?>\r\n?|\n)"
+_FRONT_MATTER = (
+    rf"\A(?P<fence>---|\+\+\+)[ \t]*{_LINE_END}(?:[^\r\n]*+{_LINE_END})*?"
+    r"(?P=fence)[ \t]*(?![^\r\n])"
 )
-_PHP = rf"<\?(?:php\b|=|\s)(?:{_PHP_STRING_OR_COMMENT}|(?!\?>).)*+(?:\?>|\Z)"
+_PHP_STRING_OR_COMMENT = (
+    r""""(?:[^"\\]++|\\.)*+"|'(?:[^'\\]++|\\.)*+'|/\*.*?(?:\*/|\Z)|(?://|#)(?:(?!\?>)[^\r\n])*+"""
+)
+_PHP = rf"<\?(?:php\b|=|\s)(?:{_PHP_STRING_OR_COMMENT}|\\[\"']|(?!\?>).)*+(?:\?>|\Z)"
 _ERB = r"<%(?:(?!<%|%>).)*+%>"
 _BRACES = r"\{\{[^{}]*+\}\}|\{%[^{}]*%\}|\{#[^{}]*#\}"
 _CODE = regex.compile(f"{_FRONT_MATTER}|{_PHP}|{_ERB}|{_BRACES}", regex.DOTALL)
@@ -63,7 +67,7 @@ def _find_codes(text: str) -> Iterator[Code]:
 def _only_mentions_php(found: regex.Match[str]) -> bool:
     """PHP may run on to the end of the file, but then it starts a line."""
     is_unclosed = found[0].startswith("<?") and not found[0].endswith("?>")
-    return is_unclosed and found.start() > 0 and found.string[found.start() - 1] != "\n"
+    return is_unclosed and found.start() > 0 and found.string[found.start() - 1] not in "\r\n"
 
 
 def _role_of(code: str) -> Role:

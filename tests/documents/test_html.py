@@ -132,11 +132,12 @@ def test_a_broken_file_gets_one_error_with_its_line_before_any_translation(page,
         ("<select><option>size <%= n %></select>", []),
         ("---\ntitle: a <b>\ntags:\n  - c\n---\ntext <b>here</b>", ["text <g1>here</g1>"]),
         ("---\r\n---\r\n<p>text</p>", ["text"]),
+        ("+++\ra = 1\r+++\rtext", ["text"]),
         ('<a><i class="material-icons">delete</i> remove</a>', ["remove"]),
         ('<mat-icon title="start">home</mat-icon>', ["start"]),
         ("use &lt;b&gt; or &amp;nbsp; if a &lt; b &gt; c", ["use <x1/> or <x2/> if a < b > c"]),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_template_code_front_matter_icons_and_shown_markup_are_copied(page, template, segments):
     table = {segment: segment.replace("e", "ä", 1) + "!" for segment in segments}
