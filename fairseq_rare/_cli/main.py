@@ -6,14 +6,21 @@ import argparse
 import io
 import logging
 import os
+import signal
 import sys
+import traceback
 from collections.abc import Sequence
 
 from .. import __version__
 from .._errors import RareError, UsageError
 from .._extras import needs
 from .._files.atomic import exit_on_termination
-from . import corpus, evaluate, experiment, pipes, prepare, translate
+from . import check, corpus, evaluate, experiment, pipes, prepare, translate
+
+USAGE_STATUS = 2
+"""A command ends with this status if its options do not go together, as argparse's does."""
+SIGNAL_STATUS = 128
+"""A shell reports that a signal ended a command by this status plus the signal's number."""
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -22,13 +29,41 @@ def build_parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"fairseq-rare {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for module in (translate, prepare, corpus, pipes, evaluate, experiment):
+    for module in (translate, check, prepare, corpus, pipes, evaluate, experiment):
         module.add_commands(commands)
     return parser
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     args = build_parser().parse_args(argv)
+    _set_up_streams()
+    try:
+        with exit_on_termination(), needs("train"):  # An engine names its own extra.
+            status = args.run(args)
+            sys.stdout.flush()
+        return status or 0
+    except UsageError as error:
+        print(f"fairseq-rare: {error}", file=sys.stderr)
+        return USAGE_STATUS
+    except RareError as error:
+        print(f"fairseq-rare: {error}", file=sys.stderr)
+    except KeyboardInterrupt:
+        return SIGNAL_STATUS + signal.SIGINT
+    except OSError as error:
+        # Python flushes standard output once more at exit, and would complain again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error, BrokenPipeError):
+            return SIGNAL_STATUS + signal.SIGPIPE
+        place = error.filename or "standard output"
+        print(f"fairseq-rare: {place}: {error.strerror or error}", file=sys.stderr)
+    except Exception:
+        # This is a bug of ours. Python would end with 1, which for `check` means "found a fault".
+        traceback.print_exc()
+    return int(args.failure_status)
+
+
+def _set_up_streams() -> None:
+    """Write UTF-8 to standard output, and only our own log to standard error."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", newline="\n")
     logger = logging.getLogger("fairseq_rare")
@@ -37,21 +72,3 @@ def main(argv: Sequence[str] | None = None) -> int:
     logger.propagate = False
     # Importing fairseq would otherwise turn on every library's log.
     logging.getLogger().handlers = [logging.NullHandler()]
-    try:
-        with exit_on_termination(), needs("train"):  # an engine names its own extra
-            args.run(args)
-            sys.stdout.flush()
-    except RareError as error:
-        print(f"fairseq-rare: {error}", file=sys.stderr)
-        return 2 if isinstance(error, UsageError) else 1
-    except KeyboardInterrupt:
-        return 130
-    except OSError as error:
-        # Python flushes standard output once more at exit, and would complain again.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if isinstance(error, BrokenPipeError):
-            return 141
-        place = error.filename or "standard output"
-        print(f"fairseq-rare: {place}: {error.strerror or error}", file=sys.stderr)
-        return 1
-    return 0

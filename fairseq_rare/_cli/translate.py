@@ -4,29 +4,50 @@ from __future__ import annotations
 
 import argparse
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import IO, TYPE_CHECKING
+from typing import TYPE_CHECKING
 
-from .._documents import SUFFIXES, format_of, is_document, looks_like_document, translate_document
-from .._errors import UsageError
-from .._files.atomic import atomic_text, check_outputs
+from .._documents.document import Document, EntryCounts, FillOptions, Translations
+from .._documents.formats import (
+    FORMATS,
+    Format,
+    format_of,
+    format_shown_by,
+    is_named_as_plain_text,
+    starts_as_data,
+)
+from .._documents.languages import LanguagePair, language_tag
+from .._errors import RareError, UsageError
+from .._files.atomic import (
+    atomic_text,
+    check_outputs,
+    check_writable,
+    is_same_file,
+    is_stream,
+    write_bytes,
+)
 from .._files.lines import STDIN, open_bytes, read_lines
+from .._files.progress import ProgressFile
 from .._pipeline.translation import Input, Translation
 from .._rare.formats.records import dump_record
-from .arguments import Commands, add_command, integer, language
+from .arguments import Commands, add_command, add_glossary_and_placeholders, integer, locale
+from .job import Job, JobSettings, fingerprint_of
+from .summary import Summary
+from .translate_tasks import DocumentTask, LinesTask
 
 if TYPE_CHECKING:
     from .._api.models import LoadedModel
 
-_CHARACTERS_AT_ONCE = 1 << 19
-_START_BYTES = 8192
-_OTHER_FORMATS = (
-    ".arb .docx .json .mo .odt .pdf .properties .resx .strings .tmx .toml .ts .xlsx .xml .yaml .yml"
+LINES = "lines"
+"""With this for `--format`, each line is a text, whatever the file's name and content suggest."""
+_MAX_TIMEOUT = 1_000_000
+_CONVERTED_SUFFIXES = (
+    ".arb .csv .docx .json .md .mo .odt .pdf .properties .resx .strings .tmx .toml .ts .xlsx .yaml "
+    ".yml"
 ).split()
-
-Translate = Callable[[Iterable[str]], Iterator[Translation]]
+"""Whoever names an output like this expects a conversion. Others, such as `de.po.new`, are free."""
 
 
 def add_commands(commands: Commands) -> None:
@@ -35,49 +56,118 @@ def add_commands(commands: Commands) -> None:
     )
     add = parser.add_argument
     add("input", type=Path, nargs="?", metavar="INPUT", help="in place of standard input")
-    add("-o", "--output", type=Path, metavar="F", help="in place of standard output")
-    one_of = parser.add_mutually_exclusive_group(required=True).add_argument
-    one_of(
+    add(
+        "-o",
+        "--output",
+        type=Path,
+        metavar="F",
+        help="in place of standard output; a PO or XLIFF file keeps what it has translated",
+    )
+    engine = parser.add_mutually_exclusive_group(required=True)
+    engine.add_argument(
         "--model",
         metavar="M",
         help="a Hugging Face name or folder, a CTranslate2 folder, or a fairseq checkpoint",
     )
-    one_of("--command", metavar="CMD", help="a shell command that translates line for line")
+    engine.add_argument(
+        "--command", metavar="CMD", help="a shell command that translates line for line"
+    )
     for short, side in (("-s", "source"), ("-t", "target")):
         text = "a code such as en or pt-BR; not needed with a prepared folder"
-        add(short, f"--{side}-lang", type=language, metavar="LANG", help=text)
+        add(short, f"--{side}-lang", type=locale, metavar="LANG", help=text)
     add(
         "--data", type=Path, metavar="DIR", help="a prepared folder, or a checkpoint's dictionaries"
     )
-    add("--glossary", type=Path, metavar="F", help="CSV, TSV, TBX, xlsx or ods")
+    add_glossary_and_placeholders(parser)
+    add(
+        "--format",
+        type=str.lower,
+        choices=[LINES, *FORMATS],
+        help="how to read the input (default: as its name says)",
+    )
+    add("--accept", action="store_true", help="write entries that pass the checks as finished")
+    add("--redo-fuzzy", action="store_true", help="translate fuzzy entries again")
     add("--beam", type=integer(1, 100), metavar="N", help="(default: 4; 5 with a prepared folder)")
+    add("--cpu", action="store_true", help="do not use a GPU")
+    add(
+        "--timeout",
+        type=_seconds,
+        metavar="SECONDS",
+        help="how long a --command may take to write its next line",
+    )
     add("--plain", action="store_true", help="the model's own output, for comparison")
     add("--records", type=Path, metavar="F", help="write one JSON object a line, with its review")
     add("--report", type=Path, metavar="F.html", help="write a page with both texts side by side")
 
 
-def _translate(args: argparse.Namespace) -> None:
-    from .._rare.translating.notices import ReviewCount
+def _seconds(text: str) -> float:
+    with suppress(ValueError):
+        if 0 < float(text) <= _MAX_TIMEOUT:
+            return float(text)
+    raise argparse.ArgumentTypeError(f"must be a number above 0, and at most {_MAX_TIMEOUT:,}")
 
-    path = None if args.input == Path("-") else args.input
-    _check(args, path)
-    document = path is not None and is_document(path)
-    explained = args.records or args.report
-    count = ReviewCount(None if explained else "--records", "segments" if document else "lines")
-    shown: list[Translation] = []
+
+def _translate(args: argparse.Namespace) -> None:
+    if args.input == Path("-"):
+        args.input = None
+    document_format = _choose_format(args)
+    _check_flags(args, document_format)
+    _check_files(args, document_format)
+
+    # A model takes long to load, so the input is looked at first, unless only the model knows
+    # the languages.
+    model = None
+    if args.source_lang and args.target_lang:
+        languages = LanguagePair(args.source_lang, args.target_lang)
+    else:
+        model = _load_model(args)
+        languages = LanguagePair(
+            args.source_lang or model.source_lang, args.target_lang or model.target_lang
+        )
+    task = _read_input(args, document_format, languages)
+    job = _make_job(args, model or _load_model(args))
+
+    summary = Summary(
+        is_document=document_format is not None,
+        glossaries=args.glossary,
+        reasons_are_written=bool(args.records or args.report),
+        fills_as_fuzzy=_is_catalogue(document_format) and not args.accept,
+    )
+    with job.saving_progress(), ExitStack() as outputs:
+        _report_on(task.run(job, outputs), args, languages, summary)
+    sys.stdout.flush()
+    summary.counts = task.counts
+    print(summary, file=sys.stderr)
+
+
+def _read_input(
+    args: argparse.Namespace, document_format: Format | None, languages: LanguagePair
+) -> DocumentTask | LinesTask:
+    if document_format is None:
+        is_trusted = args.format == LINES or _is_typed(args)
+        return LinesTask(args.input, args.output, languages.source, is_trusted)
+    options = FillOptions(None, args.accept, args.redo_fuzzy, tuple(args.placeholder))
+    return DocumentTask(args.input, args.output, document_format, languages, options)
+
+
+def _is_typed(args: argparse.Namespace) -> bool:
+    return args.input is None and sys.stdin.isatty()
+
+
+def _report_on(
+    translations: Iterable[Translation],
+    args: argparse.Namespace,
+    languages: LanguagePair,
+    summary: Summary,
+) -> None:
+    """Pass each translation to the summary, the records and the report."""
+    shown = []
     with ExitStack() as stack:
-        output = stack.enter_context(atomic_text(args.output)) if args.output else sys.stdout
-        records = stack.enter_context(atomic_text(args.records)) if args.records else None
-        model = _load(args)
-        typed = path is None and sys.stdin.isatty()
-        translate = _translator(model, args.glossary, typed)
-        if path and document:
-            translations = _write_document(path, model, translate, output)
-        else:
-            lines = read_lines(path) if typed else _plain_lines(path)
-            translations = _write_lines(lines, translate, output)
+        records = None
+        if args.records:
+            records = stack.enter_context(atomic_text(args.records))
         for translation in translations:
-            count.add(translation.record["id"], translation.review)
+            summary.add(translation)
             if records:
                 print(dump_record(translation.record), file=records)
             if args.report:
@@ -85,130 +175,130 @@ def _translate(args: argparse.Namespace) -> None:
         if args.report:
             from .._documents.report import write_report
 
-            write_report(args.report, shown, model.source_lang, model.target_lang)
-        output.flush()
-    print(count, file=sys.stderr)
+            write_report(args.report, shown, languages.source, languages.target)
 
 
-def _check(args: argparse.Namespace, path: Path | None) -> None:
-    """All that can be refused before a model is loaded."""
-    if args.plain and args.glossary:
-        raise UsageError("--glossary cannot go with --plain, which leaves the model to itself")
-    if args.command is not None and args.beam:
-        raise UsageError("--beam cannot reach a --command; put it in the command")
-    if args.command is not None and not (args.source_lang and args.target_lang):
-        raise UsageError("--command needs -s and -t")
-    if path and path.suffix.lower() in _OTHER_FORMATS:
-        raise UsageError(
-            f"{path}: is not a PO, XLIFF or HTML file, and its structure would be translated too; "
-            "convert it to one, or give it on standard input if it is plain text"
-        )
-    for output in (args.output, args.records, args.report):
-        if output and output.is_dir():
-            raise UsageError(f"{output}: an output must be a plain file; name one")
+def _choose_format(args: argparse.Namespace) -> Format | None:
+    """Return the input's format, or None if it is to be read as lines."""
+    if args.format:
+        return FORMATS.get(args.format)
+    if args.input:
+        return format_of(args.input)
+    return None
+
+
+def _is_catalogue(document_format: Format | None) -> bool:
+    return document_format is not None and document_format.is_catalogue
+
+
+def _check_flags(args: argparse.Namespace, document_format: Format | None) -> None:
+    """Refuse each flag that could have no effect."""
+    for flag, value in (("--glossary", args.glossary), ("--placeholder", args.placeholder)):
+        if args.plain and value:
+            raise UsageError(f"{flag} cannot go with --plain, which leaves the model to itself")
+    if args.command is not None:
+        for flag, value in (("--beam", args.beam), ("--cpu", args.cpu)):
+            if value:
+                raise UsageError(f"{flag} cannot reach a --command; put it in the command")
+        if not (args.source_lang and args.target_lang):
+            raise UsageError("--command needs -s and -t")
+    elif args.timeout:
+        raise UsageError("--timeout is for a --command; leave it out with --model")
+    for flag, value in (("--accept", args.accept), ("--redo-fuzzy", args.redo_fuzzy)):
+        if value and not _is_catalogue(document_format):
+            raise UsageError(f"{flag} is for PO and XLIFF files, whose entries can be fuzzy")
+
+
+def _check_files(args: argparse.Namespace, document_format: Format | None) -> None:
+    """Try every input and output before any work is done."""
+    outputs = [path for path in (args.output, args.records, args.report) if path]
+    for output in outputs:
+        check_writable(output)
     if args.output:
-        _check_output_format(path, args.output)
-    checkpoint = Path(args.model) if args.model else None
-    check_outputs([path, args.glossary, checkpoint], [args.output, args.records, args.report])
-    for file in (path, args.glossary):
+        _check_output_format(args, document_format)
+    inputs = [*args.glossary, *_model_paths(args)]
+    if args.input and not (_is_catalogue(document_format) and _is_in_place(args)):
+        inputs.append(args.input)
+    check_outputs(inputs, outputs)
+    for file in (args.input, *args.glossary):
         if file and not file.is_fifo():
             with open_bytes(file):
                 pass
 
 
-def _check_output_format(path: Path | None, output: Path) -> None:
-    own, named = path and format_of(path), format_of(output)
-    if named and not own:
-        raise UsageError(
-            f"{output}: names {named}, but {path or STDIN} is read as lines of text; give an input "
-            f"file that ends in {SUFFIXES[named][0]}, or another output"
-        )
-    is_other = output.suffix.lower() in {*_OTHER_FORMATS} - {".xml"}  # XLIFF is XML
-    if own and named != own and (named or is_other):
-        raise UsageError(
-            f"{output}: {own} is not converted to this format; end the name in {SUFFIXES[own][0]}"
-        )
+def _is_in_place(args: argparse.Namespace) -> bool:
+    return bool(args.input and args.output and is_same_file(args.input, args.output))
 
 
-def _load(args: argparse.Namespace) -> LoadedModel:
+def _check_output_format(args: argparse.Namespace, own: Format | None) -> None:
+    """Refuse an output whose name promises another format than the input has."""
+    output, named = args.output, format_of(args.output)
+    if own is None:
+        # With `--format lines` a user may name the output so, but never lose a catalogue by it.
+        is_safe = args.format == LINES and not (_is_catalogue(named) and output.exists())
+        if named and not is_safe:
+            raise UsageError(
+                f"{output}: names {named.title}, but {args.input or STDIN} is read as lines of "
+                f"text; give an input file that ends in {named.suffixes[0]}, or another output"
+            )
+    elif (named and named != own) or output.suffix.lower() in _CONVERTED_SUFFIXES:
+        if not args.input or output.suffix != args.input.suffix:
+            raise UsageError(
+                f"{output}: {own.title} is not converted to this format; "
+                f"end the name in {own.suffixes[0]}"
+            )
+
+
+def _model_paths(args: argparse.Namespace) -> list[Path]:
+    """Return the files or folders that `--model` may name. An ensemble's are joined by colons."""
+    if not args.model:
+        return []
+    names = dict.fromkeys([args.model, *args.model.split(":")])
+    return [Path(name).expanduser() for name in names if name]
+
+
+def _load_model(args: argparse.Namespace) -> LoadedModel:
     from .._api.models import load_model, read_lexicon, wrap_engine
     from .._engines.command import CommandEngine
 
-    langs = (args.source_lang, args.target_lang)
+    source, target = _code_for_model(args.source_lang), _code_for_model(args.target_lang)
     if args.command is not None:
-        lexicon = read_lexicon(args.data, *langs)
-        return wrap_engine(CommandEngine(args.command), *langs, not args.plain, lexicon)
-    options = dict(zip(("source_lang", "target_lang"), langs, strict=True))
-    return load_model(
-        args.model, args.data, {**options, "beam": args.beam, "restore_rare": not args.plain}
-    )
+        assert source and target
+        lexicon = read_lexicon(args.data, source, target)
+        engine = CommandEngine(args.command, args.timeout)
+        return wrap_engine(engine, source, target, not args.plain, lexicon)
+    options = {
+        "source_lang": source,
+        "target_lang": target,
+        "beam": args.beam,
+        "restore_rare": not args.plain,
+    }
+    if args.cpu:
+        options["cpu"] = True
+    return load_model(args.model, args.data, options)
 
 
-def _translator(model: LoadedModel, glossary_file: Path | None, typed: bool) -> Translate:
-    """A line that is `typed` at a terminal is answered at once."""
-    from tqdm import tqdm
-
-    glossary = model.read_glossary(glossary_file) if glossary_file else None
-
-    def translate(texts: Iterable[str]) -> Iterator[Translation]:
-        number = 0
-        total = len(texts) if isinstance(texts, Sequence) else None
-        with tqdm(total=total, unit=" lines", leave=False, disable=typed or None) as bar:
-            for batch in _batches(texts, 1 if typed else model.lines_at_once):
-                results = model.translate([Input(text, glossary) for text in batch])
-                bar.clear()  # standard output may be the same terminal
-                for result in results:
-                    yield Translation(result.text, result.record(number))
-                    number += 1
-                sys.stdout.flush()
-                bar.update(len(batch))
-
-    return translate
+def _code_for_model(code: str | None) -> str | None:
+    """Only gettext writes sr@latin. Any other code may be the model's own, and stays as it is."""
+    if code and "@" in code:
+        return language_tag(code)
+    return code
 
 
-def _batches(texts: Iterable[str], size: int) -> Iterator[list[str]]:
-    batch, characters = [], 0
-    for text in texts:
-        batch.append(text)
-        characters += len(text)
-        if len(batch) == size or characters > _CHARACTERS_AT_ONCE:
-            yield batch
-            batch, characters = [], 0
-    if batch:
-        yield batch
+def _make_job(args: argparse.Namespace, model: LoadedModel) -> Job:
+    glossary = model.read_glossary(args.glossary) if args.glossary else None
+    progress = None
+    fingerprint = ""
+    if args.output and not is_stream(args.output):
+        progress = ProgressFile(args.output)
+        langs = [model.source_lang, model.target_lang]
+        options = [args.model, args.command, *langs, args.beam, args.plain]
+        files = [*_model_paths(args), *args.glossary]
+        if args.data:
+            files.append(args.data)
+        own_files = {path for path in (args.input, args.output, args.records, args.report) if path}
+        fingerprint = fingerprint_of(options, files, own_files)
+    settings = JobSettings(glossary, tuple(args.placeholder), fingerprint, _is_typed(args))
+    return Job(model, settings, progress)
 
 
-def _plain_lines(path: Path | None) -> Iterator[str]:
-    """Refuses a document by its first lines. None is read ahead, so that a pipe still streams."""
-    start = b""
-    for line in read_lines(path):
-        if len(start) < _START_BYTES:
-            start += line[:_START_BYTES].encode() + b"\n"
-            if name := looks_like_document(start):
-                raise UsageError(
-                    f"{path or STDIN}: is {name}, whose structure would be translated too; give it "
-                    f"as an uncompressed file whose name ends in {SUFFIXES[name][0]}"
-                )
-        yield line
-
-
-def _write_lines(
-    lines: Iterable[str], translate: Translate, output: IO[str]
-) -> Iterator[Translation]:
-    for translation in translate(lines):
-        print(translation.text, file=output)
-        yield translation
-
-
-def _write_document(
-    path: Path, model: LoadedModel, translate: Translate, output: IO[str]
-) -> Iterator[Translation]:
-    translations: list[Translation] = []
-
-    def translate_all(segments: list[str]) -> list[Translation]:
-        translations.extend(translate(segments))
-        return translations
-
-    content = translate_document(path, model.source_lang, model.target_lang, translate_all)
-    output.buffer.write(content)  # type: ignore[attr-defined]
-    return iter(translations)

@@ -3,85 +3,168 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict, deque
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Protocol
 
-from .._pipeline.translation import Translation
+from .._checks.faults import Fault, FaultKind, review_of
+from .._pipeline.translation import Input, Translation
+from .._text.placeholders import Placeholders
+from .no_break_spaces import restore_no_break_spaces
 
-_CONTROLS = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-_NO_BREAK = "\xa0\u2007\u202f"
-_WORD_AND_SPACE = re.compile(rf"((?<!\w)\w+[^\w\s]*|(?<!\S)[^\w\s]+)([ {_NO_BREAK}])(?=(\w+|.?))")
+MACHINE_NOTE = "Machine translation by fairseq-rare"
+"""Each entry that we fill gets this comment. Once it is no longer fuzzy, a person has passed it."""
+ACCEPTED_NOTE = f"{MACHINE_NOTE}, accepted unread"
+"""An entry that `--accept` wrote as finished gets this comment, since no person has passed it."""
+REVIEW_PREFIX = "Review: "
+"""Each comment that gives a fault starts with this."""
+REPLACED_PREFIX = "Replaced: "
+"""A comment that keeps a translation which had to make way starts with this."""
+
+_CONTROL_CHARACTER = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 @dataclass(frozen=True)
-class Result:
-    """The translation of one entry, or of a part of one."""
+class Target:
+    """The text that is to be written for one entry, or for a part of one."""
 
     text: str
-    review: tuple[str, ...] = ()
+    faults: tuple[Fault, ...] = ()
+    segments: tuple[Input, ...] = ()
+    """These are the segments that it was made from."""
 
 
-def reasons_of(results: Iterable[Result]) -> list[str]:
-    """The distinct reasons for review, each on one line and fit to write into any format."""
-    reasons = (reason for result in results for reason in result.review)
-    return list(dict.fromkeys(" ".join(_CONTROLS.sub(" ", reason).split()) for reason in reasons))
+def joined(text: str, parts: Iterable[Target]) -> Target:
+    """Return a target with this text, and with the faults and segments of all its parts."""
+    faults: list[Fault] = []
+    segments: list[Input] = []
+    for part in parts:
+        faults.extend(part.faults)
+        segments.extend(part.segments)
+    return Target(text, tuple(faults), tuple(segments))
 
 
-def _with_no_break_spaces(source: str, translation: str) -> str:
-    """Tokenizers read them as plain spaces. Each goes back after the word that it followed."""
-    if not any(space in source for space in _NO_BREAK):
-        return translation
-    found = _WORD_AND_SPACE.findall(source)
-    # A repeated word is told by the word after it, or else by its order.
-    between = {(word, after): space for word, space, after in found}
-    kept = {(word, after) for word, _, after in _WORD_AND_SPACE.findall(translation)}
-    others: dict[str, deque[str]] = defaultdict(deque)
-    for word, space, after in found:
-        if (word, after) not in kept:
-            others[word].append(space)
-
-    def restore(match: re.Match[str]) -> str:
-        word, own, after = match.groups()
-        space = between.get((word, after)) or (others[word].popleft() if others[word] else own)
-        return word + (space if own == " " else own)
-
-    return _WORD_AND_SPACE.sub(restore, translation)
+def on_one_line(text: str) -> str:
+    """Return the text in a form that fits into a comment of any format."""
+    return " ".join(_CONTROL_CHARACTER.sub(" ", text).split())
 
 
-class Results:
-    """The translations of a document's segments."""
+def reasons_of(targets: Iterable[Target]) -> list[str]:
+    """Return the distinct reasons for review, the worst first, each on one line."""
+    faults = joined("", targets).faults
+    reasons = [on_one_line(reason) for reason in review_of(faults)]
+    return list(dict.fromkeys(reasons))
 
-    def __init__(self, translations: Mapping[str, Translation]) -> None:
-        self._translations = translations
-        self._flagged: list[tuple[str, str]] = []
 
-    def __getitem__(self, segment: str) -> Result:
-        """Control characters that the model made up are dropped: XML and gettext forbid some."""
-        translation = self._translations[segment]
-        text = _CONTROLS.sub(lambda found: found[0] * (found[0] in segment), translation.text)
+def notes_for(reasons: Sequence[str], is_accepted: bool) -> list[str]:
+    """Return the comments that say who translated an entry, and which checks it failed."""
+    if is_accepted:
+        return [ACCEPTED_NOTE]
+    return [MACHINE_NOTE, *(REVIEW_PREFIX + reason for reason in reasons)]
+
+
+class Translations:
+    """The translations of a document's segments. After an interruption, some are missing."""
+
+    def __init__(self, by_segment: Mapping[Input, Translation]) -> None:
+        self._by_segment = by_segment
+        self._flagged: list[tuple[Input, Fault]] = []
+
+    def has_all(self, segments: Iterable[Input]) -> bool:
+        return all(segment in self._by_segment for segment in segments)
+
+    def target_of(self, segment: Input) -> Target:
+        """Return a segment's translation, in a form that can be written into a file."""
+        translation = self._by_segment[segment]
+        faults = tuple(translation.faults)
+        text = translation.text
+        # XML and gettext forbid some control characters, so those that the model made up must go.
+        for character in set(_CONTROL_CHARACTER.findall(text)):
+            if character not in segment.text:
+                text = text.replace(character, "")
         if not text.strip():
-            empty = Result(segment, tuple(translation.review))
-            return self.flag(empty, [segment], "the translation was empty, so the source is kept")
-        return Result(_with_no_break_spaces(segment, text), tuple(translation.review))
+            fault = Fault(FaultKind.EMPTY, "the translation was empty, so the source is kept")
+            return self.flag(Target(segment.text, faults, (segment,)), fault)
+        return Target(restore_no_break_spaces(segment.text, text), faults, (segment,))
 
-    def flag(self, result: Result, segments: Iterable[str], reason: str) -> Result:
-        """`result`, which was made from `segments`, with one more reason for review."""
-        self._flagged += [(segment, reason) for segment in segments]
-        return Result(result.text, (*result.review, reason))
+    def flag(self, target: Target, fault: Fault) -> Target:
+        """Return the target with one more fault, and remember that fault for the records."""
+        for segment in target.segments:
+            self._flagged.append((segment, fault))
+        return replace(target, faults=(*target.faults, fault))
 
     def update_records(self) -> None:
-        """Done last, or one entry's reason would reach the others that share its segment."""
-        for segment, reason in self._flagged:
-            translation = self._translations[segment]
-            if reason not in translation.review:
-                translation.record["review"] = [*translation.review, reason]
+        """Add the file's own faults to the records, so that a report shows all that it marks.
+
+        This is done last, or one entry's fault would reach the others that share its segment.
+        """
+        for segment, fault in self._flagged:
+            self._by_segment[segment].add_fault(fault)
 
 
 class Document(Protocol):
-    def segments(self) -> Iterable[str]:
-        """The texts to translate, in the file's order."""
+    def segments(self) -> Iterable[Input]:
+        """Return the texts to translate, in the file's order."""
 
-    def write(self, results: Results) -> bytes:
-        """The file with the translations in it."""
+    def write(self, translations: Translations) -> bytes:
+        """Return the whole file with the translations in it."""
+
+
+@dataclass(frozen=True)
+class FillOptions:
+    """How a catalogue is to be filled."""
+
+    existing: Path | None = None
+    """This is the output as it is now. Whatever it has translated stays."""
+    accept: bool = False
+    """If this is set, a translation that passes every check is written as finished."""
+    redo_fuzzy: bool = False
+    """If this is set, an entry that is fuzzy or needs review is translated again."""
+    patterns: tuple[str, ...] = ()
+    """These are the user's own regular expressions for placeholders."""
+
+
+@dataclass
+class EntryCounts:
+    """What becomes of a file's entries."""
+
+    filled: int = 0
+    kept: int = 0
+    """These have a translation already."""
+    kept_fuzzy: int = 0
+    """These are the kept entries that are fuzzy or need review."""
+    skipped: int = 0
+    """These have no translation and are to get none, since they are read-only, for example."""
+    obsolete: int = 0
+    """These have a translation, and have just left the template."""
+
+
+class Catalogue(Document, Protocol):
+    """A document that holds both languages. It leaves empty what has no translation yet."""
+
+    counts: EntryCounts
+
+
+@dataclass(frozen=True)
+class TranslatedEntry:
+    """A translation that a file holds. Each plural form is one."""
+
+    line: int
+    sources: tuple[str, ...]
+    """The translation may follow any of these, as a plural form may follow either source form."""
+    translation: str
+    placeholders: Placeholders = Placeholders()
+    only_number: int | None = None
+    """If this is a plural form that serves a single number, this is that number."""
+    is_fuzzy: bool = False
+    faults: tuple[Fault, ...] = ()
+    """These are the faults that only the file's format knows of, such as a length limit."""
+
+
+@dataclass(frozen=True)
+class TranslatedFile:
+    source_lang: str | None
+    """Each language is None if the file does not name it."""
+    target_lang: str | None
+    entries: list[TranslatedEntry]

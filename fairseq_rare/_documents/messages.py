@@ -6,107 +6,123 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from .._checks.faults import Fault, FaultKind
+from .._pipeline.translation import Input
+from .._text.placeholders import Placeholders
 from .accelerators import Accelerator, AcceleratorFinder
-from .document import Result, Results
+from .apostrophes import Quoting, find_quoting_fault, quote, quoting_of, unquote
+from .bar_plurals import BarForm, find_forms
+from .document import Target, Translations, joined
+from .icu_messages import find_message_faults, with_whole_sentences
 from .languages import LanguagePair
-from .message_format import Quoting, quoting_of, review_reasons
-from .plurals import placeholders, rule_of
+from .plurals import placeholders_in, rule_of
 
-# A bar between plural forms is single, and is not inside a placeholder, a tag or brackets.
-_BAR = re.compile(r"\{[^{}]*\}|<[^<>]*>|\([^()]*\)|\[[^\s\[\],]*\]|\|\|+|(\|)")
-_NUMBER = r"\s*(?:[-+]?Inf|\*|-?\d+(?:\.\d+)?)\s*"
-_INTERVAL = re.compile(rf"\s*(?:\{{{_NUMBER}(?:,{_NUMBER})*\}}|[\[\]]{_NUMBER},{_NUMBER}[\[\]])\s*")
-_KEYS = re.compile(r"\S{1,30}(?: [A-Z+]\S{0,30}){0,4}")
-_LABEL = re.compile(r"\s*[a-z_]+: ")
+_SHORTCUT_KEYS = re.compile(r"\S{1,30}(?: [A-Z+]\S{0,30}){0,4}")
+"""This matches the keys after the tab of a menu item, such as `Ctrl + Page Down`."""
 
 
 @dataclass(frozen=True)
-class _Form:
+class MessageForm:
+    """A message, or one of its plural forms between bars."""
+
     prefix: str
-    """Symfony's `{0}`, `]1,Inf[` or `one:`, which is not translated."""
-    segment: str
+    """This is the form's interval or label, which is not translated."""
+    segment: Input
     accelerator: Accelerator | None
     shortcut: str = ""
-    """A menu item's tab and the keys after it, which are not translated."""
+    """This is a menu item's tab and the keys after it, which are not translated."""
 
     @property
     def has_words(self) -> bool:
-        return any(map(str.isalnum, self.segment))
+        return any(map(str.isalnum, self.segment.text))
+
+    def translated(self, translations: Translations) -> Target:
+        target = Target(self.segment.text)
+        if self.has_words:
+            target = translations.target_of(self.segment)
+        if target.text.count("|") != self.segment.text.count("|"):
+            fault = Fault(FaultKind.FORMAT, "a bar (|) was lost or added")
+            target = translations.flag(target, fault)
+        text = target.text
+        if self.accelerator:
+            text = self.accelerator.put_on(text)
+        return joined(self.prefix + text + self.shortcut, [target])
 
 
 @dataclass(frozen=True)
 class Message:
-    forms: tuple[_Form, ...]
-    """The parts between the bars of `one|other`. Most messages have one."""
-    reasons: tuple[str, ...]
-    """Why it needs review, however it is translated."""
-    quoting: Quoting | None
+    source: str
+    forms: tuple[MessageForm, ...]
+    faults: tuple[Fault, ...]
+    """These say why it needs review, however it is translated."""
+    quoting: Quoting
 
     @property
-    def segments(self) -> list[str]:
+    def segments(self) -> list[Input]:
         return [form.segment for form in self.forms if form.has_words]
 
-    def translated(self, results: Results) -> Result:
-        texts: list[str] = []
-        review: list[str] = []
-        for form in self.forms:
-            result = results[form.segment] if form.has_words else Result(form.segment)
-            if result.text.count("|") != form.segment.count("|"):
-                result = results.flag(result, [form.segment], "a bar (|) was lost or added")
-            text = form.accelerator.put_on(result.text) if form.accelerator else result.text
-            texts.append(form.prefix + text + form.shortcut)
-            review += result.review
-        text = "|".join(texts)
-        result = Result(self.quoting.write(text) if self.quoting else text, tuple(review))
-        for reason in self.reasons:
-            result = results.flag(result, self.segments, reason)
-        return result
+    def translated(self, translations: Translations) -> Target:
+        parts = [form.translated(translations) for form in self.forms]
+        text = quote("|".join(part.text for part in parts), self.source, self.quoting)
+        target = joined(text, parts)
+        for fault in self.faults:
+            target = translations.flag(target, fault)
+        quoting_fault = find_quoting_fault(text, self.quoting, is_java=False)
+        if quoting_fault:
+            target = translations.flag(target, quoting_fault)
+        return target
 
 
 class MessageReader:
     def __init__(self, texts: Iterable[str], languages: LanguagePair) -> None:
         """`texts` are all of a file's source texts, which show what accelerator marks it uses."""
         self._accelerators = AcceleratorFinder(texts, languages.source)
-        self._target = languages.target_tag
+        self._target_lang = languages.target_tag
 
-    def read(self, text: str, is_java: bool = False) -> Message:
-        reasons = list(review_reasons(text, is_java, self._target))
-        if quoting := quoting_of(text, is_java):
-            text = quoting.read(text)
-        parts = _split_at_bars(text)
-        intervals = [_INTERVAL.match(part) for part in parts]
-        if len(parts) == 1 or not (any(intervals) or _are_alike(parts)):
-            return Message((self._form("", text),), tuple(reasons), quoting)
-        labels = [_LABEL.match(part) for part in parts]
-        prefixes = [found[0] if found else "" for found in (labels if all(labels) else intervals)]
-        forms = (self._form(p, part[len(p) :]) for p, part in zip(prefixes, parts, strict=True))
-        rule = rule_of(self._target)
-        if rule and placeholders(text) and not any(intervals) and rule.common_forms != len(parts):
-            reasons.append(
-                f"the source has {len(parts)} plural forms between bars, "
-                f"but {self._target} has {rule.common_forms}"
-            )
-        return Message(tuple(forms), tuple(reasons), quoting)
+    def read(self, source: str, placeholders: Placeholders) -> Message:
+        """Take a message apart into what is translated, and what is put back afterwards."""
+        quoting = quoting_of(source, placeholders.formats)
+        faults = []
+        if quoting is Quoting.BY_HAND:
+            text = source
+            reason = "an apostrophe in the source quotes a brace or #; double those that are text"
+            faults.append(Fault(FaultKind.FORMAT, reason, certain=False))
+        else:
+            text = with_whole_sentences(unquote(source, quoting))
+        faults.extend(find_message_faults(text, self._target_lang))
 
-    def _form(self, prefix: str, text: str) -> _Form:
-        label, tab, keys = text.partition("\t")
-        if _KEYS.fullmatch(keys) and (accelerator := self._accelerators.find(label)):
-            return _Form(prefix, accelerator.label, accelerator, tab + keys)
-        accelerator = self._accelerators.find(text)
-        return _Form(prefix, accelerator.label if accelerator else text, accelerator)
+        bar_forms = find_forms(text)
+        if len(bar_forms) > 1 and placeholders_in(text, placeholders):
+            faults.extend(self._count_faults(bar_forms))
+        forms = [self._read_form(form, placeholders) for form in bar_forms]
+        return Message(source, tuple(forms), tuple(faults), quoting)
+
+    def _count_faults(self, forms: list[BarForm]) -> list[Fault]:
+        """Return a fault if the target language needs another number of forms between bars."""
+        rule = rule_of(self._target_lang)
+        if not rule or rule.common_forms == len(forms) or any(form.has_interval for form in forms):
+            return []
+        reason = (
+            f"the source has {len(forms)} plural forms between bars, "
+            f"but {self._target_lang} has {rule.common_forms}"
+        )
+        return [Fault(FaultKind.FORMAT, reason)]
+
+    def _read_form(self, form: BarForm, placeholders: Placeholders) -> MessageForm:
+        label, tab, keys = form.text.partition("\t")
+        if _SHORTCUT_KEYS.fullmatch(keys):
+            accelerator = self._accelerators.find(label, placeholders)
+            if accelerator:
+                segment = Input(accelerator.label, placeholders=placeholders)
+                return MessageForm(form.prefix, segment, accelerator, tab + keys)
+        accelerator = self._accelerators.find(form.text, placeholders)
+        text = accelerator.label if accelerator else form.text
+        return MessageForm(form.prefix, Input(text, placeholders=placeholders), accelerator)
 
 
-def _split_at_bars(text: str) -> list[str]:
-    bars = [found.start() for found in _BAR.finditer(text) if found[1]] if "|" in text else []
-    return [text[a + 1 : b] for a, b in zip([-1, *bars], [*bars, len(text)], strict=True)]
-
-
-def _are_alike(parts: list[str]) -> bool:
-    """Whether these read as forms of one message, and not as one sentence with a bar in it."""
-    if any(part.count(a) != part.count(b) for part in parts for a, b in ("()", "[]", "{}")):
-        return False  # the bar is within nested brackets, as in a usage line
-    if max(map(len, parts)) > 3 * min(map(len, parts)) + 10:
-        return False
-    stems = [{word[:3] for word in re.findall(r"\w{3,}", part.lower())} for part in parts]
-    shared = set.intersection(*stems)
-    return bool(shared) and 3 * len(shared) >= min(map(len, stems))
+def length_fault(length: int, limit: int | None, setting: str) -> Fault | None:
+    """Return a fault if a translation is longer than the file's `setting` allows."""
+    if limit is None or length <= limit:
+        return None
+    reason = f"the target has {length} characters, but {setting} is {limit}; shorten it"
+    return Fault(FaultKind.FORMAT, reason)

@@ -3,131 +3,329 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from .document import Result, Results, reasons_of
+from .._checks.faults import Fault, FaultKind
+from .._pipeline.translation import Input
+from .._text.placeholders import Placeholders
+from .document import (
+    MACHINE_NOTE,
+    REPLACED_PREFIX,
+    REVIEW_PREFIX,
+    EntryCounts,
+    FillOptions,
+    Target,
+    TranslatedEntry,
+    TranslatedFile,
+    Translations,
+    notes_for,
+    reasons_of,
+)
 from .languages import LanguagePair
-from .messages import MessageReader
-from .po_entries import WIDTH, Entry, format_field, read_entries
-from .po_header import Header, declared_charset
-from .source import LINE_END, Edit, Source, decode, insertion, read_bytes
+from .line_numbers import LineNumbers
+from .messages import Message, MessageReader, length_fault
+from .plurals import PluralRule, have_same_placeholders, parse_rule, rule_of
+from .po_entries import (
+    EXTRACTED,
+    PREVIOUS,
+    REFERENCE,
+    WIDTH,
+    PoEntry,
+    flag_lines,
+    format_field,
+    quote,
+    read_entries,
+)
+from .po_header import Header, TargetHeader, declared_charset
+from .po_update import update_catalogue
+from .source import LINE_END, Edit, Source, decode, read_bytes
 
-_BRACE_FORMATS = ("python-brace", "perl-brace", "csharp", "java", "rust", "c++")
-# GNOME and KDE show these entries' translations as the translators' names.
-_CREDITS = ("translator-credits", "translator_credits")
+_CREDIT_MSGIDS = ("translator-credits", "translator_credits")
 _CREDIT_CONTEXTS = ("NAME OF TRANSLATORS", "EMAIL OF TRANSLATORS")
+"""GNOME and KDE show the translations of these entries as the translators' names."""
+
+_SIGNS_OF_FORMAT = {
+    **dict.fromkeys(("python-brace", "perl-brace", "csharp", "java", "rust", "c++"), "{}"),
+    **dict.fromkeys(("lisp", "scheme", "librep"), "~"),
+    "sh": "$",
+    "icu-message": "",  # Its braces are counted by the pipeline, since its branches may be moved.
+}
+"""These characters start or end a placeholder. In every other format, a per cent sign does."""
 
 
-def read(path: Path, languages: LanguagePair) -> Catalogue:
+def read(path: Path, languages: LanguagePair, options: FillOptions) -> PoCatalogue:
+    """Read a template or a catalogue, and what the output has translated already."""
+    source, charset, entries = _read_to_fill(path, languages)
+    newly_obsolete = 0
+    if options.existing:
+        existing, charset, _ = _read_to_fill(options.existing, languages)
+        updated = update_catalogue(existing, source)
+        source, newly_obsolete = updated.source, updated.newly_obsolete
+        entries = read_entries(source)
+    catalogue = PoCatalogue(source, charset, entries, languages, options)
+    catalogue.counts.obsolete = newly_obsolete
+    return catalogue
+
+
+def _read_file(path: Path) -> tuple[Source, str | None, list[PoEntry]]:
+    """Return a file's text, the charset that it declares, and its entries."""
     data = read_bytes(path)
     charset = declared_charset(data)
-    return Catalogue(decode(path, data, charset), charset, languages)
+    source = decode(path, data, charset)
+    entries = read_entries(source)
+    if not entries:
+        raise source.error(0, "the file has no entries; extract the messages again")
+    for entry in entries:
+        for field in entry.fields:
+            source.check_length(field.start, field.value)
+    return source, charset, entries
 
 
-class Catalogue:
-    def __init__(self, source: Source, charset: str | None, languages: LanguagePair) -> None:
-        self._source, self._charset, self._target = source, charset, languages.target_tag
-        entries = list(read_entries(source))
-        if not entries:
-            raise source.error(0, "the file has no entries; extract the messages again")
-        self._header = Header(source, entries, languages)
-        self._entries = [e for e in entries if _is_message(e) and self._empty_forms(e)]
-        reader = MessageReader((text for entry in entries for text in entry.sources), languages)
-        self._messages = {}
-        for entry in self._entries:
-            for text in self._empty_forms(entry).values():
-                source.check_length(entry.fields[0].start, text)
-                self._messages[text, _is_java(entry)] = reader.read(text, _is_java(entry))
-        self._wraps = not any(
-            len(line) > WIDTH + 1 and line.startswith("msgid ") and " " in line[6:]
-            for line in LINE_END.split(source.text)
-        )
+def _read_to_fill(path: Path, languages: LanguagePair) -> tuple[Source, str | None, list[PoEntry]]:
+    source, charset, entries = _read_file(path)
+    Header(source, entries).check_language(languages)
+    return source, charset, entries
 
-    def segments(self) -> Iterator[str]:
-        for message in self._messages.values():
+
+@dataclass(frozen=True)
+class OpenEntry:
+    """An entry that is to be filled."""
+
+    entry: PoEntry
+    placeholders: Placeholders
+    messages: dict[str, Message]
+    """This holds the message to translate for each keyword, such as `msgstr[1]`."""
+
+    @property
+    def segments(self) -> Iterator[Input]:
+        for message in self.messages.values():
             yield from message.segments
 
-    def write(self, results: Results) -> bytes:
-        edits = [edit for entry in self._entries for edit in self._fill(entry, results)]
+
+class PoCatalogue:
+    def __init__(
+        self,
+        source: Source,
+        charset: str | None,
+        entries: list[PoEntry],
+        languages: LanguagePair,
+        options: FillOptions,
+    ) -> None:
+        self._source = source
+        self._charset = charset
+        self._target_lang = languages.target_tag
+        self._options = options
+        self._header = TargetHeader(Header(source, entries), languages)
+        self._wraps = _is_wrapped(source)
+        self.counts = EntryCounts()
+        self._open_entries: list[OpenEntry] = []
+        reader = MessageReader((text for entry in entries for text in entry.sources), languages)
+        for entry in entries:
+            if not entry.is_header:
+                self._read_entry(entry, reader)
+
+    def segments(self) -> Iterator[Input]:
+        for open_entry in self._open_entries:
+            yield from open_entry.segments
+
+    def write(self, translations: Translations) -> bytes:
+        edits = []
+        for open_entry in self._open_entries:
+            if translations.has_all(open_entry.segments):
+                edits.extend(self._fill(open_entry, translations))
         # A byte-order mark is not written back, for msgfmt refuses a file that has one.
         if self._charset and not self._source.byte_order_mark:
             text = self._source.edited([*self._header.edits(to_utf8=False), *edits])
             try:
                 return text.encode(self._charset)
             except UnicodeEncodeError:
-                pass  # PO has no way to write a character that its charset lacks
+                pass  # PO has no way to write a character that its charset lacks.
         return self._source.edited([*self._header.edits(to_utf8=True), *edits]).encode()
 
-    def _empty_forms(self, entry: Entry) -> dict[str, str]:
-        """The text to translate for each msgstr that has none, by its keyword."""
-        forms = {"msgstr": entry.sources[0]}
-        if (rule := self._header.rule) and len(entry.sources) > 1:
-            forms = {f"msgstr[{k}]": text for k, text in enumerate(rule.sources(*entry.sources))}
-        return {keyword: text for keyword, text in forms.items() if not entry.get(keyword)}
+    def _read_entry(self, entry: PoEntry, reader: MessageReader) -> None:
+        """Count the entry, and note it as open if it has a form to fill."""
+        placeholders = Placeholders(entry.formats, self._options.patterns, entry.is_plural)
+        is_wanted = _is_message(entry) and "read-only" not in entry.flags
+        is_redone = self._options.redo_fuzzy and entry.is_fuzzy
+        messages = {}
+        if is_wanted:
+            for keyword, text in self._texts_by_keyword(entry, placeholders).items():
+                if is_redone or not entry.get(keyword):
+                    messages[keyword] = reader.read(text, placeholders)
+        if messages:
+            self.counts.filled += 1
+            self._open_entries.append(OpenEntry(entry, placeholders, messages))
+        elif not entry.is_translated:
+            self.counts.skipped += 1
+        else:
+            self.counts.kept += 1
+            if entry.is_fuzzy and is_wanted:
+                self.counts.kept_fuzzy += 1
 
-    def _fill(self, entry: Entry, results: Results) -> Iterator[Edit]:
-        texts = self._empty_forms(entry)
-        forms = {key: self._translate(entry, text, results) for key, text in texts.items()}
-        if reason := self._plural_reason(entry):
-            last = list(texts)[-1]
-            segments = self._messages[texts[last], _is_java(entry)].segments
-            forms[last] = results.flag(forms[last], segments, reason)
-        if reasons := reasons_of(forms.values()):
-            yield from self._mark(entry, reasons)
-        wrap = self._wraps and "no-wrap" not in entry.flags
-        source, old = self._source, entry.msgstrs
-        fields = {part.keyword: [source.text[part.start : part.end]] for part in old if part.value}
-        fields |= {key: format_field(key, form.text, wrap) for key, form in forms.items()}
-        keywords = sorted(fields, key=lambda key: (len(key), key))
-        lines = [line for key in keywords for line in fields[key]]
-        yield Edit(old[0].start, old[-1].end, source.newline.join(lines))
-
-    def _plural_reason(self, entry: Entry) -> str | None:
+    def _texts_by_keyword(self, entry: PoEntry, placeholders: Placeholders) -> dict[str, str]:
+        """Return the source text for each msgstr that the entry should have."""
         rule = self._header.rule
-        if not rule or len(entry.sources) < 2:
-            return None
-        if entry.is_translated:
-            filled = ", ".join(self._empty_forms(entry))
-            return f"only {filled} had to be filled; make the plural forms agree"
+        if not rule or not entry.is_plural:
+            return {"msgstr": entry.sources[0]}
         singular, plural = entry.sources
-        return rule.review_reason(singular, plural, self._target)
+        texts = rule.sources(singular, plural, placeholders)
+        return {f"msgstr[{form}]": text for form, text in enumerate(texts)}
 
-    def _translate(self, entry: Entry, text: str, results: Results) -> Result:
-        message = self._messages[text, _is_java(entry)]
-        result = message.translated(results)
-        for sign in _format_signs(entry):
-            # A sign that the model adds, such as % for "per cent", would crash the program.
-            if result.text.count(sign) != text.count(sign):
-                reason = f"the translation had a {sign} too many or too few, so the source is kept"
-                return results.flag(Result(text, result.review), message.segments, reason)
-        return result
+    def _fill(self, open_entry: OpenEntry, translations: Translations) -> list[Edit]:
+        targets = {}
+        for keyword, message in open_entry.messages.items():
+            targets[keyword] = _checked_target(open_entry, message, translations)
+        plural_fault = self._plural_fault(open_entry)
+        if plural_fault:
+            last = list(targets)[-1]
+            targets[last] = translations.flag(targets[last], plural_fault)
+        entry = open_entry.entry
+        return [self._write_comments(entry, targets), self._write_msgstrs(entry, targets)]
 
-    def _mark(self, entry: Entry, reasons: list[str]) -> Iterator[Edit]:
-        """Add the reasons and the fuzzy flag, each where gettext's order of comments has it."""
+    def _plural_fault(self, open_entry: OpenEntry) -> Fault | None:
+        entry, rule = open_entry.entry, self._header.rule
+        if not rule or not entry.is_plural:
+            return None
+        if len(open_entry.messages) < len(rule.numbers):
+            filled = ", ".join(open_entry.messages)
+            reason = f"only {filled} had to be filled; make the plural forms agree"
+            return Fault(FaultKind.FORMAT, reason, certain=False)
+        singular, plural = entry.sources
+        return rule.fault(singular, plural, open_entry.placeholders, self._target_lang)
 
-        def before(*kinds: str) -> int:
-            later = (comment for comment in entry.comments if comment.value.startswith(kinds))
-            return next(later, entry.fields[0]).start
+    def _write_comments(self, entry: PoEntry, targets: dict[str, Target]) -> Edit:
+        """Say that a machine translated the entry, and mark it fuzzy unless it is accepted."""
+        reasons = reasons_of(targets.values())
+        is_accepted = self._options.accept and not reasons
+        lines = []
+        for line in entry.translator_comments:
+            if not line.startswith((f"# {MACHINE_NOTE}", f"# {REVIEW_PREFIX}")):
+                lines.append(line)
+        for keyword, target in targets.items():
+            replaced = entry.get(keyword)
+            if replaced and replaced != target.text:
+                lines.append(f"# {REPLACED_PREFIX}{quote(replaced)}")
+        lines.extend(f"# {note}" for note in notes_for(reasons, is_accepted))
+        lines = list(dict.fromkeys(lines)) if entry.is_translated else lines
+        lines.extend(entry.comment_lines(EXTRACTED, REFERENCE))
 
-        newline, present = self._source.newline, {comment.value for comment in entry.comments}
-        for reason in reasons:
-            if (line := f"# Review: {reason}") not in present:
-                yield insertion(before("#.", "#:", "#,", "#|"), line + newline)
-        if not entry.flag_lines:
-            yield insertion(before("#|"), "#, fuzzy" + newline)
-        elif "fuzzy" not in entry.flags:
-            yield insertion(entry.flag_lines[-1].start + len("#,"), " fuzzy,")
+        flags = [flag for flag in entry.flags if flag != "fuzzy"]
+        if not is_accepted:
+            flags.insert(0, "fuzzy")
+        lines.extend(flag_lines(flags))
+        # The previous msgid explains an old translation, so it goes when that does.
+        if any(msgstr.value and msgstr.keyword not in targets for msgstr in entry.msgstrs):
+            lines.extend(entry.comment_lines(PREVIOUS))
+        text = "".join(line + self._source.newline for line in lines)
+        return Edit(entry.start, entry.fields[0].start, text)
+
+    def _write_msgstrs(self, entry: PoEntry, targets: dict[str, Target]) -> Edit:
+        written = {}
+        for msgstr in entry.msgstrs:
+            if msgstr.value:
+                written[msgstr.keyword] = self._source.text[msgstr.start : msgstr.end]
+        newline = self._source.newline
+        wrap = self._wraps and "no-wrap" not in entry.flags
+        for keyword, target in targets.items():
+            written[keyword] = newline.join(format_field(keyword, target.text, wrap))
+        # Sorting by length first puts msgstr[10] after msgstr[9].
+        keywords = sorted(written, key=lambda keyword: (len(keyword), keyword))
+        text = newline.join(written[keyword] for keyword in keywords)
+        return Edit(entry.msgstrs[0].start, entry.end, text)
 
 
-def _is_message(entry: Entry) -> bool:
-    return entry.sources[0] not in ("", *_CREDITS) and entry.get("msgctxt") not in _CREDIT_CONTEXTS
+def _is_wrapped(source: Source) -> bool:
+    """Tell whether the file wraps its long strings, as it does unless `--no-wrap` made it."""
+    for line in LINE_END.split(source.text):
+        if line.startswith("msgid ") and len(line) > WIDTH + 1 and line.count(" ") > 1:
+            return False
+    return True
 
 
-def _is_java(entry: Entry) -> bool:
-    return "java-format" in entry.flags
+def _is_message(entry: PoEntry) -> bool:
+    context, msgid = entry.key
+    return msgid not in ("", *_CREDIT_MSGIDS) and context not in _CREDIT_CONTEXTS
 
 
-def _format_signs(entry: Entry) -> str:
-    """The characters that start or end a placeholder, by the entry's `…-format` flags."""
-    formats = (flag.removesuffix("-format") for flag in entry.flags if flag.endswith("-format"))
-    return "".join("{}" if f in _BRACE_FORMATS else "%" for f in formats if not f.startswith("no-"))
+def _checked_target(open_entry: OpenEntry, message: Message, translations: Translations) -> Target:
+    """Return the translation of one form, in a state that `msgfmt -c` accepts."""
+    entry = open_entry.entry
+    target = message.translated(translations)
+    target = replace(target, text=_with_line_ends_of(entry.sources[0], target.text))
+    format_error = _find_format_error(message, target.text, open_entry.placeholders)
+    if format_error:
+        fault = Fault(FaultKind.FORMAT, f"{format_error}, so the source is kept")
+        return translations.flag(replace(target, text=message.source), fault)
+    too_long = length_fault(len(target.text), entry.max_length, "max-length")
+    if too_long:
+        return translations.flag(target, too_long)
+    return target
+
+
+def _with_line_ends_of(msgid: str, text: str) -> str:
+    """msgfmt demands that a translation start and end with a line feed just where its msgid does."""
+    if not msgid.startswith("\n"):
+        text = text.lstrip("\n")
+    elif not text.startswith("\n"):
+        text = "\n" + text
+    if not msgid.endswith("\n"):
+        text = text.rstrip("\n")
+    elif not text.endswith("\n"):
+        text += "\n"
+    return text
+
+
+def _find_format_error(message: Message, text: str, placeholders: Placeholders) -> str | None:
+    """Say why a translation would break a declared format, and so crash the program."""
+    source = "|".join(form.prefix + form.segment.text + form.shortcut for form in message.forms)
+    has_accelerator = any(form.accelerator for form in message.forms)
+    formats = [name for name in sorted(placeholders.formats) if not name.startswith("no-")]
+    for name in formats:
+        for sign in _SIGNS_OF_FORMAT.get(name, "%"):
+            # The model may add a sign, such as % for "per cent".
+            if text.count(sign) != source.count(sign) and not (sign == "~" and has_accelerator):
+                return f"the translation had a {sign} too many or too few"
+    if formats and not have_same_placeholders(source, text, placeholders):
+        return "the translation had other placeholders than its source"
+    return None
+
+
+def read_translated(path: Path) -> TranslatedFile:
+    """Read the translations that a catalogue holds, to check them."""
+    source, _, entries = _read_file(path)
+    header = Header(source, entries)
+    rule = parse_rule(header.get("Plural-Forms")) or rule_of(header.language or "")
+    lines = LineNumbers(source.text)
+    translated = []
+    for entry in entries:
+        if _is_message(entry) and entry.is_translated:
+            translated.extend(_translated_forms(entry, rule, lines))
+    return TranslatedFile(header.get("X-Source-Language") or None, header.language, translated)
+
+
+def _translated_forms(
+    entry: PoEntry, rule: PluralRule | None, lines: LineNumbers
+) -> Iterator[TranslatedEntry]:
+    for form, msgstr in enumerate(entry.msgstrs):
+        if not msgstr.value:
+            continue
+        only_number = None
+        if rule and entry.is_plural and form < len(rule.numbers) and len(rule.numbers[form]) == 1:
+            (only_number,) = rule.numbers[form]
+        faults = []
+        too_long = length_fault(len(msgstr.value), entry.max_length, "max-length")
+        if too_long:
+            faults.append(too_long)
+        if _with_line_ends_of(entry.sources[0], msgstr.value) != msgstr.value:
+            reason = "only one of the source and the translation starts or ends with a line feed"
+            faults.append(Fault(FaultKind.FORMAT, reason))
+        yield TranslatedEntry(
+            lines.at(msgstr.start),
+            tuple(entry.sources),
+            msgstr.value,
+            Placeholders(entry.formats, is_plural=entry.is_plural),
+            only_number,
+            entry.is_fuzzy,
+            tuple(faults),
+        )

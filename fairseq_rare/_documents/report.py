@@ -10,40 +10,43 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from .._files.atomic import atomic_text
-from .._pipeline.translation import Translation
+from .._pipeline.translation import Translation, worst_first
 from .languages import language_tag
 
 
 @dataclass(frozen=True)
-class Run:
+class TextRun:
     text: str
     kind: str = ""
-    """The kind of span that it is; empty for other text."""
+    """This is the kind of span that the text is, and is empty for other text."""
 
 
 @dataclass(frozen=True)
-class Row:
+class ReportRow:
     number: int
-    source: list[Run]
-    translation: list[Run]
+    source: list[TextRun]
+    translation: list[TextRun]
     review: list[str]
 
 
 def write_report(
     path: Path, translations: Iterable[Translation], source_lang: str, target_lang: str
 ) -> None:
-    """One self-contained page, with the lines to review first. Empty lines are left out."""
-    rows = [
-        Row(number, _runs(t.record, "input"), _runs(t.record, "translation"), t.review)
-        for number, t in enumerate(translations, 1)
-        if t.record["input"].strip() or t.review
-    ]
+    """Write one self-contained page. The lines to review come first, the worst at the top."""
+    numbered = list(enumerate(translations, 1))
+    flagged = [(number, line) for number, line in numbered if line.review]
+    flagged.sort(key=lambda item: worst_first(item[1]))
+    to_review = [_row(number, line) for number, line in flagged]
+    others = []
+    for number, line in numbered:
+        if not line.review and line.record["input"].strip():
+            others.append(_row(number, line))
     environment = Environment(
         loader=FileSystemLoader(Path(__file__).parent), autoescape=True, undefined=StrictUndefined
     )
     page = environment.get_template("report.html").generate(
-        to_review=[row for row in rows if row.review],
-        others=[row for row in rows if not row.review],
+        to_review=to_review,
+        others=others,
         source_lang=language_tag(source_lang),
         target_lang=language_tag(target_lang),
     )
@@ -51,11 +54,22 @@ def write_report(
         stream.writelines(page)
 
 
-def _runs(record: dict[str, Any], side: str) -> list[Run]:
-    text, done = record[side], 0
-    runs: list[Run] = []
-    for (start, end), kind in sorted((mark[side], mark["kind"]) for mark in record["marks"]):
-        if done <= start < end:
-            runs += Run(text[done:start]), Run(text[start:end], kind)
-            done = end
-    return [*runs, Run(text[done:])]
+def _row(number: int, line: Translation) -> ReportRow:
+    source = _runs(line.record, "input")
+    translation = _runs(line.record, "translation")
+    return ReportRow(number, source, translation, line.review)
+
+
+def _runs(record: dict[str, Any], side: str) -> list[TextRun]:
+    """Cut one side of a record into its marked spans and the text between them."""
+    text = record[side]
+    runs = []
+    position = 0
+    for mark in sorted(record["marks"], key=lambda mark: mark[side]):
+        start, end = mark[side]
+        if position <= start < end:
+            runs.append(TextRun(text[position:start]))
+            runs.append(TextRun(text[start:end], mark["kind"]))
+            position = end
+    runs.append(TextRun(text[position:]))
+    return runs

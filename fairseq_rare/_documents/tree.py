@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from .source import Edit, Source, insertion
 
 MAX_DEPTH = 200
+"""The readers recurse into elements, so a file that nests them deeper is refused."""
 
 _TAG_NAME = re.compile(r"<[^\s/>]+")
 _ATTRIBUTE = re.compile(r"""([^\s/>][^\s/>=]*)(?:\s*=\s*("[^"]*"|'[^']*'|[^\s>]*))?""")
@@ -20,9 +21,9 @@ class Text:
     start: int
     end: int
     text: str
-    """Decoded, with line feeds for line ends."""
+    """This is the decoded text, with line feeds for line ends."""
     references: Mapping[str, str]
-    """How the file writes the characters that it escapes here, such as `&copy;` for ©."""
+    """This says how the file writes the characters that it escapes here, as `&copy;` for ©."""
 
 
 @dataclass(frozen=True)
@@ -50,13 +51,18 @@ class Element:
         return self.content_end < self.end
 
     def elements(self, *names: str) -> Iterator[Element]:
-        """The child elements, or only those with one of `names`."""
+        """Yield the child elements, or only those with one of `names`."""
         for child in self.children:
             if isinstance(child, Element) and (not names or child.name in names):
                 yield child
 
     def find(self, name: str) -> Element | None:
         return next(self.elements(name), None)
+
+    def descendants(self) -> Iterator[Element]:
+        for child in self.elements():
+            yield child
+            yield from child.descendants()
 
 
 Node = Text | Markup | Element
@@ -72,7 +78,7 @@ def open_element(source: Source, stack: list[Element], element: Element) -> None
 
 
 def find_attributes(source: Source, element: Element) -> list[re.Match[str]]:
-    """Group 1 is the name, and group 2 the value with its quotes."""
+    """Return a match for each attribute. Group 1 is the name, and 2 the value with its quotes."""
     name = _TAG_NAME.match(source.text, element.start)
     assert name
     return list(_ATTRIBUTE.finditer(source.text, name.end(), element.content_start))
@@ -81,13 +87,45 @@ def find_attributes(source: Source, element: Element) -> list[re.Match[str]]:
 def set_attribute(source: Source, element: Element, name: str, value: str | None) -> Edit:
     """Change, add or (with None) remove an attribute, in the tag's own style of quoting."""
     attributes = find_attributes(source, element)
-    own = next((found for found in attributes if found[1].lower() == name.lower()), None)
-    model = own or (attributes[-1] if attributes else None)
-    mark = "'" if model and model[0].endswith("'") else '"'
-    quoted = f"{mark}{html.escape(value or '')}{mark}"
-    if not own:
-        end = model.end() if model else element.start + 1 + len(element.name)
-        return insertion(end, "" if value is None else f" {name}={quoted}")
+    for attribute in attributes:
+        if attribute[1].lower() != name.lower():
+            continue
+        if value is None:
+            start = attribute.start()
+            if source.text[start - 1].isspace():
+                start -= 1
+            return Edit(start, attribute.end(), "")
+        quoted = _quoted_like(attribute[0], value)
+        if attribute[2]:
+            return Edit(attribute.start(2), attribute.end(2), quoted)
+        return Edit(attribute.start(), attribute.end(), f"{name}={quoted}")
+
+    end = element.start + len("<") + len(element.name)
+    last_attribute = ""
+    if attributes:
+        end, last_attribute = attributes[-1].end(), attributes[-1][0]
     if value is None:
-        return Edit(own.start() - source.text[own.start() - 1].isspace(), own.end(), "")
-    return Edit(*own.span(2), quoted) if own[2] else Edit(*own.span(), f"{name}={quoted}")
+        return insertion(end, "")
+    return insertion(end, f" {name}={_quoted_like(last_attribute, value)}")
+
+
+def _quoted_like(attribute: str, value: str) -> str:
+    mark = "'" if attribute.endswith("'") else '"'
+    return f"{mark}{html.escape(value)}{mark}"
+
+
+def set_content(element: Element, content: str) -> Edit:
+    """Replace what an XML element holds. One that closes itself gets an end tag."""
+    if element.has_end_tag:
+        return Edit(element.content_start, element.content_end, content)
+    return Edit(element.end - len("/>"), element.end, f">{content}</{element.name}>")
+
+
+def line_break_before(source: Source, element: Element) -> str:
+    """Return the line end and indentation before an element, or nothing if it starts no line."""
+    start = element.start
+    while source.text[start - 1] in " \t":
+        start -= 1
+    if source.text[start - 1] not in "\r\n":
+        return ""
+    return source.newline + source.text[start : element.start]

@@ -15,21 +15,26 @@ _STRAY = "a character is out of place, such as a bare & or <"
 _START_TAG = re.compile(r"""<[^"'>]*(?:(?:"[^"]*"|'[^']*')[^"'>]*)*>""")
 
 
-def read_xml(path: Path) -> tuple[Source, Element]:
-    """The file and its root element. No other file is opened, and entities cannot be declared."""
+def read_xml(path: Path) -> Source:
+    """Read a file's text, in the encoding that it declares."""
     data = read_bytes(path)
     declared = _ENCODING.match(data)
-    source = decode(path, data, declared[1].decode() if declared else None)
-    return source, _Builder(source).build()
+    return decode(path, data, declared[1].decode() if declared else None)
 
 
-class _Builder:
+def parse_xml(source: Source) -> Element:
+    """Return the root element. No other file is opened, and entities cannot be declared."""
+    return _TreeBuilder(source).build()
+
+
+class _TreeBuilder:
     def __init__(self, source: Source) -> None:
         self._source = source
         self._data = source.text.encode(errors="surrogatepass")
         self._parser = expat.ParserCreate("utf-8")
         self._stack = [Element("", {}, 0, 0)]
-        self._bytes_read = self._offset = 0
+        self._bytes_read = 0
+        self._offset = 0
         self._in_cdata = False
         self._text_start: int | None = None
         self._text: list[str] = []
@@ -55,13 +60,14 @@ class _Builder:
         return next(self._stack[0].elements())
 
     def _here(self) -> int:
-        """The place of the current event, in characters. expat counts bytes."""
+        """Return the place of the current event in characters, though expat counts bytes."""
         index = self._parser.CurrentByteIndex
         self._offset += len(self._data[self._bytes_read : index].decode())
         self._bytes_read = index
         return self._offset
 
     def _end_text(self) -> int:
+        """Add the text that has been gathered to the tree, and return the place where it ends."""
         here = self._here()
         if self._text_start is not None:
             text = Text(self._text_start, here, "".join(self._text), self._references)
@@ -75,7 +81,9 @@ class _Builder:
         open_element(self._source, self._stack, Element(name, attributes, *tag.span()))
 
     def _end(self, name: str) -> None:
-        here, element, text = self._end_text(), self._stack.pop(), self._source.text
+        here = self._end_text()
+        element = self._stack.pop()
+        text = self._source.text
         if text.endswith("/>", 0, element.content_start):
             element.content_end = element.end = element.content_start
         else:

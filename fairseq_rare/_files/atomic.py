@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import errno
+import fcntl
+import glob
 import io
 import os
 import re
@@ -9,15 +12,22 @@ import shutil
 import signal
 import stat
 import sys
-from collections.abc import Iterable, Iterator
+import tempfile
+from collections.abc import Hashable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from types import FrameType
 from typing import IO, Any
 
 from .._errors import RareError, UsageError
 from .lines import is_compressed
 
 _DESCRIPTOR = re.compile(r"/dev/std(out|err)|/(dev|proc/self)/fd/[0-9]+")
+_STANDARD_INPUT = 0
+_STANDARD_OUTPUT = 1
+_MAX_NAME_CHARACTERS = 50
+"""A partial file's name starts with this much of its output's, so that it is never too long."""
+_RANDOM_BYTES = 4
 
 
 def check_outputs(inputs: Iterable[Path | None], outputs: Iterable[Path | None]) -> None:
@@ -27,27 +37,39 @@ def check_outputs(inputs: Iterable[Path | None], outputs: Iterable[Path | None])
     the shell has redirected them to files.
     """
     read = {_identity(path): str(path) for path in inputs if path}
-    read.setdefault(_identity(0), "standard input")
-    written: dict[object, str] = {}
-    named = [path for path in outputs if path and not _names_descriptor(path)]
-    for path in named:
+    read.setdefault(_identity(_STANDARD_INPUT), "standard input")
+    to_write = [("standard output", _identity(_STANDARD_OUTPUT))]
+    for path in outputs:
+        if not path or _names_descriptor(path):
+            continue
         if is_compressed(path):
             raise UsageError(f"{path}: would not be compressed; name a plain file, or use a pipe")
-    for name, key in [("standard output", _identity(1)), *((str(p), _identity(p)) for p in named)]:
-        if key is None:
+        to_write.append((str(path), _identity(path)))
+
+    written: dict[Hashable, str] = {}
+    for name, identity in to_write:
+        if identity is None:
             continue
-        if key in read:
-            alias = "" if read[key] == name else f" ({read[key]})"
+        if identity in read:
+            alias = "" if read[identity] == name else f" ({read[identity]})"
             raise UsageError(f"{name}: is also an input{alias}; write the output somewhere else")
-        if key in written:
+        if identity in written:
             raise UsageError(
-                f"{name}: is the same file as {written[key]}; give each output its own"
+                f"{name}: is the same file as {written[identity]}; give each output its own"
             )
-        written[key] = name
+        written[identity] = name
 
 
-def _identity(file: Path | int) -> object:
-    """The same for all the names of one file. None for a pipe or a device, which stores nothing."""
+def is_same_file(first: Path, second: Path) -> bool:
+    identity = _identity(first)
+    return identity is not None and identity == _identity(second)
+
+
+def _identity(file: Path | int) -> Hashable:
+    """Return a value that is the same for all the names of one file.
+
+    It is None for a pipe or a device, which stores nothing.
+    """
     try:
         status = os.stat(file)
     except OSError:
@@ -55,24 +77,54 @@ def _identity(file: Path | int) -> object:
             return None
         # `missing/../input` names nothing now, and the input once the folders have been made.
         resolved = os.path.realpath(file)
-        return _identity(Path(resolved)) if os.path.exists(resolved) else resolved
-    return (status.st_dev, status.st_ino) if stat.S_ISREG(status.st_mode) else None
+        if os.path.exists(resolved):
+            return _identity(Path(resolved))
+        return resolved
+    if not stat.S_ISREG(status.st_mode):
+        return None
+    return status.st_dev, status.st_ino
 
 
 def _names_descriptor(path: Path) -> bool:
     return bool(_DESCRIPTOR.fullmatch(os.path.abspath(path)))
 
 
+def is_stream(path: Path) -> bool:
+    """Tell whether an output is a pipe or a device, which can be neither replaced nor read back."""
+    with writing_to(path):
+        return _names_descriptor(path) or (path.exists() and not path.is_file())
+
+
+def check_writable(path: Path) -> None:
+    """Refuse an output that cannot be written, before any work is done. Nothing is left behind."""
+    with writing_to(path):
+        if path.is_dir():
+            raise UsageError(f"{path}: an output must be a plain file; name one")
+        if (is_stream(path) or path.exists()) and not os.access(path, os.W_OK):
+            raise OSError(errno.EACCES, os.strerror(errno.EACCES))
+        if is_stream(path):
+            return
+        nearest = next(folder for folder in Path(os.path.realpath(path)).parents if folder.exists())
+        with tempfile.NamedTemporaryFile(dir=nearest, prefix="."):
+            pass
+
+
 @contextmanager
 def exit_on_termination() -> Iterator[None]:
-    """Turn SIGTERM and SIGHUP into `SystemExit`, so that unfinished outputs are removed."""
-    numbers = [n for n in (signal.SIGTERM, signal.SIGHUP) if signal.getsignal(n) == signal.SIG_DFL]
-    for number in numbers:
-        signal.signal(number, lambda received, _: sys.exit(128 + received))
+    """Turn SIGTERM and SIGHUP into `SystemExit`, so that a command can clean up."""
+
+    def exit_as_the_shell_reports(number: int, frame: FrameType | None) -> None:
+        sys.exit(128 + number)
+
+    handled = []
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(number) == signal.SIG_DFL:
+            signal.signal(number, exit_as_the_shell_reports)
+            handled.append(number)
     try:
         yield
     finally:
-        for number in numbers:
+        for number in handled:
             signal.signal(number, signal.SIG_DFL)
 
 
@@ -95,7 +147,7 @@ def writing_to(path: Path) -> Iterator[None]:
 
 
 class _OutputFile(io.FileIO):
-    """Names its own failures, so that those of other streams are not taken for them."""
+    """This file names its own failures, so that those of other streams are not taken for them."""
 
     def __init__(self, file: Path, mode: str, shown: Path) -> None:
         super().__init__(file, mode)
@@ -107,7 +159,7 @@ class _OutputFile(io.FileIO):
 
 
 @contextmanager
-def _open_text(file: Path, mode: str, shown: Path) -> Iterator[IO[str]]:
+def _open_text(file: Path, mode: str, shown: Path) -> Iterator[io.TextIOWrapper]:
     with writing_to(shown):
         raw = _OutputFile(file, mode, shown)
     stream = io.TextIOWrapper(io.BufferedWriter(raw), encoding="utf-8", newline="\n")
@@ -121,30 +173,66 @@ def _open_text(file: Path, mode: str, shown: Path) -> Iterator[IO[str]]:
 
 
 @contextmanager
-def atomic_text(path: Path) -> Iterator[IO[str]]:
-    """Write UTF-8 text that takes the place of `path` once the block has ended well."""
-    with writing_to(path):
-        in_place = _names_descriptor(path) or (path.exists() and not path.is_file())
-    if in_place:  # a pipe or a device; a folder fails here, before any work is done
+def _partial_file(target: Path, shown: Path) -> Iterator[Path]:
+    """Make a hidden file beside the target. It is locked for as long as it is in use."""
+    prefix = f".{target.name[:_MAX_NAME_CHARACTERS]}."
+    partial = target.with_name(f"{prefix}{os.urandom(_RANDOM_BYTES).hex()}.partial")
+    with writing_to(shown):
+        target.parent.mkdir(parents=True, exist_ok=True)
+        lock = partial.open("xb")
+    try:
+        with suppress(OSError):  # Some file systems have no locks.
+            fcntl.flock(lock, fcntl.LOCK_EX)
+        yield partial
+        _remove_abandoned(target.parent, prefix)
+    finally:
+        with suppress(OSError):
+            partial.unlink()
+        lock.close()
+
+
+def _remove_abandoned(folder: Path, prefix: str) -> None:
+    """Remove the partial files that killed processes left. Those of live ones are locked."""
+    random_part = "[0-9a-f][0-9a-f]" * _RANDOM_BYTES
+    for partial in folder.glob(f"{glob.escape(prefix)}{random_part}.partial"):
+        with suppress(OSError), partial.open("rb") as stream:
+            fcntl.flock(stream, fcntl.LOCK_SH | fcntl.LOCK_NB)
+            partial.unlink()
+
+
+@contextmanager
+def _atomic_stream(path: Path) -> Iterator[io.TextIOWrapper]:
+    if is_stream(path):  # A folder fails here, before any work is done.
         with _open_text(path, "a", path) as stream:
             yield stream
         return
     target = Path(os.path.realpath(path))
-    partial = target.with_name(f".{target.name[:50]}.{os.urandom(4).hex()}.partial")
-    with writing_to(path):
-        target.parent.mkdir(parents=True, exist_ok=True)
-    try:
-        with _open_text(partial, "x", path) as stream:
+    with _partial_file(target, path) as partial:
+        with _open_text(partial, "w", path) as stream:
             with suppress(OSError):
                 shutil.copymode(target, partial)
             yield stream
         with writing_to(path):
             partial.replace(target)
-    finally:
-        with suppress(OSError):
-            partial.unlink()
+
+
+@contextmanager
+def atomic_text(path: Path) -> Iterator[IO[str]]:
+    """Write UTF-8 text that takes the place of `path` once the block has ended well."""
+    with _atomic_stream(path) as stream:
+        yield stream
 
 
 def write_lines(path: Path, lines: Iterable[str]) -> None:
     with atomic_text(path) as stream:
         stream.writelines(line + "\n" for line in lines)
+
+
+def write_bytes(path: Path, data: bytes) -> None:
+    """Replace a file that may hold the only copy of someone's work, even if the power fails."""
+    with _atomic_stream(path) as stream:
+        stream.buffer.write(data)
+        stream.flush()
+        if not is_stream(path):
+            with writing_to(path):
+                os.fsync(stream.fileno())

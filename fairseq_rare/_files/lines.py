@@ -16,18 +16,27 @@ from typing import IO, Any
 from .._errors import RareError, error_at
 
 MAX_LINE_BYTES = 1 << 20
+"""A longer line is refused without being read to its end."""
 MAX_LINE_TOKENS = 10_000
+"""A line of tokenised text may have this many tokens."""
 MAX_TOKEN_CHARACTERS = 2_000
+"""A longer token shows that the text was not tokenised."""
 MAX_RAW_CHARACTERS = 100_000
+"""One text to translate, such as a paragraph or a message, may be this long."""
 STDIN = "standard input"
+"""Errors give this in place of a file's name."""
 
+_BLOCK_BYTES = 1 << 20
 _OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".xz": lzma.open, ".bz2": bz2.open}
 
 
 def find_text(prefix: str, lang: str) -> Path | None:
-    """`PREFIX.LANG`, plain or compressed."""
-    paths = (Path(f"{prefix}.{lang}{suffix}") for suffix in ("", *_OPENERS))
-    return next((path for path in paths if path.exists()), None)
+    """Return the file `PREFIX.LANG`, plain or compressed, if there is one."""
+    for suffix in ("", *_OPENERS):
+        path = Path(f"{prefix}.{lang}{suffix}")
+        if path.exists():
+            return path
+    return None
 
 
 def is_compressed(path: Path) -> bool:
@@ -35,8 +44,10 @@ def is_compressed(path: Path) -> bool:
 
 
 def plain_suffix(path: Path) -> str:
-    """The suffix that the file would have uncompressed."""
-    return (Path(path.stem) if is_compressed(path) else path).suffix.lower()
+    """Return the suffix that the file would have uncompressed."""
+    if is_compressed(path):
+        path = Path(path.stem)
+    return path.suffix.lower()
 
 
 @contextmanager
@@ -57,13 +68,14 @@ def open_bytes(path: Path | None) -> Iterator[IO[bytes]]:
 
 def read_blocks(path: Path) -> Iterator[bytes]:
     with open_bytes(path) as stream:
-        yield from iter(lambda: stream.read(1 << 20), b"")
+        while block := stream.read(_BLOCK_BYTES):
+            yield block
 
 
 def read_lines(
     path: Path | None, limit: int = MAX_LINE_BYTES, errors: str = "strict"
 ) -> Iterator[str]:
-    """The lines without their ends or a byte-order mark, neither of which counts for `limit`."""
+    """Yield the lines without their ends or a byte-order mark, which `limit` does not count."""
     with open_bytes(path) as stream:
         yield from decode_lines(stream, path or STDIN, limit, errors)
 
@@ -71,9 +83,11 @@ def read_lines(
 def decode_lines(
     stream: IO[bytes], name: Path | str, limit: int = MAX_LINE_BYTES, errors: str = "strict"
 ) -> Iterator[str]:
-    """As `read_lines`, from an open stream. `errors` is as for `bytes.decode`."""
+    """Do as `read_lines` does, with an open stream. `errors` is as for `bytes.decode`."""
     longest = len(BOM_UTF8) + limit + len(b"\r\n")
-    for number, raw in enumerate(iter(lambda: stream.readline(longest), b""), 1):
+    number = 0
+    while raw := stream.readline(longest):
+        number += 1
         if number == 1 and not raw.endswith(b"\n") and b"\r" in raw.rstrip():
             raise error_at(name, 1, "lines end in CR alone; save the file with LF or CRLF")
         if len(raw.removeprefix(BOM_UTF8).removesuffix(b"\n").removesuffix(b"\r")) > limit:

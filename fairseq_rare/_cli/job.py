@@ -1,0 +1,192 @@
+"""A translation job: texts go to the model in batches, and what is finished is never lost."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+import sys
+from collections.abc import Iterable, Iterator, Sequence, Sized
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from .. import __version__
+from .._errors import RareError, UsageError
+from .._files.progress import ProgressFile
+from .._pipeline.translation import Input, Translation
+from .._terms.glossary import Glossary
+
+if TYPE_CHECKING:
+    from .._api.models import LoadedModel
+
+MAX_BATCH_CHARACTERS = 1 << 19
+"""A batch of long lines ends early, so that memory stays bounded."""
+FIRST_BATCH_SHARE = 1 / 8
+"""A job that saves its work starts with batches this much smaller, and doubles them each time.
+
+So a short job that is interrupted has saved something too, and a long one is no slower.
+"""
+
+
+@dataclass(frozen=True)
+class JobSettings:
+    glossary: Glossary | None
+    patterns: tuple[str, ...]
+    """These are the user's own regular expressions for placeholders."""
+    fingerprint: str
+    """It differs between two jobs if they may translate the same text differently."""
+    is_typed: bool = False
+    """Whether the lines are typed at a terminal, so that each is to be answered at once."""
+
+
+class Job:
+    def __init__(
+        self, model: LoadedModel, settings: JobSettings, progress: ProgressFile | None
+    ) -> None:
+        self._model = model
+        self._settings = settings
+        self._progress = progress
+        self.finished = 0
+        """This many texts have their translation so far."""
+        self.resumed: set[int] = set()
+        """These are the numbers of the texts that an earlier run had finished."""
+
+    def translate(self, inputs: Iterable[Input]) -> Iterator[Translation]:
+        """Yield a translation for each input, in order. Its record is numbered from 0."""
+        from tqdm import tqdm
+
+        total = len(inputs) if isinstance(inputs, Sized) else None
+        # With None, tqdm shows the bar only on a terminal.
+        hidden = True if self._settings.is_typed else None
+        with tqdm(total=total, unit=" lines", leave=False, disable=hidden) as bar:
+            for batch in self._batches(inputs):
+                for translations in self._translate_or_salvage(batch):
+                    bar.clear()  # Standard output may be the same terminal.
+                    yield from translations
+                    sys.stdout.flush()
+                    bar.update(len(translations))
+
+    @contextmanager
+    def saving_progress(self) -> Iterator[None]:
+        """Remove the saved work if the block ends well. Otherwise, say that it is there."""
+        try:
+            yield
+        except BaseException:
+            if self._progress and self.finished:
+                print(
+                    f"{self.finished:,} finished translations are saved in {self._progress.path}; "
+                    "the same command goes on from there",
+                    file=sys.stderr,
+                )
+            raise
+        if self._progress:
+            self._progress.remove()
+
+    def _batches(self, inputs: Iterable[Input]) -> Iterator[list[Input]]:
+        full_size = 1 if self._settings.is_typed else self._model.lines_at_once
+        size = full_size
+        if self._progress:
+            size = max(1, int(full_size * FIRST_BATCH_SHARE))
+        batch: list[Input] = []
+        characters = 0
+        try:
+            for each in inputs:
+                batch.append(each)
+                characters += len(each.text)
+                if len(batch) == size or characters > MAX_BATCH_CHARACTERS:
+                    yield batch
+                    batch, characters = [], 0
+                    size = min(2 * size, full_size)
+        except UsageError:
+            raise  # The input is of the wrong kind, so no line of it should be translated.
+        except RareError:
+            if batch:  # One line is bad, but those before it are good.
+                yield batch
+            raise
+        if batch:
+            yield batch
+
+    def _translate_or_salvage(self, batch: list[Input]) -> Iterator[list[Translation]]:
+        """Yield the batch's translations. If it fails, yield what can be had of its start.
+
+        The engine may have finished many lines before it failed, or only one line may be at
+        fault. Halving finds how far we can get in a few calls.
+        """
+        try:
+            translations = self._translate(batch)
+        except RareError:
+            while self._progress and len(batch) > 1:
+                half = len(batch) // 2
+                try:
+                    salvaged = self._translate(batch[:half])
+                except RareError:
+                    batch = batch[:half]
+                else:
+                    batch = batch[half:]
+                    yield salvaged
+            raise
+        yield translations
+
+    def _translate(self, batch: Sequence[Input]) -> list[Translation]:
+        """Take from the saved work what it has, translate the rest, and save that."""
+        found: dict[int, Translation] = {}
+        if self._progress:
+            for index, each in enumerate(batch):
+                saved = self._progress.get(self._key(each))
+                if saved is not None:
+                    record = {**saved["record"], "id": self.finished + index}
+                    found[index] = Translation(saved["text"], record)
+                    self.resumed.add(self.finished + index)
+
+        missing = [index for index in range(len(batch)) if index not in found]
+        if missing:
+            results = self._model.translate([self._with_settings(batch[i]) for i in missing])
+            for index, result in zip(missing, results, strict=True):
+                found[index] = Translation(result.text, result.record(self.finished + index))
+        if self._progress:
+            self._progress.add({self._key(batch[index]): vars(found[index]) for index in missing})
+        self.finished += len(batch)
+        return [found[index] for index in range(len(batch))]
+
+    def _with_settings(self, each: Input) -> Input:
+        placeholders = replace(each.placeholders, patterns=self._settings.patterns)
+        return replace(each, glossary=self._settings.glossary, placeholders=placeholders)
+
+    def _key(self, each: Input) -> str:
+        """Return a key that is the same only for the same input under the same settings."""
+        placeholders = each.placeholders
+        described = [each.text, sorted(placeholders.formats), placeholders.is_plural]
+        return _digest([self._settings.fingerprint, self._settings.patterns, *described])
+
+
+def fingerprint_of(options: Sequence[object], files: Iterable[Path], outputs: set[Path]) -> str:
+    """Return a digest of the options, and of the state of the files and folders that they name.
+
+    `outputs` are left out, since they may lie in the model's folder.
+    """
+    ignored = {os.path.realpath(path) for path in outputs}
+    states = []
+    for path in files:
+        members = [path]
+        if path.is_dir():  # A prepared folder has one level of folders within it.
+            members = sorted([*path.glob("[!.]*"), *path.glob("[!.]*/[!.]*")])
+        for member in members:
+            real_path = os.path.realpath(member)
+            if real_path not in ignored and not member.is_dir():
+                states.append([real_path, _state_of(member)])
+    return _digest([__version__, *options, states])
+
+
+def _state_of(file: Path) -> object:
+    if file.is_fifo():
+        return os.urandom(16).hex()  # What a pipe holds may differ each time.
+    with suppress(OSError):
+        status = file.stat()
+        return [status.st_size, status.st_mtime_ns]
+    return None
+
+
+def _digest(value: object) -> str:
+    return hashlib.blake2b(json.dumps(value).encode(), digest_size=16).hexdigest()

@@ -1,0 +1,98 @@
+"""The line with which `translate` ends: what was done, and what a person should look at first."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from .._checks.faults import FaultKind
+from .._documents.document import EntryCounts, on_one_line
+from .._pipeline.translation import Translation, worst_first
+from .._text.kinds import Kind
+
+MAX_LISTED = 5
+"""The closing line names this many of the lines to review."""
+MAX_QUOTED_CHARACTERS = 30
+"""A segment of a document has no line number, so this much of its start stands for it."""
+
+
+@dataclass
+class Summary:
+    is_document: bool
+    glossaries: Sequence[Path]
+    reasons_are_written: bool
+    """Whether `--records` or `--report` has every reason, so that the line need not offer them."""
+    fills_as_fuzzy: bool = False
+    counts: EntryCounts = field(default_factory=EntryCounts)
+    total: int = 0
+    terms: int = 0
+    to_review: int = 0
+    worst: list[Translation] = field(default_factory=list)
+
+    def add(self, translation: Translation) -> None:
+        self.total += 1
+        self.terms += _count_terms(translation)
+        if translation.review:
+            self.to_review += 1
+            self.worst = sorted([*self.worst, translation], key=worst_first)[:MAX_LISTED]
+
+    def __str__(self) -> str:
+        parts = [self._describe_counts()]
+        if self.glossaries or self.terms:
+            parts.append(self._describe_terms())
+        parts.append(self._describe_review())
+        return "; ".join(parts)
+
+    def _describe_counts(self) -> str:
+        counts = self.counts
+        text = f"{counts.filled:,} filled"
+        if self.fills_as_fuzzy and counts.filled:
+            text += " (as fuzzy)"
+        text += f", {counts.kept:,} kept"
+        if counts.kept_fuzzy:
+            text += f" ({counts.kept_fuzzy:,} of them fuzzy, which --redo-fuzzy translates again)"
+        text += f", {counts.skipped:,} skipped"
+        if counts.obsolete:
+            text += f", {counts.obsolete:,} made obsolete"
+        return text
+
+    def _describe_terms(self) -> str:
+        if self.terms == 1:
+            return "1 term found"
+        if self.terms or not self.total:
+            return f"{self.terms:,} terms found"
+        names = " or ".join(map(str, self.glossaries))
+        return f"0 terms found: nothing in {names} matched, so check the columns and languages"
+
+    def _describe_review(self) -> str:
+        unit = "segments" if self.is_document else "lines"
+        text = f"{self.to_review:,} of {self.total:,} {unit} to review"
+        if not self.worst:
+            return text
+        names = [self._name_of(translation) for translation in self.worst]
+        names[0] += f" ({on_one_line(self.worst[0].review[0])})"
+        if self.to_review > len(self.worst):
+            names.append("…")
+        text += f", the worst first: {', '.join(names)}"
+        if not self.reasons_are_written:
+            text += ". --records F writes every reason"
+        return text
+
+    def _name_of(self, translation: Translation) -> str:
+        if not self.is_document:
+            return f"line {translation.record['id'] + 1}"
+        source = on_one_line(translation.record["input"])
+        if len(source) > MAX_QUOTED_CHARACTERS:
+            source = source[:MAX_QUOTED_CHARACTERS] + "…"
+        return f'"{source}"'
+
+
+def _count_terms(translation: Translation) -> int:
+    """Count the terms of the source. One that did not arrive has no mark, but has a fault."""
+    marks = translation.record["marks"]
+    marked = sum(mark["kind"] == Kind.TERM.value for mark in marks)
+    entries = translation.record["rare"]
+    listed = sum(entry["kind"] == Kind.TERM.value for entry in entries)
+    faulty = sum(fault.kind is FaultKind.TERM for fault in translation.faults)
+    return max(marked, listed, faulty)

@@ -1,0 +1,107 @@
+"""The formats that can be read, and how a file's name or first lines tell which one it has."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
+
+from .._files.lines import plain_suffix
+from .._languages.codes import language_of
+from .document import Catalogue, Document, FillOptions, TranslatedFile
+from .languages import LanguagePair
+
+PLAIN_TEXT_SUFFIXES = ("", ".txt", ".text", ".src", ".source", ".raw", ".tok", ".detok")
+"""A file is taken for plain text if it has one of these suffixes, or its language for a suffix."""
+
+_START_OF_DATA = re.compile(r'\s*(?:<\?xml\s|(?:\[\s*)?\{\s*"[^"\n]*"\s*:)')
+"""This matches the start of an XML or JSON file."""
+
+
+@dataclass(frozen=True)
+class Format:
+    name: str
+    """This is the value of `--format`, and the name of the module that reads the format."""
+    suffixes: tuple[str, ...]
+    sign: re.Pattern[str]
+    """It matches in the first lines of such a file, but not in prose that mentions the format."""
+    is_catalogue: bool
+    """A catalogue holds both languages, so it can be updated in place, and checked by itself."""
+
+    @property
+    def title(self) -> str:
+        return self.name.upper()
+
+    def read(self, path: Path, languages: LanguagePair) -> Document:
+        """Read a file with one language, to translate it."""
+        document: Document = import_module(f".{self.name}", __package__).read(path, languages)
+        return document
+
+    def read_catalogue(
+        self, path: Path, languages: LanguagePair, options: FillOptions
+    ) -> Catalogue:
+        """Read a catalogue, to fill the entries that have no translation."""
+        module = import_module(f".{self.name}", __package__)
+        catalogue: Catalogue = module.read(path, languages, options)
+        return catalogue
+
+    def read_translated(self, path: Path) -> TranslatedFile:
+        """Read the translations that a catalogue holds."""
+        module = import_module(f".{self.name}", __package__)
+        translated: TranslatedFile = module.read_translated(path)
+        return translated
+
+
+FORMATS = {
+    "po": Format(
+        "po",
+        (".po", ".pot"),
+        re.compile(r'^msgid +".*\n(?:(?:"|msgid_plural ).*\n)*msgstr(?:\[0\])? +"', re.M),
+        is_catalogue=True,
+    ),
+    "xliff": Format(
+        "xliff",
+        (".xlf", ".xliff", ".sdlxliff", ".mxliff"),
+        re.compile(r"(?:^|>)[ \t]*<(?:\w+:)?xliff\s", re.M),
+        is_catalogue=True,
+    ),
+    "html": Format(
+        "html",
+        (".html", ".htm"),
+        re.compile(r"(?:^|>)[ \t]*<!doctype html", re.M | re.I),
+        is_catalogue=False,
+    ),
+}
+
+
+def format_of(path: Path) -> Format | None:
+    """Return the format that a file's suffix names, if it names one."""
+    for candidate in FORMATS.values():
+        if path.suffix.lower() in candidate.suffixes:
+            return candidate
+    return None
+
+
+def format_shown_by(start: str) -> Format | None:
+    """Return the format that the first lines of an input plainly have, if there is one."""
+    for candidate in FORMATS.values():
+        if candidate.sign.search(start):
+            return candidate
+    return None
+
+
+def starts_as_data(start: str) -> bool:
+    """Tell whether the first lines of an input are those of an XML or JSON file."""
+    return _START_OF_DATA.match(start) is not None
+
+
+def is_named_as_plain_text(path: Path, lang: str) -> bool:
+    """Tell whether a name is like `in.txt`, or like `test.zh` or `test.zh.gz` for Chinese.
+
+    Only the text's own language counts, for `.ts`, `.cs` and `.pl` are language codes too.
+    """
+    suffix = plain_suffix(path)
+    if suffix in PLAIN_TEXT_SUFFIXES:
+        return True
+    return language_of(suffix.removeprefix(".")) == language_of(lang)
