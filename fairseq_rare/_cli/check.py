@@ -7,13 +7,12 @@ import json
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import zip_longest
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from .._checks.faults import Fault
 from .._documents.document import TranslatedFile, on_one_line
-from .._documents.formats import FORMATS, format_of, format_shown_by
+from .._documents.formats import FORMATS, format_of
 from .._documents.languages import is_same_locale, language_tag
 from .._errors import RareError, UsageError, error_at
 from .._files.lines import MAX_RAW_CHARACTERS, read_lines, unequal_lengths

@@ -4,33 +4,29 @@ from __future__ import annotations
 
 import argparse
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from .._documents.document import Document, EntryCounts, FillOptions, Translations
+from .._documents.document import FillOptions
 from .._documents.formats import (
     FORMATS,
     Format,
     format_of,
-    format_shown_by,
-    is_named_as_plain_text,
-    starts_as_data,
 )
 from .._documents.languages import LanguagePair, language_tag
-from .._errors import RareError, UsageError
+from .._errors import UsageError
 from .._files.atomic import (
     atomic_text,
     check_outputs,
     check_writable,
     is_same_file,
     is_stream,
-    write_bytes,
 )
-from .._files.lines import STDIN, open_bytes, read_lines
+from .._files.lines import STDIN, open_bytes
 from .._files.progress import ProgressFile
-from .._pipeline.translation import Input, Translation
+from .._pipeline.translation import Translation
 from .._rare.formats.records import dump_record
 from .arguments import Commands, add_command, add_glossary_and_placeholders, integer, locale
 from .job import Job, JobSettings, fingerprint_of
@@ -241,12 +237,14 @@ def _check_output_format(args: argparse.Namespace, own: Format | None) -> None:
                 f"{output}: names {named.title}, but {args.input or STDIN} is read as lines of "
                 f"text; give an input file that ends in {named.suffixes[0]}, or another output"
             )
-    elif (named and named != own) or output.suffix.lower() in _CONVERTED_SUFFIXES:
-        if not args.input or output.suffix != args.input.suffix:
-            raise UsageError(
-                f"{output}: {own.title} is not converted to this format; "
-                f"end the name in {own.suffixes[0]}"
-            )
+        return
+    if args.input and output.suffix == args.input.suffix:
+        return
+    if (named and named != own) or output.suffix.lower() in _CONVERTED_SUFFIXES:
+        raise UsageError(
+            f"{output}: {own.title} is not converted to this format; "
+            f"end the name in {own.suffixes[0]}"
+        )
 
 
 def _model_paths(args: argparse.Namespace) -> list[Path]:
@@ -300,5 +298,3 @@ def _make_job(args: argparse.Namespace, model: LoadedModel) -> Job:
         fingerprint = fingerprint_of(options, files, own_files)
     settings = JobSettings(glossary, tuple(args.placeholder), fingerprint, _is_typed(args))
     return Job(model, settings, progress)
-
-

@@ -41,7 +41,9 @@ class EntryChecker:
         placeholders = replace(entry.placeholders, patterns=self._patterns)
         faults = list(entry.faults)
         quoting = quoting_of(entry.sources[0], placeholders.formats)
-        quoting_fault = find_quoting_fault(entry.translation, quoting, "java" in placeholders.formats)
+        quoting_fault = find_quoting_fault(
+            entry.translation, quoting, "java" in placeholders.formats
+        )
         if quoting_fault:
             faults.append(quoting_fault)
         sources = [unquote(source, quoting) for source in entry.sources]

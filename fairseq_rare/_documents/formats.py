@@ -68,7 +68,7 @@ FORMATS = {
     ),
     "html": Format(
         "html",
-        (".html", ".htm"),
+        (".html", ".htm", ".xhtml", ".xht"),
         re.compile(r"(?:^|>)[ \t]*<!doctype html", re.M | re.I),
         is_catalogue=False,
     ),

@@ -8,7 +8,8 @@ from pathlib import Path
 
 from babel import Locale, UnknownLocaleError
 
-from .document import Results, reasons_of
+from .._pipeline.translation import Input
+from .document import Translations, reasons_of
 from .html_charset import declared_encoding
 from .html_elements import language_of
 from .html_passages import PassageFinder
@@ -57,20 +58,20 @@ class Page:
         if not has_encoding and source.text.isascii():
             self._head = (page or root).find("head") or page
 
-    def segments(self) -> Iterator[str]:
-        return (each.passage.segment for each in self._passages)
+    def segments(self) -> Iterator[Input]:
+        return (Input(each.passage.segment) for each in self._passages)
 
-    def write(self, results: Results) -> bytes:
-        edits, translations = list(self._edits), []
+    def write(self, translations: Translations) -> bytes:
+        edits, texts = list(self._edits), []
         for each in self._passages:
             passage = each.passage
-            result = passage.check(results[passage.segment], [passage.segment], results)
-            translations.append((passage, result.text))
-            for reason in reasons_of([result]):
+            target = passage.checked(translations.target_of(Input(passage.segment)), translations)
+            texts.append((passage, target.text))
+            for reason in reasons_of([target]):
                 edits.append(insertion(each.comment_at, _review_comment(reason)))
-        if self._head and not all(text.isascii() for _, text in translations):
+        if self._head and not all(text.isascii() for _, text in texts):
             edits.insert(0, insertion(self._head.content_start, '<meta charset="utf-8">'))
-        edits = rewrite(self._source, translations, edits)
+        edits = rewrite(self._source, texts, edits)
         return self._source.encode_markup(self._source.edited(edits))
 
 

@@ -264,7 +264,7 @@ def _checked_target(open_entry: OpenEntry, message: Message, translations: Trans
 
 
 def _with_line_ends_of(msgid: str, text: str) -> str:
-    """msgfmt demands that a translation start and end with a line feed just where its msgid does."""
+    """msgfmt wants a translation to start and end with a line feed just where its msgid does."""
     if not msgid.startswith("\n"):
         text = text.lstrip("\n")
     elif not text.startswith("\n"):

@@ -153,9 +153,9 @@ class XliffCatalogue:
             is_finished = not reasons and (self._options.accept or not target.segments)
             edits.extend(self._write_target(open_pair, target.text, is_finished))
             old_target = open_pair.pair.target
-            if old_target and self._is_redone(open_pair.pair):
-                if self._file.content_of(old_target) != target.text:
-                    notes.append(REPLACED_PREFIX + on_one_line(text_with_tags(old_target)))
+            is_redone = self._is_redone(open_pair.pair)
+            if is_redone and old_target and self._file.content_of(old_target) != target.text:
+                notes.append(REPLACED_PREFIX + on_one_line(text_with_tags(old_target)))
             if target.segments or reasons:
                 notes.extend(notes_for(reasons, is_finished))
         if unit.element.attributes.get("approved") == "yes":

@@ -55,9 +55,10 @@ def update_xliff(output: XliffFile, template: XliffFile, languages: LanguagePair
     edits = _carry_over_files(revived, template, languages)
     for new in template.units:
         partner = partners.get(new.element)
-        if partner and _holds_work(partner, revived):
-            if not _takes_precedence(new, partner, revived):
-                edits.append(_replacement(new, partner, revived.source, template.source))
+        if partner is None or _takes_precedence(new, partner, revived):
+            continue
+        if _holds_work(partner, revived):
+            edits.append(_replacement(new, partner, revived.source, template.source))
 
     claimed = {unit.element for unit in partners.values()}
     left = [unit for unit in revived.units if unit.element not in claimed and unit.is_translated]

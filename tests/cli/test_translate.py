@@ -21,7 +21,7 @@ def translate(*flags, **options):
 def test_lines_go_in_and_only_their_translations_come_out():
     result = translate(*UPPER, stdin="\ufeffOpen {name} now.\r\n\r\n  See www.example.org/a\ttoo")
     assert result.out == "OPEN {name} NOW.\n\n  SEE www.example.org/a\tTOO\n"
-    assert result.err == "0 of 3 lines to review\n"
+    assert result.err == "2 filled, 0 kept, 1 skipped; 0 of 3 lines to review\n"
 
 
 def test_files_a_glossary_and_records(tmp_path):
@@ -36,7 +36,10 @@ def test_files_a_glossary_and_records(tmp_path):
     )
     records = [json.loads(line) for line in (tmp_path / "records.jsonl").read_text().splitlines()]
     assert [(r["id"], r["review"]) for r in records] == [(0, []), (1, ["'%s' was put in by force"])]
-    assert result.err.startswith("1 of 2 lines to review; in number 2, '%s' was put in by force")
+    assert result.err.startswith(
+        "2 filled, 0 kept, 0 skipped; 1 term found; 1 of 2 lines to review, the worst first: "
+        "line 2 ('%s' was put in by force"
+    )
 
 
 def test_plain_leaves_the_command_to_itself():
@@ -103,7 +106,7 @@ def test_mistakes_get_one_line(tmp_path):
     assert "is also an input" in refusal(*UPPER, text, "--records", text)
     assert text.read_text() == "Keep me.\n"
     assert "missing.txt: cannot be read" in refusal(*UPPER, tmp_path / "missing.txt")
-    assert "is not a PO, XLIFF or HTML file" in refusal(*UPPER, tmp_path / "messages.json")
+    assert "cannot be read" in refusal(*UPPER, "--glossary", tmp_path / "missing.csv")
     assert "would not be compressed" in refusal(*UPPER, "-o", tmp_path / "out.gz")
     assert "needs -s and -t" in refusal("--command", "cat")
     assert "--beam cannot reach" in refusal(*UPPER, "--beam", 2)

@@ -10,7 +10,7 @@ from documents import Translator, translated
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fairseq_rare._documents import is_document
+from fairseq_rare._documents.formats import format_of
 from fairseq_rare._errors import RareError
 
 HEADER = r"""msgid ""
@@ -31,6 +31,8 @@ msgstr ""
 "Plural-Forms: nplurals=INTEGER; plural=EXPRESSION;\n"
 
 """
+MACHINE = "# Machine translation by fairseq-rare\n"
+ACCEPTED = "# Machine translation by fairseq-rare, accepted unread\n"
 PLURAL = '#, c-format\nmsgid "{}"\nmsgid_plural "%d files"\nmsgstr[0] ""\nmsgstr[1] ""\n'
 
 
@@ -44,14 +46,14 @@ def catalogue(*messages):
 
 
 def test_a_document_is_known_by_its_suffix_in_any_case():
-    assert all(is_document(Path(f"a.{s}")) for s in "po POT Xlf xliff html HTM".split())
-    assert not any(is_document(Path(name)) for name in ("a.txt", "po", "a.po.bak"))
+    assert all(format_of(Path(f"a.{s}")) for s in "po POT Xlf xliff html HTM".split())
+    assert not any(format_of(Path(name)) for name in ("a.txt", "po", "a.po.bak"))
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
 def test_only_empty_translations_change_and_a_repeated_string_is_sent_once(po, newline):
     body = """#comment
-#: a.c:1   b.c:2
+{1}#: a.c:1   b.c:2
 msgctxt "verb"
 msgid   "Op" "en"
 msgstr "{0}"
@@ -61,7 +63,7 @@ msgstr "{0}"
 #~ msgid "Old"
 #~ msgstr ""
 
-msgid "Open"
+{1}msgid "Open"
 msgstr "{0}"
 #, fuzzy
 #| msgid "Shut"
@@ -73,7 +75,8 @@ msgstr ""
 msgid "Save"
 msgstr "Sichern\""""
     translate = Translator()
-    before, after = ((HEADER + body.format(t)).replace("\n", newline) for t in ("", "OPEN"))
+    before = (HEADER + body.format("", "")).replace("\n", newline)
+    after = (HEADER + body.format("OPEN", ACCEPTED)).replace("\n", newline)
     assert translated(po, before, translate) == after
     assert translate.segments == ["Open"]
 
@@ -130,9 +133,9 @@ def test_an_entry_to_review_is_fuzzy_and_has_its_reasons(po):
     body += '#| msgid "c"\nmsgid "b"\nmsgstr ""\n'
     translate = Translator(review={"a %s": ['one\nmsgid "x"', "two"], "b": ["three"]})
     assert translated(po, HEADER + body, translate) == HEADER + (
-        '# mine\n# Review: one msgid "x"\n# Review: two\n#. note\n#, fuzzy, c-format\n'
+        f'# mine\n{MACHINE}# Review: one msgid "x"\n# Review: two\n#. note\n#, fuzzy, c-format\n'
         'msgid "a %s"\nmsgstr "A %s"\n\n'
-        '# Review: three\n#, fuzzy\n#| msgid "c"\nmsgid "b"\nmsgstr "B"\n'
+        f'{MACHINE}# Review: three\n#, fuzzy\nmsgid "b"\nmsgstr "B"\n'
     )
 
 
@@ -155,9 +158,10 @@ def test_escapes_and_unusual_line_separators_are_read_as_gettext_reads_them(po):
 
 def test_the_charset_is_kept_until_a_translation_does_not_fit_it(po):
     latin = catalogue("café").replace("UTF-8", "ISO-8859-1").encode("latin-1")
-    assert translated(po, latin) == latin.replace(b'msgstr ""\n\n', b'msgstr "CAF\xc9"\n\n')
+    expected = HEADER.replace("UTF-8", "ISO-8859-1") + ACCEPTED + 'msgid "café"\nmsgstr "CAFÉ"\n\n'
+    assert translated(po, latin) == expected.encode("latin-1")
     output = translated(po, latin, Translator({"café": "Łódź"})).decode()
-    assert output == catalogue("café").replace('msgstr ""\n\n', 'msgstr "Łódź"\n\n')
+    assert output == HEADER + ACCEPTED + 'msgid "café"\nmsgstr "Łódź"\n\n'
 
 
 def test_a_file_with_a_byte_order_mark_gives_what_a_clean_one_does(po):
@@ -269,7 +273,7 @@ def test_a_file_past_the_size_limit_is_refused(po):
 def test_another_reader_gets_back_any_translation(tmp_path_factory, text):
     path = tmp_path_factory.getbasetemp() / "any.po"
     output = translated(path, catalogue("a"), Translator({"a": text}))
-    assert polib.pofile(output)[0].msgstr == text
+    assert polib.pofile(output)[0].msgstr == text.strip("\n")  # msgfmt would refuse those.
 
 
 @pytest.mark.parametrize("target", ["de", "fr", "ru", "ar", "zh"])
@@ -297,12 +301,15 @@ def entry_for(po, message, table=(), flags="", target="fr"):
         ("java-format", "Can''t: ''{0}''", "Can't: '{0}'", "Non: '{0}'", "Non: ''{0}''"),
         ("java-format", "At {0,time,H'h'}", None, "L'an {0,time,H'h'}", "L''an {0,time,H'h'}"),
         ("python-brace-format", "The {0}", None, "L'{0}", "L'{0}"),
+        ("icu-message-format", "See the {a}", None, "C'est l'{a}", "C'est l''{a}"),
+        ("", "See the {thing}", None, "C'est l'{thing}", "C'est l’{thing}"),
+        ("", "See the {0}", None, "C'est l'{0}", "C’est l’{0}"),
         (
             "",
-            "The {a} {n, plural, one {of #} other {all}}",
+            "{n, plural, one {The {a} of #} other {all}}",
             None,
-            "C'est l'{a} {n, plural, one {d'#} other {l'}}",
-            "C'est l''{a} {n, plural, one {d''#} other {l''}}",
+            "{n, plural, one {C'est l'{a} d'#} other {l'}}",
+            "{n, plural, one {C'est l''{a} d''#} other {l''}}",
         ),
         (
             "",

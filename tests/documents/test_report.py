@@ -14,6 +14,8 @@ HOSTILE = "</td><script>document.title='run'</script><img src=x onerror=\"docume
 def line(source, text, review=(), marks=()):
     marks = [dict(zip(("kind", "input", "translation"), mark, strict=True)) for mark in marks]
     record = {"input": source, "translation": text, "review": list(review), "marks": marks}
+    record["faults"] = [{"kind": "tag", "message": text, "certain": True} for text in review]
+    record["score"] = None
     return Translation(text, record)
 
 

@@ -28,8 +28,12 @@ def unit(source, rest=""):
     return V1.format(f'<trans-unit id="1"><source>{source}</source>{rest}</trans-unit>')
 
 
+ACCEPTED = '<note from="fairseq-rare">Machine translation by fairseq-rare, accepted unread</note>'
+MACHINE = '<note from="fairseq-rare">Machine translation by fairseq-rare</note>'
+
+
 def target(content):
-    return f'<target state="translated">{content}</target>'
+    return f'<target state="translated">{content}</target>{ACCEPTED}'
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
@@ -49,8 +53,8 @@ two</source>{}
   <trans-unit id="7" translate="yes"><source><![CDATA[<b>a</b>]]></source>{}</trans-unit></group>"""
     before = body.format("", "<target state='new'/>", '<target state="new">Two</target>', "")
     after = body.format(
-        "\n    " + target("ONE &amp; IT&apos;S\nTWO"),
-        "<target state='translated'>TWO</target>",
+        "\n    " + target("ONE &amp; IT&apos;S\nTWO").replace("<note", "\n    <note"),
+        "<target state='translated'>TWO</target>" + ACCEPTED,
         target("TWO"),
         target("&lt;b&gt;A&lt;/b&gt;"),
     )
@@ -116,9 +120,8 @@ def test_a_unit_whose_tags_are_lost_keeps_everything_and_needs_review(xlf):
     assert translated(xlf, unit(source), translate) == unit(
         source,
         '<target state="needs-review-translation">A B<g id="1"></g></target>'
-        '<note from="fairseq-rare">Review: &lt;odd&gt; &amp; so</note>'
-        '<note from="fairseq-rare">Review: the inline elements could not be placed, and are at '
-        "the end</note>",
+        f'{MACHINE}<note from="fairseq-rare">Review: the inline elements could not be placed, and '
+        'are at the end</note><note from="fairseq-rare">Review: &lt;odd&gt; &amp; so</note>',
     )
 
 
@@ -131,12 +134,15 @@ def test_version_2_has_states_on_segments_and_notes_on_units(xlf):
 </unit>
 <unit id="2"><notes><note>Mine</note>{}</notes><segment{}><source>One.</source>{}</segment></unit>
 <unit id="3" translate="no"><segment><source>Kept</source></segment></unit>"""
-    note = '<note category="fairseq-rare">Review: why</note>'
+    note = (
+        MACHINE.replace("from=", "category=") + '<note category="fairseq-rare">Review: why</note>'
+    )
+    accepted = ACCEPTED.replace("from=", "category=")
     state, one = ' state="initial" subState="fairseq-rare:needs-review"', "<target>ONE.</target>"
     two = '<target xml:space="preserve">TWO.</target>'
     before = V2.format(body.format("", "", "", "initial", "", "", "", ""))
     after = body.format(
-        f"\n  <notes>{note}</notes>", state, one, "translated", two, note, state, one
+        f"\n  <notes>{note}{accepted}</notes>", state, one, "translated", two, note, state, one
     )
     translate = Translator(review={"One.": ["why"]})
     assert translated(xlf, before.replace(' trgLang="de"', ""), translate) == V2.format(after)
@@ -146,7 +152,7 @@ def test_version_2_has_states_on_segments_and_notes_on_units(xlf):
 def test_a_namespace_prefix_is_used_for_the_new_elements(xlf):
     def prefixed(text):
         text = text.replace("xmlns=", "xmlns:t=")
-        for name in ("xliff", "file", "body", "trans-unit", "source", "target"):
+        for name in ("xliff", "file", "body", "trans-unit", "source", "target", "note"):
             text = text.replace(f"<{name}", f"<t:{name}").replace(f"</{name}", f"</t:{name}")
         return text
 
@@ -221,7 +227,7 @@ def test_the_empty_segments_of_a_partly_translated_target_are_filled(tmp_path, b
     content = unit("One. Two.", rest.format(before, '<mrk mtype="seg" mid="2"/>'))
     translate = Translator()
     output = translated(tmp_path / "a.sdlxliff", content, translate)
-    assert output == unit("One. Two.", rest.format(after, two.format("TWO.")))
+    assert output == unit("One. Two.", rest.format(after, two.format("TWO.")) + ACCEPTED)
     assert translate.segments == ["Two."]
 
 
