@@ -15,9 +15,9 @@ from sacrebleu import corpus_bleu
 from fairseq_rare._api.loading import load_engine
 from fairseq_rare._cli.arguments import format_table
 from fairseq_rare._engines.engine import Engine
-from fairseq_rare._pipeline.pipeline import Pipeline
-from fairseq_rare._pipeline.repair.rewriter import RepairingRewriter
+from fairseq_rare._languages.pair import Languages
 from fairseq_rare._pipeline.result import Result
+from fairseq_rare._pipeline.strategies import repairing_pipeline
 from fairseq_rare._pipeline.translation import Input
 from fairseq_rare._text.protected import find_protected
 
@@ -98,7 +98,7 @@ def with_codes(translate: Callable[[list[str]], list[Result]], sources: list[str
 
 
 def measure(engine: Engine, name: str, lang: str, lines: list[tuple[str, str]]) -> list[list[str]]:
-    pipeline = Pipeline(engine, RepairingRewriter(engine, "en", lang))
+    pipeline = repairing_pipeline(engine, Languages("en", lang))
 
     def translate(texts: list[str]) -> list[Result]:
         return pipeline.translate([Input(text) for text in texts])

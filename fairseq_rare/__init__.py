@@ -13,10 +13,30 @@ from typing import TYPE_CHECKING, Any
 from ._errors import RareError
 
 if TYPE_CHECKING:
-    from ._api import Translation, Translator, from_function, from_pretrained
+    from ._api.checking import check
+    from ._api.translator import Translator, from_function, from_pretrained
+    from ._checks.faults import Fault
+    from ._pipeline.translation import Translation
 
 __version__ = "0.2.0"
-__all__ = ["RareError", "Translation", "Translator", "from_function", "from_pretrained"]
+__all__ = [
+    "Fault",
+    "RareError",
+    "Translation",
+    "Translator",
+    "check",
+    "from_function",
+    "from_pretrained",
+]
+
+_HOMES = {
+    "Fault": "._checks.faults",
+    "Translation": "._pipeline.translation",
+    "Translator": "._api.translator",
+    "check": "._api.checking",
+    "from_function": "._api.translator",
+    "from_pretrained": "._api.translator",
+}
 
 
 class _PackagePath(list[str]):
@@ -42,6 +62,7 @@ __path__ = _PackagePath(__path__)
 
 def __getattr__(name: str) -> Any:
     """Load the API on first use, so that importing the package does not import torch."""
-    if name in __all__:
-        return getattr(importlib.import_module("._api", __name__), name)
+    if name in _HOMES:
+        globals()[name] = getattr(importlib.import_module(_HOMES[name], __name__), name)
+        return globals()[name]
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

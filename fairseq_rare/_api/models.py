@@ -16,9 +16,9 @@ from .._engines.engine import Engine
 from .._errors import RareError, UsageError
 from .._extras import needs, require_training_libraries
 from .._languages.codes import language_of, script_of_language
-from .._pipeline.pipeline import Pipeline
-from .._pipeline.repair.rewriter import PlainRewriter, RepairingRewriter
+from .._languages.pair import Languages
 from .._pipeline.result import Result
+from .._pipeline.strategies import plain_pipeline, repairing_pipeline
 from .._pipeline.translation import Input
 from .._rare.folder.folder import RARE, Folder
 from .._rare.resources.lexicon import Lexicon
@@ -34,7 +34,7 @@ class LoadedModel:
     translate: Callable[[Sequence[Input]], list[Result]]
     source_lang: str
     target_lang: str
-    read_glossary: Callable[[Path], Glossary]
+    read_glossary: Callable[[Sequence[Path]], Glossary]
     restores: bool
     lines_at_once: int = Engine.lines_at_once
     glossary: Glossary | None = None
@@ -68,19 +68,39 @@ def load_model(model: str, data: Path | None, options: Mapping[str, Any]) -> Loa
 def wrap_engine(
     engine: Engine, source: str, target: str, restores: bool, lexicon: Lexicon | None = None
 ) -> LoadedModel:
-    if not all(isinstance(lang, str) and lang for lang in (source, target)):
-        raise UsageError("source_lang and target_lang must be language codes, such as en and de")
-    for lang in (source, target) if restores else ():
-        if len(language_of(lang)) > 3:
-            raise UsageError(f"{lang!r} is no language code; give one such as en, de or pt-BR")
+    """Put the pipeline around an engine. Unless it `restores`, the engine is left to itself."""
+    languages = Languages(source, target)
+    if restores:
+        languages.check_codes()
+        _warn_of_unknown(languages)
+        pipeline = repairing_pipeline(
+            engine, languages, _LexiconWords(lexicon) if lexicon else None
+        )
+    else:
+        pipeline = plain_pipeline(engine)
+    read = partial(read_glossary, source_lang=source, target_lang=target)
+    return LoadedModel(pipeline.translate, source, target, read, restores, engine.lines_at_once)
+
+
+def _warn_of_unknown(languages: Languages) -> None:
+    for lang in (languages.source, languages.target):
         if script_of_language(lang) is None:
             logger.warning(
                 "warning: %r is no known language, so numbers are copied as they are", lang
             )
-    rewriter = RepairingRewriter(engine, source, target, lexicon) if restores else PlainRewriter()
-    read = partial(read_glossary, source_lang=source, target_lang=target)
-    translate = Pipeline(engine, rewriter).translate
-    return LoadedModel(translate, source, target, read, restores, engine.lines_at_once)
+
+
+@dataclass(frozen=True)
+class _LexiconWords:
+    """A prepared folder's lexicon, as the word list of another model's pipeline."""
+
+    lexicon: Lexicon
+
+    def translation_of(self, word: str) -> str | None:
+        return self.lexicon.forward.best(word)
+
+    def has_target_word(self, word: str) -> bool:
+        return bool(self.lexicon.backward.count(word))
 
 
 def read_lexicon(data: Path | None, source: str, target: str) -> Lexicon | None:

@@ -22,6 +22,9 @@ CERTAIN_SHORTNESS = 0.3
 """A translation with less than these shares of its source's length has lost a part."""
 UNFINISHED_SHORTNESS = 0.75
 """So has one with less than this share, if it also ends in the middle of a sentence."""
+LONG_TEXT = 250
+LONG_TEXT_SHORTNESS = 0.6
+"""The length of a long text's translation varies less, so this share is too little for it."""
 DOUBTFUL_GROWTH = 2.0
 CERTAIN_GROWTH = 3.0
 """A translation that is this many times as long as its source, and more, says something else."""
@@ -121,11 +124,12 @@ def is_complete(comparison: Comparison) -> Iterator[Fault]:
     is_unfinished = _OPEN_END.search(comparison.masked) and _FULL_STOP.search(
         comparison.source.text
     )
-    if is_unfinished and share < UNFINISHED_SHORTNESS:
+    is_long = len(comparison.source.prose) >= LONG_TEXT
+    if is_unfinished and share < (1.0 if is_long else UNFINISHED_SHORTNESS):
         yield Fault(FaultKind.INCOMPLETE, "the translation breaks off before the source's end")
-    elif share < DOUBTFUL_SHORTNESS:
+    elif share < (LONG_TEXT_SHORTNESS if is_long else DOUBTFUL_SHORTNESS):
         message = "the translation is much shorter than the source"
-        yield Fault(FaultKind.INCOMPLETE, message, certain=share < CERTAIN_SHORTNESS)
+        yield Fault(FaultKind.INCOMPLETE, message, is_long or share < CERTAIN_SHORTNESS)
 
 
 def adds_nothing(comparison: Comparison) -> Iterator[Fault]:

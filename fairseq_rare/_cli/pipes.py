@@ -17,22 +17,18 @@ from .._files.lines import (
     read_sentences,
     unequal_lengths,
 )
+from .._pipeline.record import Record, dump_record, join_records
 from .._pipeline.result import whole_line
-from .._pipeline.segments import Sentence
+from .._pipeline.translation import Input
 from .._rare.folder.folder import Folder
-from .._rare.formats.records import (
-    Record,
-    dump_record,
-    join_records,
-    read_records,
-    replacement_record,
-)
+from .._rare.formats.records import read_records, replacement_record
 from .._rare.methods.base import Method, Options
 from .._rare.methods.registry import DEFAULT_METHOD, METHODS
 from .._rare.methods.swaps import Replacement
 from .._rare.methods.training.bitext import replaced_pairs
-from .._rare.translating.lexical import LexicalRewriter, ReplacedWords
+from .._rare.translating.lexical import ReplacedWords, replace_line
 from .._rare.translating.notices import InputCheck, ReviewCount
+from .._rare.translating.reader import FolderReader
 from .arguments import Commands, add_command, integer
 
 
@@ -71,16 +67,15 @@ def _replace(args: argparse.Namespace) -> None:
         return
     check_outputs([args.rare_glossary], [args.rare_records])
     glossary = folder.glossary(args.rare_glossary) if args.rare_glossary else None
-    rewriter = LexicalRewriter(method, tokenizer=None)
+    reader = FolderReader(method, tokenizer=None)
     # The records are in place before standard output closes, so `restore` can end the same pipe.
     with atomic_text(args.rare_records) if args.rare_records else nullcontext() as records:
         for number, words in enumerate(_checked_input(method)):
-            segment = rewriter.parse(" ".join(words), glossary)
-            wording = rewriter.replace(next(iter(segment.sentences), Sentence(0, "")))
-            print(wording.text)
+            replaced_line = replace_line(reader, Input(" ".join(words), glossary))
+            print(replaced_line.text)
             if records:
                 record = join_records(
-                    number, method.name, [replacement_record(wording.replacement)]
+                    number, method.name, [replacement_record(replaced_line.replacement)]
                 )
                 print(dump_record(record), file=records)
         sys.stdout.flush()
@@ -113,15 +108,15 @@ def _restore(args: argparse.Namespace) -> None:
     if len(records) != len(outputs):
         raise unequal_lengths(args.rare_records, len(records), STDIN, len(outputs))
     options = Options(lookup=args.rare_lookup)
-    rewriters = {
-        name: LexicalRewriter(METHODS[name](resources, options), tokenizer=None)
+    readers = {
+        name: FolderReader(METHODS[name](resources, options), tokenizer=None)
         for name in {record["method"] for record, _ in records}
     }
     count = ReviewCount(None if args.output_records else "--output-records")
     with atomic_text(args.output_records) if args.output_records else nullcontext() as finished:
         for line, (record, replacement) in zip(outputs, records, strict=True):
-            wording = ReplacedWords(rewriters[record["method"]], replacement)
-            candidate = wording.restore(Hypothesis(line))
+            replaced_line = ReplacedWords(readers[record["method"]], replacement)
+            (candidate,) = replaced_line.restore([Hypothesis(line)], count=1)
             result = whole_line(" ".join(replacement.source), candidate, record["method"])
             print(result.text)
             count.add(record["id"], result.review)

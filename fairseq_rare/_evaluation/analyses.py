@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from .._rare.formats.records import Record
+from .._pipeline.record import Record
 from .._rare.methods.swaps import RestoreStatus
 from .._rare.resources.resources import Resources
 from .._text.kinds import UNK, is_punctuation

@@ -10,7 +10,8 @@ from statistics import mean
 
 from .._errors import RareError
 from .._files.lines import read_sentences, unequal_lengths
-from .._rare.formats.records import Record, read_records
+from .._pipeline.record import Record
+from .._rare.formats.records import read_records
 from .._rare.resources.resources import Resources
 from .._rare.resources.style import looks_untokenised
 from .outputs import read_output, whole_words

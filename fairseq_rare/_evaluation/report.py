@@ -10,8 +10,8 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from sacrebleu.metrics import CHRF
 
 from .._files.atomic import write_lines
+from .._pipeline.record import Record
 from .._rare.folder.folder import Folder
-from .._rare.formats.records import Record
 from .._rare.methods.registry import METHODS
 from .._rare.methods.training.bitext import find_changes
 from .._text.kinds import Kind

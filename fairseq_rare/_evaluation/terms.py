@@ -35,7 +35,7 @@ class TermUse:
 
 def source_terms(line: str, glossary: Glossary, source_lang: str, target_lang: str) -> list[Term]:
     """Those that `translate` would hold a model to."""
-    sentences = parse_raw(line, glossary, source_lang).sentences
+    sentences = parse_raw(line, source_lang, glossary).sentences
     return [
         span
         for sentence in sentences

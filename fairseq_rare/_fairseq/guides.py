@@ -6,11 +6,12 @@ then put in that place, whatever restoration had chosen.
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from .._checks.faults import Fault, FaultKind
 from .._languages.grammar import article_for, stem_of
-from .._pipeline.segments import UNFINISHED, Guide
+from .._pipeline.segments import Sentence
 from .._rare.methods.base import Method
 from .._rare.methods.baselines import NULL
 from .._rare.methods.blanks import blank_for
@@ -22,6 +23,8 @@ from .._rare.methods.swaps import (
     Restoration,
     RestoreStatus,
 )
+from .._rare.translating.reader import FolderReader
+from .._rare.translating.request import MethodGuide
 from .._text.kinds import UNK
 
 END = "</s>"
@@ -30,6 +33,72 @@ UNLIKELY = 1e-4
 """The probability of a translation that the lexicon lacks."""
 _SURE = 0.3
 """Below this probability, a known word is not taken for a rare word's translation."""
+
+
+UNFINISHED = "\0"
+"""Ends the last word of a prefix, if the model may go on with that word."""
+_FULL_STOPS = frozenset(".!?…。！？")
+
+
+@dataclass(frozen=True)
+class SearchGuide(MethodGuide):
+    """What fairseq's --prefix-size and --constraints ask of a translation, in its real words."""
+
+    prefix: Sequence[str] = ()
+    constraints: Sequence[Sequence[str]] = ()
+    ends: bool = False
+    """Whether the prefix is the whole translation."""
+    ordered: bool = True
+    """Whether the constraints must come in their order."""
+    unwritable: Collection[str] = ()
+    """Those of its words that the model has no tokens for."""
+    support: Callable[[str, Sequence[str]], float] = lambda source, phrase: 0.0
+    """How surely a source text calls for a phrase."""
+
+    @property
+    def asks_anything(self) -> bool:
+        return bool(self.prefix or self.constraints or self.ends)
+
+    def steering(self, method: Method, replacement: Replacement) -> GuideSteering:
+        return GuideSteering(method, replacement, self)
+
+    def shared_among(self, sentences: Sequence[str]) -> list[SearchGuide | None]:
+        """Give each sentence its share of the prefix, and the constraints that it calls for."""
+        owners = self._owners(sentences)
+        prefix = list(self.prefix)
+        shares: list[SearchGuide | None] = []
+        for number, sentence in enumerate(sentences):
+            size = len(prefix)
+            if sentence[-1] in _FULL_STOPS and number < len(sentences) - 1:
+                stops = (k for k, word in enumerate(prefix[:-1], 1) if word in _FULL_STOPS)
+                size = next(stops, size)
+            own, prefix = prefix[:size], prefix[size:]
+            pairs = zip(self.constraints, owners, strict=True)
+            phrases = [phrase for phrase, owner in pairs if owner == number]
+            share = replace(self, prefix=own, constraints=phrases, ends=self.ends or bool(prefix))
+            shares.append(share if share.asks_anything else None)
+        return shares
+
+    def _owners(self, sentences: Sequence[str]) -> list[int]:
+        """For each constraint, the number of its sentence. Ordered ones never go back."""
+        paths: list[tuple[float, list[int]]] = [(0.0, [])] * len(sentences)
+        for phrase in self.constraints:
+            best = paths[0] if self.ordered else max(paths, key=lambda path: path[0])
+            for number, sentence in enumerate(sentences):
+                best = max(best, paths[number], key=lambda path: path[0])
+                paths[number] = (best[0] + self.support(sentence, phrase), [*best[1], number])
+        return max(paths, key=lambda path: path[0])[1]
+
+
+def lexicon_support(reader: FolderReader, source: str, phrase: Sequence[str]) -> float:
+    """Return how surely the words of `source` call for those of `phrase`, by the lexicon."""
+    words = set(reader.cutter.cut(Sentence(0, source)).words)
+    table = reader.method.lexicon.forward
+    support = 0.0
+    for asked in phrase:
+        support += max((table.probability(word, asked) for word in words), default=0.0)
+        support += asked in words
+    return support
 
 
 @dataclass(frozen=True)
@@ -48,10 +117,10 @@ class Unit:
         return self.position is None and self.real == (self.word.removesuffix(UNFINISHED),)
 
 
-class Steering:
+class GuideSteering:
     """A guide for one replaced sentence."""
 
-    def __init__(self, method: Method, replacement: Replacement, guide: Guide) -> None:
+    def __init__(self, method: Method, replacement: Replacement, guide: SearchGuide) -> None:
         self._method, self._guide = method, guide
         self._free = {
             position: swap
@@ -159,8 +228,8 @@ class Steering:
             word = max(method.target.known, key=lambda known: (len(known), known), default=UNK)
         return Unit(word, (real,), None, max(*chances, UNLIKELY))
 
-    def hold(self, output: Sequence[str], restored: Restoration) -> tuple[Restoration, list[str]]:
-        """`restored` with the guide's real words in it, and the reasons for review."""
+    def hold(self, output: Sequence[str], restored: Restoration) -> tuple[Restoration, list[Fault]]:
+        """`restored` with the guide's real words in it, and a fault for each forced one."""
         draft = _Rewriting(self.replacement, output, restored, bool(self._method.target.subwords))
         draft.write(self.prefix, 0)
         if self._guide.ends:
@@ -171,7 +240,9 @@ class Steering:
             draft.write(units, len(output) if start is None else start)
             if start is None:
                 real = " ".join(word for unit in units for word in unit.real)
-                review.append(f"'{real}' was put in by force")
+                review.append(
+                    Fault(FaultKind.FORCED, f"'{real}' was put in by force", certain=False)
+                )
         return replace(restored, slots=draft.slots, outcomes=draft.outcomes), review
 
 

@@ -1,1 +1,1 @@
-"""The one path of all translation. It knows neither torch nor fairseq."""
+"""The one path of all translation: try, check, try again, choose. It knows no model library."""

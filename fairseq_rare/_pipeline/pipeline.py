@@ -1,194 +1,138 @@
-"""segments → sentences → spans → translate → check → repair → choose → splice."""
+"""The loop: each strategy proposes, the engine translates, and the check judges.
+
+text → sentences → spans → [ strategy → engine → restore → check ]* → choose → force → tags
+"""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
-from .._engines.engine import Engine
-from .._rare.translating.request import HintedRequest
-from .._terms.glossary import Glossary
-from .._terms.term import Term
-from .._text.scripts import WIDE
-from .result import Part, Result, join_parts
-from .segments import Guide, Segment, Sentence, guided
+from .._engines.engine import Engine, Hypothesis
+from .choosing import choose
+from .forcing import with_spans_forced
+from .job import Candidate, Job, Proposal, Strategy, Try
+from .readers import Reader
+from .result import Result, TranslatedSentence, join_sentences
+from .segments import Segment, Sentence
+from .splitting import breaks_off, is_too_large, may_do_better_in_parts, parts_are_better
 from .tags import put_tags_back
 from .translation import Input
-from .wording import Candidate, Rewriter, Wording
 
-MAX_SENTENCE_CHARACTERS = 4000
-MAX_SENTENCE_SPANS = 40
-"""A sentence with more of either is translated in parts, whatever the engine would take."""
-_WORTH_CUTTING = 10
-"""Words."""
-_LONG_SENTENCE = 250
-_SHORTEST_TRANSLATION = 0.6
-"""Of a sentence of that many characters, as a share of them."""
-
-
-@dataclass
-class _Job:
-    """A sentence on its way through the tries."""
-
-    segment: int
-    sentence: Sentence
-    tokenised: bool
-    tries: list[list[Candidate]] = field(default_factory=list)
-    beams: list[list[Candidate]] = field(default_factory=list)
-    """For each wording so far, its best candidates."""
+MAX_SCORE_DROP = 0.1
+"""A hypothesis that passes, but scores this much below the beam's best, does not end the search."""
 
 
 @dataclass(frozen=True)
 class Pipeline:
     engine: Engine
-    rewriter: Rewriter
+    reader: Reader
+    strategies: Sequence[Strategy]
+    """Each is run once, in this order. The first must propose something for every sentence."""
+    method: str
+    """What a record gives as its `method`."""
     nbest: int = 1
 
     def translate(self, inputs: Sequence[Input]) -> list[Result]:
         """Return one result for each input."""
-        texts, glossaries = [each.text for each in inputs], [each.glossary for each in inputs]
-        return [ranked[0] for ranked in self.translate_nbest(texts, glossaries)]
+        return [ranked[0] for ranked in self.translate_nbest(inputs)]
 
-    def translate_nbest(
-        self,
-        texts: Sequence[str],
-        glossaries: Sequence[Glossary | None],
-        guides: Sequence[Guide] = (),
-    ) -> list[list[Result]]:
-        sources = (text.lstrip("\ufeff") for text in texts)
-        segments = [self.rewriter.parse(*given) for given in zip(sources, glossaries, strict=True)]
-        for row, guide in enumerate(guides):
-            segments[row] = replace(segments[row], sentences=guided(segments[row].sentences, guide))
-        parts = self._translate_segments(segments)
-        ranks = [
-            min(self.nbest, max((len(part.candidates) for part in own), default=1)) or 1
-            for own in parts
-        ]
-        results = [
-            join_parts(segment, own, rank, self.rewriter.name)
-            for segment, own, count in zip(segments, parts, ranks, strict=True)
-            for rank in range(count)
-        ]
-        tagged = iter(put_tags_back(results, self._translate_untagged, self.engine))
-        return [[next(tagged) for _ in range(count)] for count in ranks]
+    def translate_nbest(self, inputs: Sequence[Input]) -> list[list[Result]]:
+        """Return up to `nbest` results for each input, the best first."""
+        segments = [self.reader.parse(each) for each in inputs]
+        counts = []
+        results = []
+        for segment, sentences in zip(segments, self._translate_segments(segments), strict=True):
+            count = max([1] + [len(sentence.nbest) for sentence in sentences])
+            counts.append(count)
+            for rank in range(count):
+                results.append(join_sentences(segment, sentences, rank, self.method))
+        tagged = iter(put_tags_back(results, self._translate_phrases, self.engine))
+        return [[next(tagged) for _ in range(count)] for count in counts]
 
-    def _translate_untagged(self, sentences: Sequence[Sentence]) -> list[str]:
-        segments = [Segment(s.text, s.text, [Sentence(0, s.text, s.spans)]) for s in sentences]
-        parts = self._translate_segments(segments)
-        return [join_parts(*pair, 0, "").text for pair in zip(segments, parts, strict=True)]
+    def _run_strategies(self, jobs: Sequence[Job]) -> None:
+        """Give the sentences their tries. Each strategy costs at most one batch of requests."""
+        for strategy in self.strategies:
+            strategy.prepare(jobs)
+            asked = []
+            for job in jobs:
+                for proposal in strategy.propose(job):
+                    if proposal.request is None or self.engine.fits(proposal.request.text):
+                        asked.append((job, proposal))
+            beams = self._ask_engine([proposal for _, proposal in asked])
+            for (job, proposal), beam in zip(asked, beams, strict=True):
+                job.tries.append(Try(strategy.name, self._check_beam(job, proposal, beam)))
+            # A sentence that the model cannot take whole gains nothing by further tries.
+            jobs = [job for job in jobs if job.tries and not breaks_off(job)]
 
-    def _translate_segments(self, segments: Sequence[Segment]) -> list[list[Part]]:
-        """Each round makes one call of the engine, for all the sentences that still need a try."""
-        parts: list[list[Part]] = [[] for _ in segments]
-        jobs = [
-            _Job(number, sentence, segment.tokenised)
-            for number, segment in enumerate(segments)
-            for sentence in segment.sentences
-        ]
-        self.rewriter.prepare([job.sentence for job in jobs])
-        searched: list[_Job] = []
-        while jobs:
-            asked: list[tuple[_Job, list[Wording]]] = []
-            for job in jobs:  # the list grows when a sentence is cut
-                wordings = self._next_wordings(job)
-                if wordings is None and (shorter := self._shorter(job)):
-                    jobs += shorter
-                elif wordings:
-                    asked.append((job, wordings))
-                elif job.tries:
-                    searched.append(job)
-                else:
-                    parts[job.segment].append(Part(job.sentence, [], too_long=wordings is None))
-            self._try(asked)
-            jobs = [job for job, _ in asked]
-        for job, beam in zip(searched, self._choose(searched), strict=True):
-            parts[job.segment].append(Part(job.sentence, beam))
-        return [sorted(own, key=lambda part: part.sentence.start) for own in parts]
+    def _ask_engine(self, proposals: Sequence[Proposal]) -> list[list[Hypothesis]]:
+        """Return each proposal's n-best list, which is empty if it has no request."""
+        requests = [proposal.request for proposal in proposals if proposal.request]
+        if self.nbest > 1:
+            requests = [replace(request, beam=None) for request in requests]
+        beams = iter(self.engine.translate(requests) if requests else [])
+        return [next(beams) if proposal.request else [] for proposal in proposals]
 
-    def _next_wordings(self, job: _Job) -> list[Wording] | None:
-        """An empty list when there is nothing more to try, and None if it is too long."""
-        if job.tries:
-            best = min((c for row in job.tries for c in row), key=lambda c: c.faults)
-            if not self.rewriter.restores:
-                return []
-            if best.hypothesis.cut and _is_worth_cutting(job.sentence):
-                return None
-            if not job.tokenised and _stops_short(job.sentence, best.text):
-                return None
-            done = self.rewriter.is_done(job.tries)
-            wordings = [] if done else self.rewriter.wordings(job.sentence, job.tries)
-            return None if not (done or wordings) and self._may_stop_early(job) else wordings
-        crowded = len(job.sentence.spans) > MAX_SENTENCE_SPANS and job.sentence.has_words
-        if (crowded or len(job.sentence.text) > MAX_SENTENCE_CHARACTERS) and self._shorter(job):
-            return None
-        job.sentence = self.rewriter.annotate(job.sentence)
-        inflected = any(isinstance(span, Term) and span.lemma for span in job.sentence.spans)
-        if self.rewriter.restores and not (job.tokenised or job.sentence.has_words or inflected):
-            return []
-        wordings = self.rewriter.wordings(job.sentence, [])
-        return wordings if all(self.engine.fits(wording.text) for wording in wordings) else None
+    def _check_beam(self, job: Job, proposal: Proposal, beam: list[Hypothesis]) -> list[Candidate]:
+        """Restore and check the hypotheses from the top, until enough of them have passed."""
+        candidates: list[Candidate] = []
+        for restored in proposal.restore(beam, self.nbest):
+            candidate = job.checked(restored)
+            if candidates and candidates[0].score - candidate.score > MAX_SCORE_DROP:
+                candidate = replace(candidate, is_tentative=True)
+            candidates.append(candidate)
+            if sum(each.passes for each in candidates) == self.nbest:
+                break
+        return candidates
 
-    def _may_stop_early(self, job: _Job) -> bool:
-        """A model that learnt from short sentences ends a long one before its last terms."""
-        has_terms = any(isinstance(span, Term) for span in job.sentence.spans)
-        is_long = len(job.sentence.text) > _LONG_SENTENCE and not job.tokenised
-        return has_terms and is_long and all(c.faults for c in self.rewriter.finalists(job.tries))
+    def _translate_jobs(self, jobs: Sequence[Job]) -> list[list[TranslatedSentence]]:
+        """Translate each sentence whole or, where that fails or is worse, in parts."""
+        whole_jobs = [job for job in jobs if self.reader.needs_engine(job)]
+        self._run_strategies([job for job in whole_jobs if not is_too_large(job)])
+        wholes = list(map(TranslatedSentence, jobs, choose(jobs, self.engine, self.nbest)))
 
-    def _shorter(self, job: _Job) -> list[_Job]:
-        parts = job.sentence.parts(inside_words=not job.tokenised)
-        return [_Job(job.segment, part, job.tokenised) for part in parts]
-
-    def _try(self, asked: Sequence[tuple[_Job, list[Wording]]]) -> None:
-        flat = [wording for _, wordings in asked for wording in wordings]
-        if not flat:
-            return
-        hints = [w.hints if self.nbest == 1 else replace(w.hints, beam=None) for w in flat]
-        found = iter(
-            self.engine.translate(
-                [HintedRequest(w.text, h.beam, hints=h) for w, h in zip(flat, hints, strict=True)]
+        parts: list[list[Job]] = []
+        for whole in wholes:
+            should_split = self.reader.needs_engine(whole.job) and may_do_better_in_parts(whole)
+            sentences = (
+                whole.job.sentence.parts(whole.job.segment.tokenised) if should_split else []
             )
-        )
-        for job, wordings in asked:
-            beams = [wording.restore_best(next(found), self.nbest) for wording in wordings]
-            job.beams += beams
-            job.tries.append([beam[0] for beam in beams])
+            parts.append([self.reader.start_job(whole.job.segment, each) for each in sentences])
 
-    def _choose(self, jobs: Sequence[_Job]) -> list[list[Candidate]]:
-        """The beam of the finalist that the model likes best, scored against the real source."""
-        finalists = [self.rewriter.finalists(job.tries) for job in jobs]
-        asked = list(
-            dict.fromkeys(
-                (job.sentence.text, candidate.text)
-                for job, own in zip(jobs, finalists, strict=True)
-                if len({candidate.text for candidate in own}) > 1
-                for candidate in own
-            )
-        )
-        sources, targets = [pair[0] for pair in asked], [pair[1] for pair in asked]
-        found = self.engine.score(sources, targets) if asked and self.engine.has_scores else None
-        scores = dict(zip(asked, found, strict=True)) if found else {}
-        chosen = []
-        for job, own in zip(jobs, finalists, strict=True):
-            best = own[0]
-            if len(own) > 1 and (job.sentence.text, best.text) in scores:
-                marks = [
-                    scores[job.sentence.text, c.text] - c.penalty / c.hypothesis.length for c in own
-                ]
-                best = own[marks.index(max(marks))]
-            rest = next((beam[1:] for beam in job.beams if beam[0].wording is best.wording), [])
-            chosen.append([best, *rest])
-        return chosen
+        translated = []
+        for whole, in_parts in zip(wholes, self._translate_groups(parts), strict=True):
+            if in_parts and parts_are_better(in_parts, whole):
+                translated.append(in_parts)
+            else:
+                translated.append([self._finished(whole)])
+        return translated
 
+    def _finished(self, sentence: TranslatedSentence) -> TranslatedSentence:
+        """Force in what no try could place."""
+        job = sentence.job
+        is_left_over = not sentence.nbest and self.reader.needs_engine(job)
+        nbest = [with_spans_forced(job, each, self.reader.forces) for each in sentence.nbest]
+        return TranslatedSentence(job, nbest, is_too_long=is_left_over)
 
-def _is_worth_cutting(sentence: Sentence) -> bool:
-    """If a short one reaches the cap, the model is in a loop, and would be on its parts too."""
-    return len(sentence.text.split()) + len(WIDE.findall(sentence.text)) / 2 >= _WORTH_CUTTING
+    def _translate_groups(self, groups: Sequence[list[Job]]) -> list[list[TranslatedSentence]]:
+        """Translate all the groups' sentences in one batch, and return them group by group."""
+        jobs = [job for group in groups for job in group]
+        translated = iter(self._translate_jobs(jobs) if jobs else [])
+        return [[part for _ in group for part in next(translated)] for group in groups]
 
+    def _translate_segments(self, segments: Sequence[Segment]) -> list[list[TranslatedSentence]]:
+        groups = []
+        for segment in segments:
+            groups.append([self.reader.start_job(segment, each) for each in segment.sentences])
+        return self._translate_groups(groups)
 
-def _stops_short(sentence: Sentence, output: str) -> bool:
-    """A small model ends a long sentence early by itself, well before its length cap."""
-    if len(sentence.prose) < _LONG_SENTENCE or WIDE.search(output):
-        return False
-    unfinished = sentence.text[-1] in ".!?" and (output[-1:].isalnum() or output.endswith(","))
-    share = len(output) / len(sentence.text)
-    return share < _SHORTEST_TRANSLATION or (unfinished and share < 1)
+    def _translate_phrases(self, phrases: Sequence[Sentence]) -> list[str]:
+        """Translate the phrases and marked sentences by which tags are projected."""
+        segments = []
+        for phrase in phrases:
+            sentence = Sentence(0, phrase.text, phrase.spans)
+            segments.append(Segment(phrase.text, phrase.text, [sentence]))
+        texts = []
+        for segment, sentences in zip(segments, self._translate_segments(segments), strict=True):
+            texts.append(join_sentences(segment, sentences, 0, self.method).text)
+        return texts

@@ -1,61 +1,51 @@
-"""The first steps: a segment of text to its sentences, and their spans."""
+"""The first steps: from a segment of text to its sentences and their spans."""
 
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
+from typing import Protocol
 
 import regex
 
 from .._languages.codes import language_of
-from .._rare.resources.resources import Side
 from .._terms.glossary import Glossary
-from .._text.kinds import Kind, is_reserved
+from .._text.kinds import Kind
+from .._text.placeholders import Placeholders
 from .._text.protected import find_protected
-from .._text.sentences import cuts, full_stops, sentence_starts
-from .._text.spans import Span
+from .._text.sentences import cuts, sentence_starts
+from .._text.spans import Span, with_spans
 from .._text.tags import TagPair, take_out_pairs
+from .._text.wrapping import unwrapped
 
 _LINE_BREAK = regex.compile(r"[\t\n\v\f\r\x1c-\x1e\x85\u2028\u2029]+| {3,}")
-"""Or a run of spaces that lines up a column."""
+"""Matches a line break, a tab, or a run of spaces that lines up a column."""
 _GLUE = regex.compile(r"[-/:.,_=+*#@|\\]{0,3}")
-_STOPS = frozenset(".!?…。！？")
-
-UNFINISHED = "\0"
-"""Ends the last word of a prefix, if the model may go on with that word."""
+"""Matches what may stand between two spans that are one thing, as in `%Y-%m-%d`."""
+_SOFT_HYPHEN = regex.compile(r"(?<=\p{L})(?:\xad|&shy;|&#173;|&#[xX]0*[aA][dD];)(?=\p{L})")
 
 
-@dataclass(frozen=True)
-class Guide:
-    """What fairseq's --prefix-size and --constraints ask of a translation, in its real words."""
+class Guide(Protocol):
+    """What a caller demands of a translation's words, such as a prefix. A strategy reads it."""
 
-    prefix: Sequence[str] = ()
-    constraints: Sequence[Sequence[str]] = ()
-    ends: bool = False
-    """Whether the prefix is the whole translation."""
-    ordered: bool = True
-    """Whether the constraints must come in their order."""
-    unwritable: Collection[str] = ()
-    """Those of its words that the model has no tokens for."""
-    support: Callable[[str, Sequence[str]], float] = lambda source, phrase: 0.0
-    """How surely a source text calls for a phrase."""
-
-    def __bool__(self) -> bool:
-        return bool(self.prefix or self.constraints or self.ends)
+    def shared_among(self, sentences: Sequence[str]) -> Sequence[Guide | None]:
+        """Return each sentence's part of the demand, or None for one that has no part in it."""
 
 
 @dataclass(frozen=True)
 class Sentence:
-    """Or a part of one. It has no white space at its ends."""
+    """A sentence, or a part of a long one. It has no white space at its ends."""
 
     start: int
     """Its offset in the segment's `text`."""
     text: str
     spans: Sequence[Span] = ()
-    """In order, with offsets from the start of the sentence."""
-    guide: Guide = Guide()
+    """They are in order, and their offsets count from the start of the sentence."""
+    guide: Guide | None = None
+    was_in_capitals: bool = False
+    """Whether the source has it in capitals, while `text` is in sentence case."""
 
     @property
     def end(self) -> int:
@@ -63,153 +53,163 @@ class Sentence:
 
     @property
     def gaps(self) -> list[range]:
-        """What lies before, between and after the spans."""
-        edges = [0, *(k for span in self.spans for k in (span.start, span.end)), len(self.text)]
-        return [range(*edge) for edge in zip(edges[::2], edges[1::2], strict=True)]
+        """Return what lies before, between and after the spans: one range more than spans."""
+        gaps = []
+        start = 0
+        for span in self.spans:
+            gaps.append(range(start, span.start))
+            start = span.end
+        gaps.append(range(start, len(self.text)))
+        return gaps
 
     @property
     def prose(self) -> str:
+        """Return the text outside the spans, with a space for each span."""
         return " ".join(self.text[gap.start : gap.stop] for gap in self.gaps)
 
     @property
     def has_words(self) -> bool:
-        """Whether there is anything for a model to do."""
-        return bool(self.guide) or any(map(str.isalnum, self.prose))
+        """Tell whether there is anything for a model to do."""
+        return self.guide is not None or any(map(str.isalnum, self.prose))
 
-    def parts(self, inside_words: bool) -> list[Sentence]:
-        """Two or more shorter ones, or none if there is no place to cut."""
-        offsets = cuts(self.text, _inside(self.spans), inside_words)
-        parts = _sentences(self.text, self.spans, [0, *offsets, len(self.text)]) if offsets else []
-        return guided([replace(part, start=self.start + part.start) for part in parts], self.guide)
+    def parts(self, is_tokenised: bool) -> list[Sentence]:
+        """Return two or more shorter sentences, or none if there is no place to cut."""
+        offsets = cuts(self.text, offsets_inside(self.spans), inside_words=not is_tokenised)
+        if not offsets:
+            return []
+        parts = []
+        for part in sentences_between([0, *offsets, len(self.text)], self.text, self.spans):
+            start = self.start + part.start
+            parts.append(replace(part, start=start, was_in_capitals=self.was_in_capitals))
+        return guided(parts, self.guide)
 
 
 @dataclass(frozen=True)
 class Segment:
-    """What is translated as one: a line, a paragraph, a message."""
+    """What is translated as one: a line, a paragraph or a message."""
 
     source: str
     text: str
-    """`source` without its `pairs`. What lies outside the sentences is copied."""
+    """This is `source` without its `pairs`. What lies outside the sentences is copied."""
     sentences: list[Sentence]
     pairs: list[TagPair] = field(default_factory=list)
     breaks: list[Span] = field(default_factory=list)
     """The spans that stand between the sentences."""
     tokenised: bool = False
+    placeholders: Placeholders = Placeholders()
 
 
-def parse_raw(source: str, glossary: Glossary | None, lang: str) -> Segment:
-    text, protected, pairs = take_out_pairs(source, _merged(source, find_protected(source)))
-    terms = glossary.find(text, protected) if glossary else []
-    terms = [term for term in terms if not _LINE_BREAK.search(term.text)]
-    spans = with_spans(terms, protected)
-    closed = _inside(spans)
+def parse_raw(
+    source: str, lang: str, glossary: Glossary | None, placeholders: Placeholders = Placeholders()
+) -> Segment:
+    """Take a raw text's tags out, find its protected spans and terms, and cut it into sentences."""
+    source = _without_soft_hyphens(source, placeholders)
+    protected = _merged(source, find_protected(source, placeholders))
+    text, protected, pairs = take_out_pairs(source, protected)
+    flowing = _unwrapped_outside(text, protected)
+    terms = glossary.find(flowing, protected) if glossary else []
+    spans = with_spans([term for term in terms if not _LINE_BREAK.search(term.text)], protected)
+    closed = offsets_inside(spans)
     breaks = [span for span in spans if span.breaks]
-    spans = [span for span in spans if not span.breaks]
-    holes = [match.span() for match in _LINE_BREAK.finditer(text) if match.start() not in closed]
-    holes = sorted([*holes, *((span.start, span.end) for span in breaks)])
-    edges = [0, *(offset for hole in holes for offset in hole), len(text)]
+    in_sentences = [span for span in spans if not span.breaks]
+
     sentences = []
-    for start, end in zip(edges[::2], edges[1::2], strict=True):
-        starts = (start + k for k in sentence_starts(text[start:end], language_of(lang)))
-        sentences += _sentences(text, spans, [start, *(k for k in starts if k not in closed), end])
-    return Segment(source, text, sentences, pairs, breaks)
+    for line in _lines(flowing, breaks, closed):
+        edges = [line.start]
+        for offset in sentence_starts(flowing[line.start : line.stop], language_of(lang)):
+            if line.start + offset not in closed:
+                edges.append(line.start + offset)
+        sentences += sentences_between([*edges, line.stop], flowing, in_sentences)
+    return Segment(source, text, sentences, pairs, breaks, placeholders=placeholders)
 
 
 def parse_plain(source: str) -> Segment:
-    """Each line as it is, for a model's own output."""
-    breaks = (match.end() for match in regex.finditer(r"[\r\n]+", source))
-    return Segment(source, source, _sentences(source, [], [0, *breaks, len(source)]))
+    """Take each line as it is, for a model's own output."""
+    line_starts = [match.end() for match in regex.finditer(r"[\r\n]+", source)]
+    return Segment(source, source, sentences_between([0, *line_starts, len(source)], source, []))
 
 
-def parse_tokenised(source: str, glossary: Glossary | None, side: Side, protect: bool) -> Segment:
-    """One sentence. Of its placeholders and tags, only those that are whole words are left."""
-    text = " ".join(source.split())
-    protected = [
-        replace(span, breaks=False).moved(word.start())
-        for word in (regex.finditer(r"(?<!\S)[%{<$]\S+", text) if protect else ())
-        if word[0] not in side.known and not is_reserved(word[0])
-        for span in find_protected(word[0])
-        if span.text == word[0] and span.kind in (Kind.PLACEHOLDER, Kind.TAG)
-    ]
-    terms = glossary.find(text, protected, side.style.lowercased) if glossary else []
-    sentences = [Sentence(0, text, with_spans(terms, protected))] if text else []
-    return Segment(source, text, sentences, tokenised=True)
-
-
-def guided(sentences: list[Sentence], guide: Guide) -> list[Sentence]:
-    """Each with its share of the prefix, and the constraints that it calls for most."""
-    if not (guide and sentences):
+def guided(sentences: list[Sentence], guide: Guide | None) -> list[Sentence]:
+    """Give each sentence its share of a guide."""
+    if guide is None or not sentences:
         return sentences
-    owners = _owners(sentences, guide)
-    prefix, shared = list(guide.prefix), []
-    for number, sentence in enumerate(sentences):
-        stops = (k for k, word in enumerate(prefix[:-1], 1) if word in _STOPS)
-        is_closed = sentence.text[-1] in _STOPS and number < len(sentences) - 1
-        size = next(stops, len(prefix)) if is_closed else len(prefix)
-        own, prefix = prefix[:size], prefix[size:]
-        phrases = [c for c, owner in zip(guide.constraints, owners, strict=True) if owner == number]
-        part = replace(guide, prefix=own, constraints=phrases, ends=guide.ends or bool(prefix))
-        shared.append(replace(sentence, guide=part))
-    return shared
+    shares = guide.shared_among([sentence.text for sentence in sentences])
+    return [replace(each, guide=share) for each, share in zip(sentences, shares, strict=True)]
 
 
-def _owners(sentences: list[Sentence], guide: Guide) -> list[int]:
-    """For each constraint, the number of its sentence. Ordered ones never go back."""
-    paths: list[tuple[float, list[int]]] = [(0.0, [])] * len(sentences)
-    for phrase in guide.constraints:
-        best = paths[0] if guide.ordered else max(paths, key=lambda path: path[0])
-        for number, sentence in enumerate(sentences):
-            best = max(best, paths[number], key=lambda path: path[0])
-            paths[number] = (best[0] + guide.support(sentence.text, phrase), [*best[1], number])
-    return max(paths, key=lambda path: path[0])[1]
+def offsets_inside(spans: Iterable[Span]) -> set[int]:
+    """Return the offsets at which a cut would part a span."""
+    offsets: set[int] = set()
+    for span in spans:
+        offsets.update(range(span.start + 1, span.end))
+    return offsets
 
 
-def at_full_stops(segment: Segment) -> Segment:
-    """A tokenised line as its sentences."""
-    spans = [span for sentence in segment.sentences for span in sentence.spans]
-    stops = full_stops(segment.text, _inside(spans), inside_words=False)
-    return replace(
-        segment, sentences=_sentences(segment.text, spans, [0, *stops, len(segment.text)])
-    )
+def sentences_between(edges: list[int], text: str, spans: Sequence[Span]) -> list[Sentence]:
+    """Return one sentence between each two edges, unless only white space lies there."""
+    sentences = []
+    for edge, end in pairwise(edges):
+        stretch = text[edge:end].lstrip()
+        if not stretch:
+            continue
+        start = end - len(stretch)
+        first = bisect_left(spans, start, key=lambda span: span.start)
+        stop = bisect_left(spans, end, key=lambda span: span.start)
+        own_spans = [span.moved(-start) for span in spans[first:stop]]
+        sentences.append(Sentence(start, stretch.rstrip(), own_spans))
+    return sentences
 
 
-def with_spans(spans: Sequence[Span], others: Iterable[Span]) -> list[Span]:
-    """`spans`, and those of `others` that overlap none of them, in order."""
-    covered = {k for span in spans for k in range(span.start, span.end)}
-    free = (span for span in others if covered.isdisjoint(range(span.start, span.end)))
-    return sorted([*spans, *free], key=lambda span: span.start)
+def _without_soft_hyphens(text: str, placeholders: Placeholders) -> str:
+    """They say where a source word may be broken, and would make a model misread the word."""
+    if not _SOFT_HYPHEN.search(text):
+        return text
+    closed = offsets_inside(find_protected(text, placeholders))
+    return str(_SOFT_HYPHEN.sub(lambda found: found[0] if found.start() in closed else "", text))
 
 
-def _inside(spans: Iterable[Span]) -> set[int]:
-    return {k for span in spans for k in range(span.start + 1, span.end)}
+def _unwrapped_outside(text: str, protected: Sequence[Span]) -> str:
+    """Make spaces of the line breaks that only wrap a sentence, but of none inside a span."""
+    flowing = unwrapped(text)
+    if flowing == text:
+        return text
+    characters = list(flowing)
+    for span in protected:
+        characters[span.start : span.end] = text[span.start : span.end]
+    return "".join(characters)
+
+
+def _lines(text: str, breaks: Sequence[Span], closed: set[int]) -> list[range]:
+    """Return the stretches between line breaks and block tags, which no sentence crosses."""
+    holes = [span.place for span in breaks]
+    for match in _LINE_BREAK.finditer(text):
+        if match.start() not in closed:
+            holes.append(range(*match.span()))
+    lines = []
+    start = 0
+    for hole in sorted(holes, key=lambda hole: hole.start):
+        lines.append(range(start, hole.start))
+        start = hole.stop
+    lines.append(range(start, len(text)))
+    return lines
 
 
 def _merged(text: str, spans: list[Span]) -> list[Span]:
-    """`%Y-%m-%d` and `file_%d.txt` are one thing each, and need one stand-in."""
-    runs: list[list[Span]] = []
+    """Join spans such as those of `%Y-%m-%d` and `file_%d.txt`, which need one substitute."""
+    merged: list[Span] = []
     for span in spans:
-        last = runs[-1][-1] if runs else span
-        loose = any(each.breaks or each.kind is Kind.TAG for each in (last, span))
-        if runs and not loose and _GLUE.fullmatch(text, last.end, span.start):
-            runs[-1].append(span)
+        if merged and _are_one_thing(text, merged[-1], span):
+            last = merged[-1]
+            kind = Kind.PLACEHOLDER if span.kind is Kind.PLACEHOLDER else last.kind
+            strict = last.strict or span.strict
+            joined = text[last.start : span.end]
+            merged[-1] = replace(last, end=span.end, kind=kind, text=joined, strict=strict)
         else:
-            runs.append([span])
-    merged = []
-    for first, *rest in runs:
-        kind = Kind.PLACEHOLDER if any(s.kind is Kind.PLACEHOLDER for s in rest) else first.kind
-        end = rest[-1].end if rest else first.end
-        merged.append(replace(first, end=end, kind=kind, text=text[first.start : end]))
+            merged.append(span)
     return merged
 
 
-def _sentences(text: str, spans: Sequence[Span], edges: list[int]) -> list[Sentence]:
-    """One between each two edges, unless only white space is there."""
-    sentences = []
-    for start, end in pairwise(edges):
-        piece = text[start:end].lstrip()
-        if piece:
-            start = end - len(piece)
-            first, stop = (bisect_left(spans, k, key=lambda s: s.start) for k in (start, end))
-            own = [span.moved(-start) for span in spans[first:stop]]
-            sentences.append(Sentence(start, piece.rstrip(), own))
-    return sentences
+def _are_one_thing(text: str, left: Span, right: Span) -> bool:
+    if any(span.breaks or span.kind is Kind.TAG for span in (left, right)):
+        return False
+    return _GLUE.fullmatch(text, left.end, right.start) is not None

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from .._checks.faults import Fault, FaultKind, review_of, severity
 from .._terms.glossary import Glossary
 from .._text.placeholders import Placeholders
+
+if TYPE_CHECKING:
+    from .segments import Guide
 
 
 @dataclass(frozen=True)
@@ -17,6 +20,7 @@ class Input:
     text: str
     glossary: Glossary | None = None
     placeholders: Placeholders = Placeholders()
+    guide: Guide | None = None
 
 
 @dataclass(frozen=True)

@@ -117,12 +117,12 @@ def _attention(
 ) -> Array:
     """(restored tokens + 1, source tokens + 1)."""
     candidates = _candidates(result)
-    words = [word for c in candidates.values() for word in c.wording.replacement.source]
+    words = [word for c in candidates.values() for word in c.proposal.replacement.source]
     spans = iter(_token_spans(words, source, scheme))
     tables = {}
     for number, candidate in candidates.items():
-        own = [next(spans) for _ in candidate.wording.replacement.source]
-        found, replacement = _searched(candidate), candidate.wording.replacement
+        own = [next(spans) for _ in candidate.proposal.replacement.source]
+        found, replacement = _searched(candidate), candidate.proposal.replacement
         shares = source_shares(found.source_spans, replacement, own, len(source))
         tables[number] = found.token_attention @ shares
     attention = np.zeros((len(restored) + 1, len(source) + 1), dtype=np.float32)

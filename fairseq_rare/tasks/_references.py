@@ -12,16 +12,17 @@ import numpy as np
 import sacrebleu
 import torch
 
-from .._fairseq.guides import Steering, Unit
+from .._fairseq.guides import SearchGuide, Unit
 from .._fairseq.patches import attention_shown
 from .._fairseq.subword_encoder import SubwordEncoder
 from .._fairseq.training.attention import to_device
 from .._fairseq.training.datasets import Layout, PairDataset
 from .._fairseq.training.rows import given_sentences
-from .._pipeline.segments import Guide, Sentence
+from .._pipeline.translation import Input
 from .._rare.methods.swaps import Replacement
 from .._rare.resources.corpus import Array
 from .._rare.subwords import group
+from .._rare.translating.lexical import replace_line
 from .._text.kinds import is_reserved
 from ._config import RareTranslationConfig
 from ._hypotheses import alignment_fields, source_shares
@@ -47,14 +48,14 @@ def score_references(
     """The source is replaced as for translating, and the model scores what would restore to the
     reference. A restored word also costs its probability in the lexicon."""
     encoders = translating.encoders(search, sources, targets)
-    rewriter, scheme = translating.rewriter(search), encoders[0].scheme
+    reader, scheme = translating.reader(search), encoders[0].scheme
     pairs = []
     for source, target in zip(sources, targets, strict=True):
-        segment = rewriter.parse(" ".join(group(source, scheme)[0]), translating.glossary)
-        replacement = rewriter.replace(next(iter(segment.sentences), Sentence(0, ""))).replacement
-        guide = Guide(group(target, scheme)[0], ends=True)
+        line = Input(" ".join(group(source, scheme)[0]), translating.glossary)
+        replacement = replace_line(reader, line).replacement
+        guide = SearchGuide(group(target, scheme)[0], ends=True)
         guide = replace(guide, unwritable=unwritable_words(guide, encoders[1]))
-        steering = Steering(rewriter.method, replacement, guide)
+        steering = guide.steering(reader.method, replacement)
         ids = encoders[0].encode(steering.replacement.words)
         target_ids = encoders[1].encode([unit.word for unit in steering.prefix])
         pairs.append(_Pair(steering.replacement, steering.prefix, ids, target_ids))

@@ -12,8 +12,8 @@ from typing import Any, ClassVar, TypeVar, cast
 
 from .._errors import RareError
 from .._files.atomic import atomic_text
+from .._pipeline.record import dump_record
 from .._pipeline.result import Result
-from .._rare.formats.records import dump_record
 from .._rare.translating.notices import ReviewCount
 
 F = TypeVar("F", bound=Callable[..., Any])

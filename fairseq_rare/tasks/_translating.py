@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -15,6 +15,7 @@ from fairseq.token_generation_constraints import unpack_constraints
 
 from .._errors import UsageError
 from .._fairseq.engine import SearchEngine
+from .._fairseq.guides import UNFINISHED, SearchGuide, lexicon_support
 from .._fairseq.padding import EOS
 from .._fairseq.shortlist import takes_shortlist
 from .._fairseq.subword_encoder import SubwordEncoder
@@ -22,9 +23,10 @@ from .._fairseq.training.attention import best_layer, count_layers
 from .._fairseq.training.setup import MethodSetup
 from .._pipeline.pipeline import Pipeline
 from .._pipeline.result import Result
-from .._pipeline.segments import UNFINISHED, Guide
+from .._pipeline.translation import Input
 from .._rare.subwords import SENTENCEPIECE, group, is_segmented
-from .._rare.translating.lexical import LexicalRewriter
+from .._rare.translating.lexical import method_pipeline
+from .._rare.translating.reader import FolderReader
 from .._rare.translating.words import Tokenizing
 from .._terms.glossary import Glossary
 from .._text.kinds import is_reserved
@@ -112,10 +114,10 @@ class Translating:
             None if whole else setup.shortlister,
             batch_tokens,
         )
-        return Pipeline(engine, self.rewriter(search), search.nbest)
+        return method_pipeline(engine, self.reader(search), search.nbest)
 
-    def rewriter(self, search: Search) -> LexicalRewriter:
-        return LexicalRewriter(
+    def reader(self, search: Search) -> FolderReader:
+        return FolderReader(
             self._setup.method, search.tokenizer, search.restores, search.paragraphs
         )
 
@@ -129,7 +131,7 @@ class Translating:
     ) -> list[list[Result]]:
         """An n-best list for each of `sources`, which are the tokens of the raw `lines`, if any."""
         source, target = self.encoders(search, sources)
-        guides = [Guide()] * len(sources)
+        guides = [SearchGuide()] * len(sources)
         if prefixes is not None:
             guides, spellings = self._prefixes(prefixes)
             target = target.knowing(spellings)
@@ -139,15 +141,17 @@ class Translating:
                 for guide, row in zip(guides, constraints, strict=True)
             ]
         ordered = getattr(search.generator.search, "representation", None) != "unordered"
-        support = self.rewriter(search).support
+        support = partial(lexicon_support, self.reader(search))
         guides = [
             replace(g, ordered=ordered, support=support, unwritable=unwritable_words(g, target))
             for g in guides
-            if any(guides)
         ]
         pipeline = self.pipeline(search, max(len(sources), _LEAST_BATCH), None, (source, target))
         texts = lines or [" ".join(group(tokens, self._scheme)[0]) for tokens in sources]
-        return pipeline.translate_nbest(texts, [self.glossary] * len(texts), guides)
+        inputs = []
+        for text, guide in zip(texts, guides, strict=True):
+            inputs.append(Input(text, self.glossary, guide=guide if guide.asks_anything else None))
+        return pipeline.translate_nbest(inputs)
 
     def _constraints(self, packed: torch.Tensor) -> list[list[str]]:
         phrases = map(self._setup.encoders[1].dictionary.tokens, unpack_constraints(packed))
@@ -158,7 +162,7 @@ class Translating:
             if tokens
         ]
 
-    def _prefixes(self, prefixes: torch.Tensor) -> tuple[list[Guide], dict[str, str]]:
+    def _prefixes(self, prefixes: torch.Tensor) -> tuple[list[SearchGuide], dict[str, str]]:
         """With the pieces of their words. A prefix of pieces may end inside a word."""
         guides, spellings = [], {}
         for ids in prefixes:
@@ -169,7 +173,7 @@ class Translating:
                     words[-1] += UNFINISHED
                 for word, span in zip(words, spans, strict=True):
                     spellings[word] = " ".join(tokens[span.start : span.stop]).removesuffix(" ▁")
-            guides.append(Guide(words, ends=ends))
+            guides.append(SearchGuide(words, ends=ends))
         return guides, spellings
 
     def _spellings(self, lines: Sequence[list[str]]) -> Mapping[str, str]:
@@ -194,7 +198,7 @@ class Translating:
         return self._layers[model]
 
 
-def unwritable_words(guide: Guide, encoder: SubwordEncoder) -> set[str]:
+def unwritable_words(guide: SearchGuide, encoder: SubwordEncoder) -> set[str]:
     words = (word for phrase in (guide.prefix, *guide.constraints) for word in phrase)
     unk = encoder.dictionary.unk()
     return {word for word in words if is_reserved(word) or unk in encoder.encode([word])[0]}

@@ -21,9 +21,11 @@ from .._fairseq.public_engine import PublicEngine
 from .._fairseq.steps import flag_of
 from .._fairseq.training.datasets import Batch
 from .._fairseq.training.metadata import STATE_KEY
+from .._languages.pair import Languages
 from .._pipeline.pipeline import Pipeline
-from .._pipeline.repair.rewriter import RepairingRewriter
 from .._pipeline.result import Result
+from .._pipeline.strategies import repairing_pipeline
+from .._pipeline.translation import Input
 from .._rare.folder.folder import RARE, Folder
 from .._rare.subwords import scheme_of
 from .._terms.files import read_glossary
@@ -125,7 +127,7 @@ class WrappingTask(RealWordsTask):
 
     @cached_property
     def _pipeline(self) -> Pipeline:
-        return Pipeline(self._engine, RepairingRewriter(self._engine, *self._langs), self._nbest)
+        return repairing_pipeline(self._engine, Languages(*self._langs), nbest=self._nbest)
 
     @refusing
     def inference_step(
@@ -133,7 +135,7 @@ class WrappingTask(RealWordsTask):
     ) -> list[list[dict[str, Any]]]:
         sources, numbers, lines = self._read_batch(sample)
         texts = lines or [" ".join(tokens) for tokens in sources]
-        results = self._pipeline.translate_nbest(texts, [self._glossary] * len(texts))
+        results = self._pipeline.translate_nbest([Input(text, self._glossary) for text in texts])
         self._report(numbers, results, bool(lines))
         return [list(map(self._as_fairseq, ranked)) for ranked in results]
 

@@ -14,11 +14,11 @@ from hypothesis import strategies as st
 
 import fairseq_rare
 from fairseq_rare._engines.engine import Engine, Hypothesis
-from fairseq_rare._pipeline.pipeline import Pipeline
 from fairseq_rare._pipeline.translation import Input
 from fairseq_rare._rare.methods.registry import METHODS
 from fairseq_rare._rare.tokenizer import Tokenizer
-from fairseq_rare._rare.translating.lexical import LexicalRewriter
+from fairseq_rare._rare.translating.lexical import method_pipeline
+from fairseq_rare._rare.translating.reader import FolderReader
 
 WORDS = dict(
     pair.split(":")
@@ -244,7 +244,7 @@ def test_what_an_article_attends_to_moves_no_tag(resources, attended, source, ex
         tokenize = Tokenizer.of(resources.source.style).tokenize
         detokenize = Tokenizer.of(resources.target.style).detokenize
 
-    pipeline = Pipeline(OneSentence(), LexicalRewriter(METHODS["unk"](resources), Tokenizers))
+    pipeline = method_pipeline(OneSentence(), FolderReader(METHODS["unk"](resources), Tokenizers))
     (result,) = pipeline.translate([Input(source.format(xx("Anna"), xx("cat"), xx("finds")))])
     assert (result.text, list(result.review)) == (expected, [])
 

@@ -15,7 +15,7 @@ from toy_models import converted_t5
 import fairseq_rare
 from fairseq_rare._engines.function import FunctionEngine
 from fairseq_rare._languages.morphology import morphology_of
-from fairseq_rare._pipeline.repair.terms.common_words import CommonWords
+from fairseq_rare._pipeline.terms.common_words import CommonWords
 
 
 def phrasebook(phrases):

@@ -5,9 +5,11 @@ from dataclasses import replace
 import pytest
 from handmade import make_resources, style
 
+from fairseq_rare._pipeline.translation import Input
 from fairseq_rare._rare.methods.registry import METHODS
 from fairseq_rare._rare.methods.swaps import Output
-from fairseq_rare._rare.translating.lexical import LexicalRewriter
+from fairseq_rare._rare.translating.lexical import replace_line
+from fairseq_rare._rare.translating.reader import FolderReader
 from fairseq_rare._terms.glossary import Entry, Glossary
 
 WORDS = {
@@ -31,9 +33,8 @@ def method():
 
 
 def replaced(method, source, entry):
-    rewriter = LexicalRewriter(method, None)
-    (sentence,) = rewriter.parse(source, Glossary([entry], "terms", "en")).sentences
-    return rewriter.replace(sentence).replacement
+    line = Input(source, Glossary([entry], "terms", "en"))
+    return replace_line(FolderReader(method, None), line).replacement
 
 
 @pytest.mark.parametrize(

@@ -29,10 +29,12 @@ from hypothesis import strategies as st
 
 import fairseq_rare
 from fairseq_rare._engines.engine import Hypothesis
+from fairseq_rare._fairseq.guides import SearchGuide
 from fairseq_rare._fairseq.patches import allow_checkpoint_types
-from fairseq_rare._pipeline.segments import Guide, Sentence
+from fairseq_rare._pipeline.segments import Sentence
 from fairseq_rare._rare.methods.registry import METHODS
-from fairseq_rare._rare.translating.lexical import LexicalRewriter
+from fairseq_rare._rare.translating.lexical import replace_words
+from fairseq_rare._rare.translating.reader import FolderReader
 
 LINE, ENGLISH = xx("dog oyster sees ."), "the dog sees the oyster ."
 UNCHANGED = ["--max-update", 1, "--lr", 1e-9, "--stop-min-lr", -1]
@@ -165,14 +167,14 @@ PHRASES = st.lists(WORDS, min_size=1, max_size=3)
 @given(st.sampled_from(list(METHODS)), PHRASES, st.lists(PHRASES, max_size=2), st.data())
 def test_a_guide_holds_whatever_else_the_model_writes(resources, name, prefix, phrases, data):
     unwritable = {w for phrase in (prefix, *phrases) for w in phrase} - resources.target.known
-    guide = Guide(prefix, phrases, unwritable=unwritable)
+    guide = SearchGuide(prefix, phrases, unwritable=unwritable)
     sentence = Sentence(0, xx("polar_bear oyster sees 8128 ko ."), guide=guide)
-    wording = LexicalRewriter(METHODS[name](resources), None).replace(sentence)
+    replaced = replace_words(FolderReader(METHODS[name](resources), None), sentence)
     filler = st.lists(st.sampled_from(sorted(resources.target.known)), max_size=2)
-    written = list(wording.hints.prefix)
-    for phrase in wording.hints.constraints:
+    written = list(replaced.hints.prefix)
+    for phrase in replaced.hints.constraints:
         written += [*data.draw(filler), *phrase]
-    text = wording.restore(Hypothesis(" ".join(written))).text
+    text = next(replaced.restore([Hypothesis(" ".join(written))], 1)).text
     assert text.split()[: len(prefix)] == prefix
     assert all(holds(text, [" ".join(phrase)]) for phrase in phrases)
     assert name != "zero" or "8128" in text.split()

@@ -11,10 +11,10 @@ from protected_examples import CASES
 
 import fairseq_rare
 from fairseq_rare._engines.function import FunctionEngine
-from fairseq_rare._pipeline.pipeline import Pipeline
 from fairseq_rare._pipeline.translation import Input
 from fairseq_rare._rare.methods.zero import Zero
-from fairseq_rare._rare.translating.lexical import LexicalRewriter
+from fairseq_rare._rare.translating.lexical import method_pipeline
+from fairseq_rare._rare.translating.reader import FolderReader
 from fairseq_rare._terms.glossary import Entry, Glossary
 
 
@@ -106,7 +106,7 @@ def test_a_second_try_with_another_substitute_mends_a_sentence(resources):
             "the dog sees ." if seen[-1] == seen[0] else f"the dog sees a {english[seen[-1]]} ."
         ]
 
-    pipeline = Pipeline(FunctionEngine(forgetful), LexicalRewriter(Zero(resources), None))
+    pipeline = method_pipeline(FunctionEngine(forgetful), FolderReader(Zero(resources), None))
     glossary = Glossary([Entry(xx("oyster"), ("pearl",), 1)], "terms", "xx")
     (result,) = pipeline.translate([Input(xx("dog oyster sees ."), glossary)])
     assert (result.text, result.review) == ("the dog sees a pearl .", [])

@@ -111,7 +111,7 @@ def _alone(alignment: Alignment, phrase: range) -> Sentence:
 def _add_links(search: _Search) -> bool:
     """Whether the model says which words it translated by which, beyond the spans."""
     alignment, candidate = search.alignment, search.alignment.piece.candidate
-    links = candidate.wording.links(candidate) if candidate else []
+    links = candidate.proposal.links(candidate) if candidate else []
     if not candidate or len(links) <= len(candidate.placed):
         return False
     held = alignment.source.characters(search.phrase)

@@ -9,6 +9,7 @@ from itertools import accumulate, repeat
 
 import regex
 
+from ..._checks.faults import Fault, FaultKind
 from ..._text.edits import Edit, Placed, apply_edits, masked
 from ..._text.kinds import Kind
 from ..._text.tags import TagPair
@@ -38,8 +39,8 @@ def write(result: Result, insertions: Sequence[Insertion], review: Sequence[str]
         span = replace(each.span, start=old.start, end=old.stop, text=spelt)
         placed.append(Placed(span, in_output.of(each.output)))
     placed.sort(key=lambda each: each.output.start)
-    reasons = list(dict.fromkeys([*result.review, *review]))
-    return replace(result, text=text, placed=placed, review=reasons)
+    guesses = [Fault(FaultKind.TAG, reason, certain=False) for reason in review]
+    return replace(result, text=text, placed=placed, faults=[*result.faults, *guesses])
 
 
 class _Shifts:

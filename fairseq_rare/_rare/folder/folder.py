@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TypeVar
@@ -117,7 +118,7 @@ class Folder:
         step = changes_step(method)
         return self.load(step, Changes) if self.has(step) else None
 
-    def glossary(self, path: Path) -> Glossary:
+    def glossary(self, path: Path | Sequence[Path]) -> Glossary:
         """A user's, for this folder's languages."""
         lexicon = self.load("lexicon", Lexicon)
         words = (lexicon.forward.words, lexicon.backward.words)

@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
 from ..._errors import error_at
 from ..._files.lines import read_lines
+from ..._pipeline.record import RECORD_VERSION, Record
 from ..._text.kinds import Kind
 from ..methods.swaps import Output, Replacement, ReplaceStatus, Restoration, Swap
-
-RECORD_VERSION = 1
-Record = dict[str, Any]
 
 
 def replacement_record(replacement: Replacement) -> Record:
@@ -63,36 +61,6 @@ def restoration_record(record: Record, output: Output, restoration: Restoration)
         "filled": [starts[slot] for slot in restoration.filled if restoration.slots[slot]],
         "attention": None if attention is None else attention.astype(float).round(2).tolist(),
     }
-
-
-def untouched_record(source: list[str], restored: list[str]) -> Record:
-    """Of a sentence in which nothing was replaced."""
-    spans = [[k, k + 1] for k in range(len(source))]
-    words = {"source": source, "replaced": source, "output": restored, "restored": restored}
-    return {**words, "spans": spans, "rare": [], "filled": [], "attention": None}
-
-
-def join_records(number: int, method: str, sentences: Sequence[Record]) -> Record:
-    """The record of a line. If it has several sentences, it shows no attention."""
-    head = {"version": RECORD_VERSION, "id": number, "method": method}
-    if len(sentences) == 1:
-        return {**head, **sentences[0]}
-    whole: Record = {**head, **{key: [] for key in untouched_record([], [])}, "attention": None}
-    for record in sentences:
-        source, replaced, restored = (len(whole[key]) for key in ("source", "replaced", "restored"))
-        whole["spans"] += [[start + source, stop + source] for start, stop in record["spans"]]
-        whole["filled"] += [position + restored for position in record["filled"]]
-        for entry in record["rare"]:
-            place = entry["output_position"]
-            moved = {"output_position": None if place is None else place + restored}
-            whole["rare"].append({**entry, **moved, "position": entry["position"] + replaced})
-        for key in ("source", "replaced", "output", "restored"):
-            whole[key] += record[key]
-    return whole
-
-
-def dump_record(record: Record) -> str:
-    return json.dumps(record, ensure_ascii=False)
 
 
 def read_records(path: Path) -> Iterator[tuple[Record, Replacement]]:

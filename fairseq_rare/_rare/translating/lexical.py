@@ -1,50 +1,123 @@
-"""Rewriting by a prepared folder: a method replaces the rare words before the first translation."""
+"""A method as a strategy: it replaces the rare words before the model's first translation."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import accumulate
 
-from ..._engines.engine import Hypothesis
-from ..._fairseq.guides import Steering
-from ..._pipeline.segments import (
-    Segment,
-    Sentence,
-    at_full_stops,
-    parse_plain,
-    parse_raw,
-    parse_tokenised,
-    with_spans,
-)
-from ..._pipeline.terms import with_terms_settled
-from ..._pipeline.wording import Candidate, Rewriter, Wording, best_of
-from ..._terms.glossary import Glossary
-from ..formats.records import Record, replacement_record, restoration_record
-from ..methods.base import Method
+from ..._checks.faults import Fault, FaultKind
+from ..._engines.engine import Engine, Hypothesis
+from ..._pipeline.job import Candidate, Job, Proposal, Strategy
+from ..._pipeline.pipeline import Pipeline
+from ..._pipeline.record import Record
+from ..._pipeline.segments import Sentence
+from ..._pipeline.translation import Input
+from ..._text.edits import Placed
+from ..formats.records import replacement_record, restoration_record
 from ..methods.restoring.draft import Draft
-from ..methods.review import reasons
+from ..methods.review import faults_of
 from ..methods.swaps import Hints, Output, Replacement, ReplaceStatus, Restoration, RestoreStatus
-from .words import Tokenizing, WordCutter
+from .reader import FolderReader
+from .request import HintedRequest, MethodGuide, Steering
 
 RETRIES = 2
-"""How many other substitutes a term, number or placeholder gets before it is put in by force."""
+"""A term, number or placeholder gets this many other substitutes before it is forced in."""
+MAX_TOKEN_DISTANCE = 40
+"""A token is looked for at most this many characters after the one before it."""
 
 
-@dataclass(frozen=True)
+def method_pipeline(engine: Engine, reader: FolderReader, nbest: int = 1) -> Pipeline:
+    """Return the pipeline for a model that has a prepared folder."""
+    strategies: list[Strategy] = [ReplaceRareWords(reader)]
+    if reader.restores:
+        strategies += [OtherSubstitutes(reader)] * RETRIES
+    return Pipeline(engine, reader, strategies, reader.method.name, nbest)
+
+
+class ReplaceRareWords(Strategy):
+    name = "replace rare words"
+
+    def __init__(self, reader: FolderReader) -> None:
+        self._reader = reader
+
+    def propose(self, job: Job) -> list[Proposal]:
+        return [replace_words(self._reader, job.sentence)]
+
+
+class OtherSubstitutes(Strategy):
+    """If a word had to be forced in, try other substitutes, with a bonus for them in the search."""
+
+    name = "other substitutes"
+
+    def __init__(self, reader: FolderReader) -> None:
+        self._reader = reader
+
+    def propose(self, job: Job) -> list[Proposal]:
+        failed: set[str] = set()
+        for number, each in enumerate(job.tries):
+            candidate = each.candidates[0]
+            assert isinstance(candidate, RestoredWords)
+            if not candidate.forced_positions and not candidate.has_lost_markup:
+                return []
+            # The bonus alone is worth one try, even if no substitute was to blame.
+            if number > 0 and not candidate.failed_substitutes:
+                return []
+            failed |= candidate.failed_substitutes
+        return [replace_words(self._reader, job.sentence, avoid=failed, insist=True)]
+
+
+def replace_line(reader: FolderReader, line: Input) -> ReplacedWords:
+    """Replace the rare words of one tokenised sentence, outside the pipeline."""
+    segment = reader.parse(line)
+    sentence = segment.sentences[0] if segment.sentences else Sentence(0, "")
+    return replace_words(reader, reader.start_job(segment, sentence).sentence)
+
+
+def replace_words(
+    reader: FolderReader, sentence: Sentence, avoid: Collection[str] = (), insist: bool = False
+) -> ReplacedWords:
+    """Have the reader's method replace a sentence's rare words, by none of those in `avoid`."""
+    method = reader.method
+    cut = reader.cutter.cut(sentence)
+    replacement = method.replace(cut.words, cut.fixed, avoid)
+    steering = None
+    if isinstance(sentence.guide, MethodGuide):
+        steering = sentence.guide.steering(method, replacement)
+        replacement = steering.replacement
+    hints = method.hints(replacement, insist) if reader.restores else Hints()
+    if steering:
+        hints = steering.added_to(hints)
+    return ReplacedWords(reader, replacement, sentence, hints, steering)
+
+
+@dataclass(frozen=True, kw_only=True)
 class RestoredWords(Candidate):
-    wording: ReplacedWords
+    proposal: ReplacedWords
     output: Output
     restoration: Restoration
 
     @property
+    def forced_positions(self) -> list[int]:
+        """Return the positions of the replaced words whose translations were forced in."""
+        outcomes = self.restoration.outcomes.items()
+        return [position for position, each in outcomes if each.status is RestoreStatus.INSERTED]
+
+    @property
     def failed_substitutes(self) -> set[str]:
-        swaps = self.wording.replacement.swaps
-        forced = (swaps[position] for position in _forced(self.restoration))
-        return {swap.substitute for swap in forced if swap.status is ReplaceStatus.SUBSTITUTED}
+        swaps = [self.proposal.replacement.swaps[position] for position in self.forced_positions]
+        return {swap.substitute for swap in swaps if swap.status is ReplaceStatus.SUBSTITUTED}
+
+    @property
+    def has_lost_markup(self) -> bool:
+        kinds = (FaultKind.PLACEHOLDER, FaultKind.ORDER, FaultKind.TAG)
+        return any(fault.certain and fault.kind in kinds for fault in self.faults)
 
 
 @dataclass(frozen=True)
 class _Drafted:
+    """A hypothesis in which the rare words have places, but not yet their final forms."""
+
     hypothesis: Hypothesis
     output: Output
     draft: Draft
@@ -54,10 +127,14 @@ class _Drafted:
         return self.hypothesis.score + self.draft.score / self.hypothesis.length
 
 
-class ReplacedWords(Wording):
+class ReplacedWords(Proposal):
+    """A sentence whose rare words are replaced. Attention and the lexicon lead back from it."""
+
+    ranks_its_own_beam = True
+
     def __init__(
         self,
-        rewriter: LexicalRewriter,
+        reader: FolderReader,
         replacement: Replacement,
         sentence: Sentence | None = None,
         hints: Hints | None = None,
@@ -67,53 +144,72 @@ class ReplacedWords(Wording):
         self.replacement = replacement
         self.text = " ".join(replacement.words)
         self.hints = hints or Hints()
-        self._rewriter = rewriter
+        self.request = HintedRequest(self.text, hints=self.hints)
+        self._reader = reader
         self._sentence = sentence
         self._steering = steering
 
-    def restore(self, hypothesis: Hypothesis) -> RestoredWords:
-        return self._finish(self._draft(hypothesis))
-
-    def restore_best(self, beam: Sequence[Hypothesis], count: int) -> list[Candidate]:
-        if self._steering:  # it changes the scores of what is finished
-            return super().restore_best(beam, count)
-        return list(map(self._finish, best_of(beam, count, self._draft, lambda d: d.score)))
+    def restore(self, beam: Sequence[Hypothesis], count: int) -> Iterator[RestoredWords]:
+        """Yield the `count` best by their scores after restoring, which can only lower a score."""
+        best: list[_Drafted] = []
+        for hypothesis in beam:
+            if len(best) == count and best[-1].score >= hypothesis.score:
+                break
+            best.append(self._draft(hypothesis))
+            best.sort(key=lambda drafted: drafted.score, reverse=True)
+            del best[count:]
+        return map(self._finish, best)
 
     def _draft(self, hypothesis: Hypothesis) -> _Drafted:
-        rewriter, words = self._rewriter, hypothesis.text.split()
+        words = hypothesis.text.split()
         output = Output(words, hypothesis.alignment if words else None)
-        draft = rewriter.method.draft(self.replacement, output, rewriter.restores)
+        draft = self._reader.method.draft(self.replacement, output, self._reader.restores)
         return _Drafted(hypothesis, output, draft)
 
     def _finish(self, drafted: _Drafted) -> RestoredWords:
-        rewriter, hypothesis, output = self._rewriter, drafted.hypothesis, drafted.output
-        restoration = rewriter.method.finish(drafted.draft, rewriter.restores)
-        forced: list[str] = []
+        reader, hypothesis, output = self._reader, drafted.hypothesis, drafted.output
+        restoration = reader.method.finish(drafted.draft, reader.restores)
+        guide_faults: list[Fault] = []
         if self._steering:
-            restoration, forced = self._steering.hold(output.words, restoration)
-        text, placed = " ".join(restoration.words), []
-        faults = len(_forced(restoration))
-        review = [*reasons(self.replacement, output, restoration), *forced]
-        if self._sentence and rewriter.cutter.raw:
-            spliced = rewriter.cutter.join(
-                self._sentence, restoration.words, self._places(restoration)
-            )
-            text, placed = spliced.text, list(spliced.placed)
-            faults, review = faults + len(spliced.review), [*review, *spliced.review]
-        score = hypothesis.score + restoration.score / hypothesis.length
+            restoration, guide_faults = self._steering.hold(output.words, restoration)
+        text, written = self._joined(restoration)
         return RestoredWords(
-            self, hypothesis, text, placed, faults, review, score, output, restoration
+            proposal=self,
+            hypothesis=hypothesis,
+            text=text,
+            score=hypothesis.score + restoration.score / hypothesis.length,
+            written=written,
+            faults=faults_of(self.replacement, output, restoration) + guide_faults,
+            output=output,
+            restoration=restoration,
         )
 
-    def _places(self, restoration: Restoration) -> dict[int, range]:
-        """For each span by its number, the restored words that stand for it."""
+    def _joined(self, restoration: Restoration) -> tuple[str, list[Placed]]:
+        """Return the restored words as a text, and the places of the sentence's spans in it."""
+        words, sentence = restoration.words, self._sentence
+        if sentence is None:
+            return " ".join(words), []
+        places = self._word_places(restoration)
+        if self._reader.cutter.raw:
+            return self._reader.cutter.join(sentence, words, places)
+        starts = list(accumulate((len(word) + 1 for word in words), initial=0))
+        written = []
+        for number, place in places.items():
+            if place:
+                output = range(starts[place.start], starts[min(place.stop, len(words))] - 1)
+                written.append(Placed(sentence.spans[number], output))
+        return " ".join(words), written
+
+    def _word_places(self, restoration: Restoration) -> dict[int, range]:
+        """Return, for each span by its number, the restored words that stand for it."""
         starts = restoration.positions()
-        given = (position for position, swap in self.replacement.swaps.items() if swap.given)
-        return {
-            number: range(start, start + len(restoration.outcomes[position].translation))
-            for number, position in enumerate(given)
-            if (start := starts.get(position)) is not None
-        }
+        given = [position for position, swap in self.replacement.swaps.items() if swap.given]
+        places = {}
+        for number, position in enumerate(given):
+            if position in starts:
+                length = len(restoration.outcomes[position].translation)
+                places[number] = range(starts[position], starts[position] + length)
+        return places
 
     def record(self, candidate: Candidate) -> Record:
         assert isinstance(candidate, RestoredWords)
@@ -121,89 +217,35 @@ class ReplacedWords(Wording):
         return restoration_record(record, candidate.output, candidate.restoration)
 
     def links(self, candidate: Candidate) -> list[tuple[range, range]]:
+        """Add to the spans' links one for each output word, to the source word it attends to."""
         assert isinstance(candidate, RestoredWords)
+        links = super().links(candidate)
         attention, slots = candidate.output.attention, candidate.restoration.slots
         if attention is None or self._sentence is None:
-            return super().links(candidate)
-        sources = _offsets(self.replacement.source, self._sentence.text)
-        outputs = _offsets([" ".join(slot) for slot in slots], candidate.text)
-        attended = (self.replacement.spans[k].start for k in attention.argmax(axis=1).tolist())
-        backward = self._rewriter.method.resources.lexicon.backward
-        # An article that translates nothing still attends to some word.
-        links = (
-            (sources[word], outputs[slot])
-            for slot, word in enumerate(attended)
-            if not backward.is_often_unlinked(" ".join(slots[slot]))
-        )
-        return [*super().links(candidate), *(link for link in links if all(link))]
+            return links
+        phrases = [" ".join(slot) for slot in slots]
+        source_places = _places_of_tokens(self.replacement.source, self._sentence.text)
+        output_places = _places_of_tokens(phrases, candidate.text)
+        backward = self._reader.method.resources.lexicon.backward
+        for slot, attended in enumerate(attention.argmax(axis=1).tolist()):
+            source_place = source_places[self.replacement.spans[attended].start]
+            # An article that translates nothing still attends to some word.
+            translates = not backward.is_often_unlinked(phrases[slot])
+            if translates and source_place and output_places[slot]:
+                links.append((source_place, output_places[slot]))
+        return links
 
 
-class LexicalRewriter(Rewriter):
-    def __init__(
-        self,
-        method: Method,
-        tokenizer: Tokenizing | None,
-        restores: bool = True,
-        paragraphs: bool = False,
-    ) -> None:
-        """With no `tokenizer`, it takes and gives tokenised text: sentences, or `paragraphs`."""
-        self._paragraphs = paragraphs
-        self.method = method
-        self.name = method.name
-        self.restores = restores
-        self.cutter = WordCutter(method.resources, tokenizer)
-
-    def parse(self, text: str, glossary: Glossary | None) -> Segment:
-        side = self.method.source
-        if not self.cutter.raw:
-            segment = parse_tokenised(text, glossary, side, protect=self.restores)
-            return at_full_stops(segment) if self._paragraphs else segment
-        return parse_raw(text, glossary, side.style.lang) if self.restores else parse_plain(text)
-
-    def annotate(self, sentence: Sentence) -> Sentence:
-        found = self.cutter.fragile_spans(sentence.text) if self.restores else []
-        return replace(sentence, spans=with_spans(sentence.spans, found)) if found else sentence
-
-    def wordings(self, sentence: Sentence, tries: Sequence[Sequence[Candidate]]) -> list[Wording]:
-        """A second try has other substitutes for those that failed, and a bonus in the search."""
-        failed = [c.failed_substitutes for (c,) in tries if isinstance(c, RestoredWords)]
-        if len(tries) > RETRIES or (len(tries) > 1 and not failed[-1]):
-            return []
-        return [self.replace(sentence, set().union(*failed), insist=bool(tries))]
-
-    def replace(
-        self, sentence: Sentence, avoid: set[str] | None = None, insist: bool = False
-    ) -> ReplacedWords:
-        source, target = self.method.source.style, self.method.target.style
-        sentence = with_terms_settled(sentence, source.lang, target.lang)
-        cut = self.cutter.cut(sentence)
-        replacement = self.method.replace(cut.words, cut.fixed, avoid or ())
-        steering = Steering(self.method, replacement, sentence.guide) if sentence.guide else None
-        replacement = steering.replacement if steering else replacement
-        hints = self.method.hints(replacement, insist) if self.restores else Hints()
-        hints = steering.added_to(hints) if steering else hints
-        return ReplacedWords(self, replacement, sentence, hints, steering)
-
-    def support(self, source: str, phrase: Sequence[str]) -> float:
-        """How surely the words of `source` call for those of `phrase`, by the lexicon."""
-        words, lexicon = set(self.cutter.cut(Sentence(0, source)).words), self.method.lexicon
-        return sum(
-            max((lexicon.forward.probability(word, asked) for word in words), default=0.0)
-            + (asked in words)
-            for asked in phrase
-        )
-
-
-def _forced(restoration: Restoration) -> list[int]:
-    outcomes = restoration.outcomes.items()
-    return [position for position, o in outcomes if o.status is RestoreStatus.INSERTED]
-
-
-def _offsets(words: Sequence[str], text: str) -> list[range]:
-    """Where each word stands in the text that it was cut from; empty if it is spelt otherwise."""
-    found, end, lower = [], 0, text.lower()
-    for word in words:
-        start = lower.find(word.lower(), end, end + len(word) + 40) if word else -1
-        found.append(range(start, start + len(word)) if start >= 0 else range(0))
-        end = max(end, found[-1].stop)
-    return found
+def _places_of_tokens(tokens: Sequence[str], text: str) -> list[range]:
+    """Return where each token stands in its text, or an empty range if it is spelt otherwise."""
+    places = []
+    end = 0
+    lower = text.lower()
+    for token in tokens:
+        start = lower.find(token.lower(), end, end + len(token) + MAX_TOKEN_DISTANCE)
+        if token and start >= 0:
+            end = start + len(token)
+            places.append(range(start, end))
+        else:
+            places.append(range(0))
+    return places

@@ -11,9 +11,9 @@ import regex
 
 from ..._numbers import find_numbers, write_number
 from ..._pipeline.segments import Sentence
-from ..._pipeline.splice import Spliced, spaced_as_in_source, splice
+from ..._pipeline.spacing import spaced_as_in_source
 from ..._terms.term import Term
-from ..._text.edits import Edit
+from ..._text.edits import Edit, Placed, apply_edits
 from ..._text.kinds import Kind, kind_of
 from ..._text.protected import is_count
 from ..._text.spans import Span
@@ -111,7 +111,9 @@ class WordCutter:
         targets = (" ".join(self._for_terms.tokenize(target)) for target in term.targets)
         return term if self.raw else replace(term, targets=tuple(targets))
 
-    def join(self, sentence: Sentence, words: Sequence[str], places: dict[int, range]) -> Spliced:
+    def join(
+        self, sentence: Sentence, words: Sequence[str], places: dict[int, range]
+    ) -> tuple[str, list[Placed]]:
         """Raw text for `words`. `places` says which of them stand for each span, by its number."""
         assert self._tokenizer
         tokens = list(words)
@@ -125,8 +127,8 @@ class WordCutter:
                 # A term may have been given a capital, or the rest of a compound.
                 text = span.text if span.is_protected else " ".join(words[place.start : place.stop])
                 edit = Edit(range(*marker.span()), text, span)
-                edits.append(spaced_as_in_source(edit, sentence, output))
-        return splice(sentence, output, edits)
+                edits.append(spaced_as_in_source(edit, sentence.text, output))
+        return apply_edits(output, edits)
 
 
 def _like(span: Span) -> Kind | None:

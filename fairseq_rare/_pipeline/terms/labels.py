@@ -4,23 +4,23 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from .._languages.morphology import morphology_of
-from .._terms.term import Term
-from .._text.spans import Span
-from .segments import Sentence
+from ..._checks.check import applicable
+from ..._languages.morphology import morphology_of
+from ..._languages.pair import Languages
+from ..._terms.term import Term
+from ..._text.spans import Span
+from ..segments import Sentence
 
 
-def with_terms_settled(sentence: Sentence, source_lang: str, target_lang: str) -> Sentence:
+def with_terms_settled(sentence: Sentence, languages: Languages) -> Sentence:
     """Without the terms that do not apply. Where nothing else is left, with the terms inflected."""
-    spans = [
-        span
-        for span in sentence.spans
-        if not isinstance(span, Term) or span.applies(sentence.text, source_lang, target_lang)
-    ]
+    spans = applicable(sentence.spans, sentence.text, languages)
     sentence = replace(sentence, spans=spans)
     if sentence.has_words:
         return sentence
-    return replace(sentence, spans=[_alone(span, source_lang, target_lang) for span in spans])
+    return replace(
+        sentence, spans=[_alone(span, languages.source, languages.target) for span in spans]
+    )
 
 
 def _alone(span: Span, source_lang: str, target_lang: str) -> Span:

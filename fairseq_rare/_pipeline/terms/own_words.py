@@ -6,10 +6,10 @@ from collections.abc import Iterable
 
 import regex
 
-from ...._engines.engine import Engine
-from ...._languages.morphology import morphology_of
-from ...._terms.term import Term, forbidden_places, places_of
-from ...._terms.writing import EngineWord
+from ..._engines.engine import Engine
+from ..._languages.morphology import morphology_of
+from ..._terms.term import Term, forbidden_places, places_of
+from ..._terms.writing import EngineWord
 
 _MOST_KEPT = 20_000
 _SHORTEST_GUESS = 3
@@ -32,6 +32,8 @@ class OwnWords:
         for source, beam in zip(new, self._engine.translate_texts(new) if new else [], strict=True):
             texts = [hypothesis.text.strip(" .:") for hypothesis in beam]
             texts = [t for k, t in enumerate(texts) if len(t) >= (_SHORTEST_GUESS if k else 1)]
+            # An engine may answer a lone word with a whole sentence.
+            texts = [text for text in texts if len(text.split()) <= len(source.split()) + 2]
             # "Das Projekt" beside "Projekt" would take the article with it.
             words = [set(regex.findall(r"\w+", text.lower())) for text in texts]
             self._translations[source] = [
@@ -45,7 +47,7 @@ class OwnWords:
         spellings = (each for text in self._of(term) for each in _spellings(text))
         return any(places_of(term, t, own, self._lang) for own in spellings for t in term.targets)
 
-    def sightings(self, term: Term, output: str) -> list[EngineWord]:
+    def places(self, term: Term, output: str) -> list[EngineWord]:
         """Those of the likeliest wrong translation that `output` has: forbidden, own or copied."""
         find = morphology_of(self._lang).find
         banned = forbidden_places(term, output, self._lang)

@@ -1,6 +1,6 @@
-"""Common source words that may stand in for a term, and what one model makes of them.
+"""Common source words that may be the substitute for a term, and what one model makes of them.
 
-The model writes the article, the adjectives and the ending for the stand-in's translation. If
+The model writes the article, the adjectives and the ending for the substitute's translation. If
 that has the term's gender and part of speech, they are right for the term too.
 """
 
@@ -13,12 +13,12 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from ...._cache import cache_folder
-from ...._engines.engine import Engine, Hypothesis
-from ...._errors import RareError
-from ...._files.atomic import write_lines
-from ...._languages.codes import language_of
-from ...._languages.morphology import PartOfSpeech, morphology_of
+from ..._cache import cache_folder
+from ..._engines.engine import Engine, Hypothesis
+from ..._errors import RareError
+from ..._files.atomic import write_lines
+from ..._languages.codes import language_of
+from ..._languages.morphology import PartOfSpeech, morphology_of
 
 # English words that inflect regularly, have one main sense, and fit into most sentences.
 _WORDS: dict[PartOfSpeech, list[str]] = {
@@ -100,7 +100,7 @@ class CommonWords:
         return ""
 
     def _cache_file(self, part: PartOfSpeech) -> Path | None:
-        folder = cache_folder("stand-ins")
+        folder = cache_folder("substitutes")
         if self._engine.fingerprint is None or folder is None:
             return None
         key = json.dumps([self._engine.fingerprint, _WORDS[part], _FRAMES[part]])

@@ -1,0 +1,99 @@
+"""Fail a term whose translation is still there when the term is masked in the source."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from .._checks.faults import Fault, FaultKind, quoted
+from .._engines.engine import Engine
+from .._terms.term import Term, places_of
+from .._text.edits import masked
+from .choosing import is_improvement
+from .job import Candidate, Job, Proposal, Strategy
+from .substitutes import neutral_substitutes, substitute_places
+from .substitution import ModelProfile, Substitution
+from .terms.own_words import OwnWords
+from .terms.substitutes import NARROW_BEAM, TermSubstitute
+
+
+class DoubtChanceMatches(Strategy):
+    """With *folder → Ablage*, the *Ablage* of a translation may stand for the source's *tray*.
+
+    The check cannot see that. So a sentence with a doubtful term is translated again with a code
+    for the term, and if the term's translation is still there, the term has failed. This strategy
+    proposes nothing itself: it leaves a fault for the later ones to mend.
+    """
+
+    name = "doubt chance matches"
+
+    def __init__(self, engine: Engine, model: ModelProfile, own_words: OwnWords) -> None:
+        self._engine = engine
+        self._model = model
+        self._own_words = own_words
+
+    def prepare(self, jobs: Sequence[Job]) -> None:
+        terms = [span for job in jobs for span in job.sentence.spans if isinstance(span, Term)]
+        self._own_words.look_up(terms)
+        asked = []
+        for job in jobs:
+            candidate = _best_of_first_try(job)
+            if doubted := self._doubted_terms(candidate):
+                asked.append((job, candidate, self._with_codes(job, candidate, doubted)))
+        if not asked:
+            return
+        beams = self._engine.translate([coded.request for _, _, coded in asked if coded.request])
+        for (job, candidate, coded), beam in zip(asked, beams, strict=True):
+            for term in self._doubted_terms(candidate):
+                self._judge(job, term, candidate, coded.substitutes[term], beam[0].text)
+
+    def propose(self, job: Job) -> list[Proposal]:
+        return []
+
+    def _doubted_terms(self, candidate: Candidate) -> list[Term]:
+        """Return the terms that passed, though the model has another word for them."""
+        assert isinstance(candidate.proposal, Substitution)
+        rest = masked(candidate.text, [each.output for each in candidate.placed])
+        doubted = []
+        for each in candidate.placed:
+            term = each.span
+            if not isinstance(term, Term) or term in candidate.proposal.substitutes:
+                continue
+            is_copied = term.text.lower() in map(str.lower, term.targets)
+            if is_copied:
+                continue
+            if not self._own_words.is_usual(term) or self._own_words.places(term, rest):
+                doubted.append(term)
+        return doubted
+
+    def _with_codes(self, job: Job, candidate: Candidate, terms: Sequence[Term]) -> Substitution:
+        first = candidate.proposal
+        assert isinstance(first, Substitution)
+        substitutes = dict(first.term_substitutes)
+        taken = first.text
+        for term in terms:
+            substitutes[term] = TermSubstitute(neutral_substitutes(taken)[0])
+            taken += " " + substitutes[term].text
+        others = first.copy_substitutes
+        return Substitution(self._model, job, first.sentence, others, substitutes, NARROW_BEAM)
+
+    def _judge(
+        self, job: Job, term: Term, candidate: Candidate, code: str, coded_output: str
+    ) -> None:
+        if not substitute_places(code, coded_output):
+            return  # The engine did not carry the code, so its answer shows nothing.
+        if self._count(term, coded_output) >= self._count(term, candidate.text):
+            message = f"{quoted(term.target)} translates another word than {quoted(term.text)}"
+            job.add_known_fault(Fault(FaultKind.TERM, message, span=term))
+
+    def _count(self, term: Term, output: str) -> int:
+        """Count the places where an output has any of the term's translations."""
+        starts = set()
+        for target in term.targets:
+            for place in places_of(term, target, output, self._model.languages.target):
+                starts.add(place.start)
+        return len(starts)
+
+
+def _best_of_first_try(job: Job) -> Candidate:
+    last = job.tries[0].candidates[-1]
+    return last if last.passes and is_improvement(last, job.first) else job.first

@@ -1,0 +1,139 @@
+"""Choose among a sentence's candidates. A repair counts only if it is an improvement."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+
+from .._checks.faults import WHOLE_TEXT_KINDS, Fault, FaultKind
+from .._engines.engine import Engine
+from .._text.spans import Span
+from .job import Candidate, Job
+
+MAX_PENALTY_GAP = 2.5
+"""A candidate whose penalty is this much above another's wins too seldom to be worth scoring."""
+
+
+def is_improvement(candidate: Candidate, first: Candidate) -> bool:
+    """Tell whether a candidate has mended a fault of the first try, and has no new one."""
+    if _came_back_unchanged(candidate) and not _came_back_unchanged(first):
+        return False
+    old_faults, new_faults = _tally(first.faults), _tally(candidate.faults)
+    return not (new_faults - old_faults) and _grave_count(candidate) < _grave_count(first)
+
+
+def is_open(job: Job) -> bool:
+    """Tell whether a sentence still needs a try, because none so far is good enough to keep."""
+    for candidate in _acceptable(job):
+        if candidate.passes and not candidate.is_tentative:
+            return False
+    return True
+
+
+def choose(jobs: Sequence[Job], engine: Engine, count: int) -> list[list[Candidate]]:
+    """Return up to `count` candidates for each job, the best first, or none if it had no try.
+
+    Of the least faulty candidates, the one wins that the model scores highest against the real
+    source. With an engine that has no scores, the first wins that is not tentative.
+    """
+    rivals = [_rivals(job, engine.has_scores) for job in jobs]
+    scores = _rescore(jobs, rivals, engine)
+    chosen: list[list[Candidate]] = []
+    for job, own in zip(jobs, rivals, strict=True):
+        if not own:
+            chosen.append([])
+            continue
+        marks = []
+        for candidate in own:
+            score = scores.get((job.sentence.text, candidate.text), 0.0)
+            marks.append(score - candidate.penalty / candidate.hypothesis.length)
+        best = own[marks.index(max(marks))]
+        chosen.append([best, *_rest_of_beam(job, best)][:count])
+    return chosen
+
+
+def _acceptable(job: Job) -> list[Candidate]:
+    """Return the engine's own translation, and those that improve on it."""
+    acceptable = [job.first]
+    for each in job.tries:
+        candidates = each.candidates[:1] if each.proposal.ranks_its_own_beam else each.candidates
+        for candidate in candidates:
+            if is_improvement(candidate, job.first):
+                acceptable.append(candidate)
+    return acceptable
+
+
+def _rivals(job: Job, has_scores: bool) -> list[Candidate]:
+    """Return the acceptable candidates that have the fewest faults, with their variants."""
+    if not job.tries:
+        return []
+    acceptable = _acceptable(job)
+    fewest = min(map(_fault_counts, acceptable))
+    least_faulty = [each for each in acceptable if _fault_counts(each) == fewest]
+    least_faulty.sort(key=lambda candidate: candidate.is_tentative)
+    if not has_scores:
+        return least_faulty[:1]
+
+    max_penalty = min(candidate.penalty for candidate in least_faulty) + MAX_PENALTY_GAP
+    rivals = []
+    for candidate in least_faulty:
+        if candidate.penalty <= max_penalty:
+            rivals.append(candidate)
+        for variant in candidate.variants:
+            if variant.penalty <= max_penalty:
+                checked = job.checked(variant)
+                if _fault_counts(checked) == fewest:
+                    rivals.append(checked)
+    return rivals
+
+
+def _rescore(
+    jobs: Sequence[Job], rivals: Sequence[list[Candidate]], engine: Engine
+) -> dict[tuple[str, str], float]:
+    """Return the model's score for each pair of a source and a rival, where there is a choice."""
+    pairs: dict[tuple[str, str], None] = {}
+    for job, own in zip(jobs, rivals, strict=True):
+        if len({candidate.text for candidate in own}) > 1:
+            pairs.update({(job.sentence.text, candidate.text): None for candidate in own})
+    if not pairs:
+        return {}
+    sources, targets = zip(*pairs, strict=True)
+    return dict(zip(pairs, engine.score(sources, targets), strict=True))
+
+
+def _rest_of_beam(job: Job, best: Candidate) -> list[Candidate]:
+    """Return the other hypotheses of the search that gave `best`, to fill an n-best list."""
+    for each in job.tries:
+        if any(candidate.hypothesis is best.hypothesis for candidate in each.candidates):
+            rest = [other for other in each.candidates if other.hypothesis is not best.hypothesis]
+            if not each.proposal.ranks_its_own_beam:
+                rest.sort(key=_grave_count)
+            return rest
+    return []
+
+
+def _came_back_unchanged(candidate: Candidate) -> bool:
+    """Tell whether the engine returned its request's words, however few they are."""
+    return _letters(candidate.hypothesis.text) == _letters(candidate.proposal.text)
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalpha, text.lower()))
+
+
+def _tally(faults: Sequence[Fault]) -> Counter[tuple[FaultKind, Span | None]]:
+    """Count the faults that a repair must not bring, by their kind and their span."""
+    tally: Counter[tuple[FaultKind, Span | None]] = Counter()
+    for fault in faults:
+        if fault.is_grave or fault.kind in WHOLE_TEXT_KINDS:
+            tally[fault.kind, fault.span] += 1
+    return tally
+
+
+def _grave_count(candidate: Candidate) -> int:
+    return sum(fault.is_grave for fault in candidate.faults)
+
+
+def _fault_counts(candidate: Candidate) -> tuple[int, int]:
+    """Return a key that sorts by what is wrong, and then by what is unclear."""
+    return _grave_count(candidate), len(candidate.faults)

@@ -1,0 +1,111 @@
+"""The last resort: put a span into a translation, or take one out, with no help from the engine.
+
+Force goes only between words, and always leaves a fault that marks the line for review.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import regex
+
+from .._checks.copies import unnumbered_placeholders
+from .._checks.faults import Fault, FaultKind, quoted
+from .._text.edits import MASK, Edit, Placed, edited, masked
+from .._text.scripts import LETTER, UNSPACED
+from .._text.spans import Span
+from .job import Candidate, Job
+
+CLOSING_MARKS = regex.compile(r"(?r)[\s.!?:…。！？]*$")
+"""Matches the punctuation at the end of a sentence, which a span should stay before."""
+
+_BETWEEN_WORDS = regex.compile(
+    rf" |(?<=[，、；：。！？])|(?<=\p{{Hiragana}})(?=[\p{{Han}}\p{{Katakana}}])"
+    rf"|(?<=[{UNSPACED}])(?=[，、；：])"
+)
+"""In a script without spaces, we can be sure of a word's edge only at a mark or after kana."""
+
+_NEEDED_BY_PROGRAMS = (FaultKind.PLACEHOLDER, FaultKind.TAG)
+
+
+def with_spans_forced(job: Job, candidate: Candidate, forces: Callable[[Span], bool]) -> Candidate:
+    """Return the candidate with each span that `forces` names, once and in a safe order."""
+    if candidate.passes or job.segment.tokenised:
+        return candidate
+    found = {each.span for each in candidate.placed}
+    rest = masked(candidate.text, [each.output for each in candidate.placed])
+    rest = masked(
+        rest, [fault.place for fault in candidate.faults if _is_stray(fault) and fault.place]
+    )
+    edits = []
+    faults = []
+    for fault in candidate.faults:
+        span = fault.span
+        is_lost = fault.certain and span in job.sentence.spans and span not in found
+        if span and is_lost and forces(span) and fault.kind is not FaultKind.FALSE_WORD:
+            found.add(span)
+            edit = _writing(span, fault.place, job.sentence.text, rest)
+            rest = masked(rest, [edit.old])
+            edits.append(edit)
+            faults.append(
+                Fault(FaultKind.FORCED, f"{quoted(span.text)} was put in by force", False, span)
+            )
+        elif _is_stray(fault) and fault.place:
+            stray = quoted(candidate.text[fault.place.start : fault.place.stop])
+            edits.append(removal(fault.place, candidate.text))
+            faults.append(
+                Fault(FaultKind.FORCED, f"{stray} was one too many, and was removed", False)
+            )
+        elif fault.kind is not FaultKind.ORDER:
+            faults.append(fault)
+
+    text, placed = edited(candidate.text, candidate.placed, edits)
+    if swaps := _swaps_into_source_order(text, placed):
+        text, placed = edited(text, placed, swaps)
+        message = "placeholders that have no numbers were put back in their order"
+        faults.append(Fault(FaultKind.FORCED, message, certain=False))
+    return replace(candidate, text=text, placed=placed, faults=faults)
+
+
+def removal(place: range, text: str) -> Edit:
+    """Return an edit that takes a word out, with the space before it if that would be left over."""
+    has_space_before = text[place.start - 1 : place.start] == " "
+    if has_space_before and not LETTER.match(text, place.stop):
+        return Edit(range(place.start - 1, place.stop), "")
+    return Edit(place, "")
+
+
+def _is_stray(fault: Fault) -> bool:
+    """Tell whether a fault is a placeholder or tag that would break the program which reads it."""
+    return fault.certain and fault.span is None and fault.kind in _NEEDED_BY_PROGRAMS
+
+
+def _writing(span: Span, damaged_copy: range | None, source: str, translation: str) -> Edit:
+    """Write a span over its damaged copy, or as far into the text as it is into the source."""
+    if damaged_copy and MASK not in translation[damaged_copy.start : damaged_copy.stop]:
+        return Edit(damaged_copy, span.target, span)
+    end = len(translation)
+    if source[span.end :] and (closing := CLOSING_MARKS.search(translation)):
+        end = closing.start()
+    before = len(source[: span.start].strip())
+    after = len(source[span.end :].strip(" .!?:…。！？"))
+    aim = end * before / max(before + after, 1)
+    places = [0, end]
+    places += [match.start() for match in _BETWEEN_WORDS.finditer(translation, 0, end)]
+    place = min(places, key=lambda offset: abs(offset - aim))
+    if place == 0:
+        return Edit(range(0), span.target, span, after=" " if end else "")
+    needs_space_after = LETTER.match(translation, place) is not None
+    return Edit(range(place, place), span.target, span, " ", " " if needs_space_after else "")
+
+
+def _swaps_into_source_order(text: str, placed: Sequence[Placed]) -> list[Edit]:
+    """Return the edits that give `%s`, `%d` and their like the order that a program expects."""
+    unnumbered = unnumbered_placeholders(text, placed)
+    in_source_order = sorted((each.span for each in unnumbered), key=lambda span: span.start)
+    swaps = []
+    for found, wanted in zip(unnumbered, in_source_order, strict=True):
+        if found.span != wanted:
+            swaps.append(Edit(found.output, wanted.text, wanted))
+    return swaps

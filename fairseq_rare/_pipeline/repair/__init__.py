@@ -1,1 +1,0 @@
-"""Rewriting for a model that has no prepared folder: translate, check, repair what failed."""

@@ -1,1 +1,0 @@
-"""Get a glossary's terms into the output, in the forms that their sentences need."""

@@ -1,0 +1,1 @@
+"""What the strategies know about terms: their substitutes, and the model's own words for them."""
