@@ -186,8 +186,6 @@ def _is_same_tag(tag: Span, other: Span, comparison: Comparison) -> bool:
 
 def _damaged_copy(span: Span, translation: str, comparison: Comparison) -> range | None:
     """Return the word of the translation that is most like the span, if it is like enough."""
-    if not span.strict and span.kind is not Kind.CODE:
-        return None
     best_place, best_likeness = None, MIN_LIKENESS
     for word in _WORD.finditer(translation):
         # A word that only looks like code may have been translated, but not lost a digit or sign.

@@ -19,7 +19,8 @@ from .comparison import Comparison, Original
 _RUNS_ON = regex.compile(r"[\p{Latin}0-9_]")
 """Matches a character that makes a longer word of a span. A Korean particle, say, does not."""
 
-_ENDING = regex.compile(r"\p{Ll}{0,4}(?!\p{Latin})")
+_LETTERS_OR_DIGITS = regex.compile(r"\p{Lu}?\p{Ll}+|\p{Lu}+|\d+|[^-\w\s]|\w")
+_ENDING = r"\p{Latin}{0,4}(?![\p{Latin}0-9])"
 """Matches what a language may add to a name, as Czech does in *na YouTubu*."""
 
 
@@ -132,12 +133,10 @@ def _is_part_of_more(span: Span, place: range, translation: str) -> bool:
 
 
 def _find_inflected(span: Span, translation: str) -> range | None:
-    """Find a word that only looks like code, with other capitals or another ending."""
-    lower = translation.lower()
-    if len(lower) != len(translation) or not span.text[-1].isalnum():
+    """Find a word that only looks like code, with other capitals, hyphens or ending."""
+    if not span.text[-1].isalnum():
         return None
-    stem = span.text.lower().rstrip("aeious") or span.text.lower()
-    for place in occurrences(stem, lower, glued_right=True):
-        if ending := _ENDING.match(lower, place.stop):
-            return range(place.start, ending.end())
-    return None
+    parts = _LETTERS_OR_DIGITS.findall(span.text.rstrip("aeious") or span.text)
+    stem = r"[-‑\s]?".join(map(regex.escape, parts))
+    found = regex.search(rf"(?i)(?<![\p{{Latin}}0-9]){stem}{_ENDING}", translation)
+    return range(*found.span()) if found and parts else None
