@@ -26,8 +26,8 @@ from .._files.atomic import (
 )
 from .._files.lines import STDIN, open_bytes
 from .._files.progress import ProgressFile
+from .._pipeline.record import dump_record
 from .._pipeline.translation import Translation
-from .._rare.formats.records import dump_record
 from .arguments import Commands, add_command, add_glossary_and_placeholders, integer, locale
 from .job import Job, JobSettings, fingerprint_of
 from .summary import Summary
