@@ -18,10 +18,13 @@ HANDLE_OR_HASHTAG = re.compile(r"(?<!\w)[@#]\w")
 
 
 def translate(source: str, reference: str, languages: list[str], stubborn: bool) -> str:
-    """A stubborn engine gives the reference for any text, and the other copies what is new."""
+    """A stubborn engine gives the reference for any text, and the other only for the first."""
+
+    seen: list[str] = []
 
     def engine(texts: list[str]) -> list[str]:
-        return [reference if stubborn or text == source.strip() else text for text in texts]
+        seen.extend(texts)
+        return [reference if stubborn or text == seen[0] else text for text in texts]
 
     return fairseq_rare.from_function(engine, *languages).translate(source)
 

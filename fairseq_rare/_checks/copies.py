@@ -10,6 +10,7 @@ import regex
 from .._languages.lemmas import lemmas
 from .._text.edits import MASK, Placed, masked
 from .._text.kinds import Kind, is_reserved
+from .._text.pairing import placeholder_pairs
 from .._text.protected import find_protected, is_count, is_positional, tag_name
 from .._text.spans import Span
 from .comparison import Comparison, Rule
@@ -29,7 +30,7 @@ _FAULT_KINDS = {
 _MARKUP = (Kind.PLACEHOLDER, Kind.TAG, Kind.URL)
 """A translation may not add a span of these kinds, and one may stand where another should."""
 
-_MAY_HOLD_MARKUP = regex.compile(r"[%{<$@]|://|www\.")
+_MAY_HOLD_MARKUP = regex.compile(r"[%{<$@~\[]|://|www\.")
 _WORD = regex.compile(r"""[^\s"'„“”«»\0]*[^\s"'„“”«».,;:!?\0]""")
 _NEXT_WORD = regex.compile(r" (\p{L}+)")
 _TEXT_ATTRIBUTE = regex.compile(
@@ -49,10 +50,10 @@ def copies_arrive(comparison: Comparison) -> Iterator[Fault]:
         if stray is not None:
             strays.remove(stray)
             if not _is_same_tag(span, stray, comparison):
-                yield _changed(span, stray.place, comparison)
+                yield _changed(span, stray.place, span.strict, comparison)
         elif remnant := _damaged_copy(span, rest, comparison):
             rest = masked(rest, [remnant])
-            yield _changed(span, remnant, comparison)
+            yield _changed(span, remnant, True, comparison)
         else:
             yield Fault(_kind_of(span), f"{quoted(span.text)} is missing", span.strict, span)
     for stray in strays:
@@ -86,6 +87,21 @@ def tags_are_nested(comparison: Comparison) -> Iterator[Fault]:
         yield Fault(FaultKind.TAG, message)
 
 
+def paired_placeholders_hold_words(comparison: Comparison) -> Iterator[Fault]:
+    """In `%1$sterms of use%2$s` the placeholders open and close a link, as tags would."""
+    source = comparison.source
+    if len(source.spans) < 2:
+        return
+    places = {each.span: each.output for each in comparison.placed}
+    for opening, closing in placeholder_pairs(source.text, source.spans).items():
+        first, second = source.spans[opening], source.spans[closing]
+        if first in places and second in places:
+            held = comparison.translation[places[first].stop : places[second].start]
+            if not held.strip():
+                message = f"{quoted(first.text)} and {quoted(second.text)} enclose no words"
+                yield Fault(FaultKind.TAG, message, certain=False)
+
+
 def counts_stay_counts(comparison: Comparison) -> Iterator[Fault]:
     """In *%d-Dateien* for *%d files*, the engine has taken a count for a name."""
     source = comparison.source
@@ -100,6 +116,7 @@ RULES: list[Rule] = [
     copies_arrive,
     placeholders_keep_their_order,
     tags_are_nested,
+    paired_placeholders_hold_words,
     counts_stay_counts,
 ]
 
@@ -124,9 +141,9 @@ def _kind_of(span: Span) -> FaultKind:
     return _FAULT_KINDS.get(span.kind, FaultKind.NAME)
 
 
-def _changed(span: Span, place: range, comparison: Comparison) -> Fault:
+def _changed(span: Span, place: range, certain: bool, comparison: Comparison) -> Fault:
     message = f"{quoted(span.text)} has become {quoted(comparison.text_at(place))}"
-    return Fault(_kind_of(span), message, span=span, place=place)
+    return Fault(_kind_of(span), message, certain, span, place)
 
 
 def _one_too_many(stray: Span, comparison: Comparison) -> Fault:

@@ -76,6 +76,8 @@ def is_translated(comparison: Comparison) -> Iterator[Fault]:
     copied = [word for word in words if word in written]
     if copied and len(copied) >= MIN_COPIED_SHARE * len(words):
         certain = len(copied) >= MIN_WORDS_IN_SENTENCE
+        if comparison.prose == comparison.source.prose:
+            copied = sorted(written)
         if certain or _has_foreign_word(copied, languages.target):
             yield Fault(FaultKind.UNTRANSLATED, "the text was left untranslated", certain)
     elif comparison.prose == comparison.source.prose and _is_foreign_text(comparison):

@@ -29,7 +29,9 @@ _BETWEEN_WORDS = regex.compile(
 _NEEDED_BY_PROGRAMS = (FaultKind.PLACEHOLDER, FaultKind.TAG)
 
 
-def with_spans_forced(job: Job, candidate: Candidate, forces: Callable[[Span], bool]) -> Candidate:
+def with_spans_forced(
+    job: Job, candidate: Candidate, forces: Callable[[Job, Span], bool]
+) -> Candidate:
     """Return the candidate with each span that `forces` names, once and in a safe order."""
     if candidate.passes or job.segment.tokenised:
         return candidate
@@ -43,7 +45,7 @@ def with_spans_forced(job: Job, candidate: Candidate, forces: Callable[[Span], b
     for fault in candidate.faults:
         span = fault.span
         is_lost = fault.certain and span in job.sentence.spans and span not in found
-        if span and is_lost and forces(span) and fault.kind is not FaultKind.FALSE_WORD:
+        if span and is_lost and forces(job, span) and fault.kind is not FaultKind.FALSE_WORD:
             found.add(span)
             edit = _writing(span, fault.place, job.sentence.text, rest)
             rest = masked(rest, [edit.old])
@@ -61,6 +63,8 @@ def with_spans_forced(job: Job, candidate: Candidate, forces: Callable[[Span], b
             faults.append(fault)
 
     text, placed = edited(candidate.text, candidate.placed, edits)
+    if not text.strip():
+        return candidate
     if swaps := _swaps_into_source_order(text, placed):
         text, placed = edited(text, placed, swaps)
         message = "placeholders that have no numbers were put back in their order"

@@ -12,12 +12,14 @@ from .._languages.letter_case import has_capitals, lower_case, upper_case
 from .._terms.term import Term
 from .._text.edits import Edit, Placed, apply_edits, masked
 from .._text.spans import Span
-from .._text.wrapping import wrap_points
+from .._text.wrapping import line_break, wrap_points
 from .segments import Sentence
 
 MIN_LETTERS_IN_LONE_WORD = 5
 """A shorter word in capitals that stands alone may be an acronym, such as WHO or AIDS."""
+MAX_LETTERS_IN_ACRONYM = 6
 
+_NO_VOWEL = regex.compile(r"[b-df-hj-np-tv-xz]{3,}")
 _WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*(?:['’]\p{L}+)?")
 
 
@@ -63,7 +65,7 @@ def wrapping(text: str, placed: Sequence[Placed], typed_source: str) -> list[Edi
     edits = []
     for offset in wrap_points(text, typed_source, closed):
         end = offset + 1 if text[offset] == " " else offset
-        edits.append(Edit(range(offset, end), "\n"))
+        edits.append(Edit(range(offset, end), line_break(text, offset, typed_source)))
     return edits
 
 
@@ -79,4 +81,7 @@ def _is_ordinary(word: str, lang: str) -> bool:
         return len(word) > 3
     if "'" in word or "’" in word:
         return True
-    return bool(listed_lemma(word, lang)) or len(word) >= MIN_LETTERS_IN_LONE_WORD + 2
+    if len(word) > MAX_LETTERS_IN_ACRONYM:
+        return True
+    lemma = listed_lemma(word, lang)
+    return lemma is not None and not lemma.isupper() and not _NO_VOWEL.fullmatch(word)

@@ -5,11 +5,14 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from dataclasses import replace
 
+import regex
+
 from .._checks.check import with_numbers
 from .._checks.comparison import Original
 from .._languages.pair import Languages
 from .._terms.term import Term
 from .._text.kinds import Kind
+from .._text.protected import is_count
 from .._text.spans import Span
 from .alphabet import SourceAlphabet
 from .job import Job
@@ -20,6 +23,9 @@ from .terms.labels import with_terms_settled
 from .translation import Input
 
 BYTE_ORDER_MARK = "\ufeff"
+
+_MAY_BE_TICKER = regex.compile(r"\$[a-z]+")
+"""Such a word is a variable in a program's message, but a share's symbol in a social post."""
 
 
 class Reader(ABC):
@@ -37,11 +43,14 @@ class Reader(ABC):
             return True
         return any(isinstance(span, Term) and span.lemma for span in job.sentence.spans)
 
-    def forces(self, span: Span) -> bool:
+    def forces(self, job: Job, span: Span) -> bool:
         """Tell whether a span that no try could place is put in by force.
 
         A number or a term is not, since the engine may have said it in a way that we cannot read.
         """
+        is_declared = bool(job.segment.placeholders.formats) or is_count(span)
+        if _MAY_BE_TICKER.fullmatch(span.text) and not is_declared:
+            return False
         return span.kind not in (Kind.NUMBER, Kind.TERM)
 
 

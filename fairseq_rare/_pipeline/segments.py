@@ -114,7 +114,7 @@ def parse_raw(
     in_sentences = [span for span in spans if not span.breaks]
 
     sentences = []
-    for line in _lines(flowing, breaks, closed):
+    for line in _lines(flowing, text, breaks, closed):
         edges = [line.start]
         for offset in sentence_starts(flowing[line.start : line.stop], language_of(lang)):
             if line.start + offset not in closed:
@@ -179,11 +179,15 @@ def _unwrapped_outside(text: str, protected: Sequence[Span]) -> str:
     return "".join(characters)
 
 
-def _lines(text: str, breaks: Sequence[Span], closed: set[int]) -> list[range]:
-    """Return the stretches between line breaks and block tags, which no sentence crosses."""
+def _lines(text: str, typed: str, breaks: Sequence[Span], closed: set[int]) -> list[range]:
+    """Return the stretches between line breaks and block tags, which no sentence crosses.
+
+    `typed` is `text` with the line breaks that only wrap it, whose indents are no columns.
+    """
     holes = [span.place for span in breaks]
     for match in _LINE_BREAK.finditer(text):
-        if match.start() not in closed:
+        is_indent = match[0][0] == " " and "\n" in typed[match.start() : match.end()]
+        if match.start() not in closed and not is_indent:
             holes.append(range(*match.span()))
     lines = []
     start = 0

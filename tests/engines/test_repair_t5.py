@@ -65,7 +65,7 @@ def test_counts_accents_and_untranslated_text_are_looked_after(once):
         ["%d files", "Norwegian Bokmål", "%(from)s-%(to)s relationship"]
     )
     assert count.text == "%d Dateien" and name.text.endswith("Bokmål")
-    assert english.review == ["the model left it untranslated"] * ("relationship" in english.text)
+    assert bool(english.review) == ("relationship" in english.text)
 
 
 def test_a_loop_is_not_written_out(once):

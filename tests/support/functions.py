@@ -4,6 +4,8 @@ import random
 import re
 
 import fairseq_rare
+from fairseq_rare._api.models import wrap_engine
+from fairseq_rare._engines.engine import Engine, Hypothesis
 
 
 def wrap(function, source="en", target="de", **options):
@@ -44,3 +46,34 @@ def chaotic(sentence):
 
 def silent(sentence):
     return ""
+
+
+class ScoredEngine(Engine):
+    """A model whose n-best lists and scores are written down.
+
+    `beams` gives each known source its (translation, score) pairs, and any other source comes back
+    as it is. `scores` gives a finished translation its score against the real source.
+    """
+
+    has_scores = True
+
+    def __init__(self, beams, scores=()):
+        self.beams, self.scores = beams, dict(scores)
+        self.calls, self.scored = [], []
+
+    def translate(self, requests):
+        self.calls.append(requests)
+        beams = [self.beams.get(request.text, [(request.text, -1.0)]) for request in requests]
+        return [[Hypothesis(text, score, length=10) for text, score in beam] for beam in beams]
+
+    def score(self, sources, targets):
+        self.scored += targets
+        return [self.scores.get(target, -5.0) for target in targets]
+
+    @property
+    def seen(self):
+        return [request.text for call in self.calls for request in call]
+
+
+def translator_of(engine, source="en", target="de"):
+    return fairseq_rare.Translator(wrap_engine(engine, source, target, restores=True))

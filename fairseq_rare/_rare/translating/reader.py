@@ -78,7 +78,7 @@ class FolderReader(Reader):
         original = Original(text, checked_spans, self.languages, segment.placeholders)
         return Job(segment, sentence, original)
 
-    def forces(self, span: Span) -> bool:
+    def forces(self, job: Job, span: Span) -> bool:
         """A closed vocabulary has no other way to say a span, so each that is lost is forced in."""
         return True
 
