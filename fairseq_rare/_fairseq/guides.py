@@ -185,7 +185,7 @@ class GuideSteering:
     def _avoiding(self, replacement: Replacement, asked: Collection[str]) -> Replacement:
         """With no substitute that is translated by a word which was asked for as itself."""
         words, swaps = list(replacement.words), dict(replacement.swaps)
-        signs = self._method.substitutes.signs
+        signs = self._method.substitutes.known_translations
         for position, swap in replacement.swaps.items():
             if swap.status is ReplaceStatus.SUBSTITUTED:
                 others = (word for word, _ in swap.candidates if word not in words)

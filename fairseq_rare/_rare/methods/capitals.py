@@ -7,62 +7,103 @@ from dataclasses import replace
 from itertools import groupby
 
 from ..._text.kinds import Kind, is_reserved
+from ..resources.lexicon import Table
 from ..resources.resources import Resources
-from .restoring.draft import TRANSLATES, Draft
-
-_TRUSTED = 2
+from .evidence import MIN_TRANSLATION_PROBABILITY, MIN_TRUSTED_COUNT
+from .restoring.draft import Draft
+from .swaps import Replacement
 
 
 def lower_capitals(words: Sequence[str], resources: Resources) -> list[str]:
-    """SAVE ALL CHANGES is three ordinary words, but a lone SUM or a familiar ORDER BY is code."""
-    forward, known = resources.lexicon.forward, resources.source.known
-    lowered: list[str] = []
-    for in_capitals, group in groupby(words, lambda word: word.isupper() and word.isalpha()):
+    """Return the sentence with its ordinary words in capitals put in lower case.
+
+    SAVE ALL CHANGES is three ordinary words, but a lone SUM or a familiar ORDER BY is code.
+    """
+    forward = resources.lexicon.forward
+    result: list[str] = []
+    for in_capitals, group in groupby(words, _is_in_capitals):
         run = list(group)
-        # An acronym is commoner in capitals.
-        ordinary = [in_capitals and forward.count(w.lower()) > forward.count(w) for w in run]
-        unfamiliar = in_capitals and any(forward.count(word) < _TRUSTED for word in run)
-        if sum(ordinary) >= 2 and (unfamiliar or sum(ordinary) >= 3):
-            starts = not lowered and ordinary[0] and run[0].capitalize() in known
-            run = [word.lower() if ok else word for word, ok in zip(run, ordinary, strict=True)]
-            run[0] = run[0].capitalize() if starts else run[0]
-        lowered += run
-    return lowered
+        if not in_capitals or not _is_prose(run, forward):
+            result += run
+            continue
+        for word in run:
+            if not _is_ordinary(word, forward):
+                result.append(word)
+            elif not result and word.capitalize() in resources.source.known:
+                result.append(word.capitalize())
+            else:
+                result.append(word.lower())
+    return result
+
+
+def _is_in_capitals(word: str) -> bool:
+    return word.isupper() and word.isalpha()
+
+
+def _is_ordinary(word: str, forward: Table) -> bool:
+    """Tell whether a word is commoner in lower case than in capitals, as an acronym is not."""
+    return forward.count(word.lower()) > forward.count(word)
+
+
+def _is_prose(run: Sequence[str], forward: Table) -> bool:
+    """Three ordinary words are prose. Two are, unless the training text has them in capitals."""
+    ordinary_words = sum(_is_ordinary(word, forward) for word in run)
+    is_familiar = min(map(forward.count, run)) >= MIN_TRUSTED_COUNT
+    return ordinary_words >= 3 or (ordinary_words == 2 and not is_familiar)
 
 
 def restore_capitals(draft: Draft) -> None:
-    """What is copied, and a glossary term, keep their own spelling."""
-    replacement = draft.replacement
-    lowered = {
-        position
-        for position, swap in replacement.swaps.items()
-        if (source := replacement.source[replacement.spans[position].start]) != swap.word
-        and source == swap.word.upper()
-    }
+    """Put the translations of the lowered words in capitals.
+
+    What is copied, and a glossary term, keep their own spelling.
+    """
+    lowered = _lowered_positions(draft.replacement)
     if not lowered:
         return
-    everything = " ".join(
-        replacement.source[span.start]
-        for position, span in enumerate(replacement.spans)
-        if position not in replacement.swaps or not replacement.swaps[position].given
-    ).isupper()
-    translates = draft.lexical[:, sorted(lowered)].max(axis=1) >= TRANSLATES
-    slots = {
-        j
-        for j, attended in enumerate(draft.attended)
-        if everything or (attended in lowered and (translates[j] or j in draft.done))
-    }
+    slots = _slots_that_translate(draft, lowered)
     for position, outcome in draft.outcomes.items():
-        swap = replacement.swaps[position]
+        swap = draft.replacement.swaps[position]
         if outcome.slot is not None and (swap.given or swap.kind is not Kind.WORD):
             slots.discard(outcome.slot)
-    for j in slots:
-        draft.slots[j] = [_upper(word) for word in draft.slots[j]]
+    for slot in slots:
+        draft.slots[slot] = list(map(_in_capitals, draft.slots[slot]))
     for position, outcome in draft.outcomes.items():
         if outcome.slot in slots:
-            translation = tuple(map(_upper, outcome.translation))
+            translation = tuple(map(_in_capitals, outcome.translation))
             draft.outcomes[position] = replace(outcome, translation=translation)
 
 
-def _upper(word: str) -> str:
-    return word if is_reserved(word) or "&" in word else word.upper()  # Moses's &quot;
+def _lowered_positions(replacement: Replacement) -> list[int]:
+    positions = []
+    for position, swap in replacement.swaps.items():
+        source_word = replacement.source[replacement.spans[position].start]
+        if source_word != swap.word and source_word == swap.word.upper():
+            positions.append(position)
+    return positions
+
+
+def _slots_that_translate(draft: Draft, lowered: list[int]) -> set[int]:
+    if _is_all_in_capitals(draft.replacement):
+        return set(range(len(draft.words)))
+    translates_lowered = draft.lexical[:, lowered].max(axis=1) >= MIN_TRANSLATION_PROBABILITY
+    slots = set()
+    for slot, position in enumerate(draft.attended):
+        if position in lowered and (translates_lowered[slot] or slot in draft.done):
+            slots.add(slot)
+    return slots
+
+
+def _is_all_in_capitals(replacement: Replacement) -> bool:
+    """Tell whether the source is in capitals, leaving its terms and protected spans aside."""
+    words = []
+    for position, span in enumerate(replacement.spans):
+        swap = replacement.swaps.get(position)
+        if swap is None or not swap.given:
+            words.append(replacement.source[span.start])
+    return " ".join(words).isupper()
+
+
+def _in_capitals(word: str) -> str:
+    if is_reserved(word) or "&" in word:  # Moses's escapes, such as &quot;, are in lower case.
+        return word
+    return word.upper()

@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import Enum
-from itertools import accumulate
+from itertools import accumulate, chain
 
 from ..._terms.term import Term
 from ..._text.kinds import Kind
 from ..resources.corpus import Array, Pair
 
 Candidates = Sequence[tuple[str, float]]
-"""Possible substitutes with their scores, the best first."""
+"""These are possible substitutes with their scores, the best first."""
 
 _MAY_BE_LOST = (Kind.WORD, Kind.PUNCTUATION)
 
@@ -29,7 +29,7 @@ class ReplaceStatus(str, Enum):
     BLANK = "blank"
     POSITION = "position"
     GUARDED = "guarded"
-    """A known number, which stays and is followed into the output."""
+    """The word is a known number or URL, which stays and is followed into the output."""
     COMPLEX_LINK = "left: complex link"
     NO_VECTOR = "left: no vector"
     RARE_TRANSLATION = "left: translation is rare"
@@ -37,6 +37,7 @@ class ReplaceStatus(str, Enum):
 
     @property
     def handled(self) -> bool:
+        """This is false for the statuses of a word that was left as it is."""
         return not self.value.startswith("left")
 
 
@@ -57,9 +58,9 @@ class FixedWords:
     kind: Kind
     translation: tuple[str, ...]
     like: Kind | None = None
-    """The kind of its substitute, such as a number for `%d`; None to go by its words."""
+    """Its substitute is of this kind, such as a number for `%d`. With None, its words decide."""
     term: Term | None = None
-    """The glossary's term, with spaces between the words of its translations as the model's."""
+    """This is the glossary's term, with its translations tokenised as the model's output is."""
 
 
 @dataclass(frozen=True)
@@ -67,37 +68,49 @@ class Swap:
     """One word of the replaced sentence, and what it stands for."""
 
     word: str
-    """The rare word, a part of it, or the words of a glossary term."""
+    """This is the rare word, a part of it, or the words of a glossary term."""
     substitute: str
     status: ReplaceStatus
     kind: Kind = Kind.WORD
     candidates: Candidates = ()
     translation: tuple[str, ...] | None = None
-    """The fixed translation of a number, URL or term; None to look the word up."""
+    """A number, URL or term has a fixed translation. With None, the word is looked up."""
     given: bool = False
-    """Whether it stands for `FixedWords`, which every method has to place."""
+    """If so, the swap stands for `FixedWords`, which every method has to place."""
     term: Term | None = field(default=None, compare=False)
 
     @property
     def must_arrive(self) -> bool:
-        """Terms do, and so does what is copied, such as numbers, names and placeholders."""
+        """A term must arrive, and so must what is copied, such as a number or a placeholder."""
         return self.translation is not None and (self.given or self.kind not in _MAY_BE_LOST)
 
 
 @dataclass(frozen=True)
 class Replacement:
+    """A sentence whose rare words have been replaced."""
+
     source: list[str]
-    """The sentence as it came."""
+    """This is the sentence as it came."""
     words: list[str]
-    """The sentence as the model reads it."""
+    """This is the sentence as the model reads it. A *position* is an index into it."""
     spans: list[range]
-    """For each of `words`, the words of `source` that it comes from."""
+    """This gives, for each position, the words of `source` that it comes from."""
     swaps: dict[int, Swap]
-    """By position in `words`."""
+    """The swaps are keyed by their positions."""
 
     def original(self, position: int) -> str:
-        swap = self.swaps.get(position)
-        return self.words[position] if swap is None else swap.word
+        """Return the real word for which the model reads the one at `position`."""
+        if position in self.swaps:
+            return self.swaps[position].word
+        return self.words[position]
+
+    def originals(self) -> list[str]:
+        return list(map(self.original, range(len(self.words))))
+
+    def followed_positions(self) -> list[int]:
+        """Return the positions of the words that can be followed into the output."""
+        statuses = (ReplaceStatus.SUBSTITUTED, ReplaceStatus.GUARDED)
+        return [position for position, swap in self.swaps.items() if swap.status in statuses]
 
 
 @dataclass(frozen=True)
@@ -106,7 +119,7 @@ class Output:
 
     words: list[str]
     attention: Array | None
-    """(output words, replaced words), or None from a translator that shows none."""
+    """Its shape is (output words, replaced words). It is None if the model shows none."""
 
 
 class RestoreStatus(str, Enum):
@@ -126,48 +139,54 @@ class RestoreStatus(str, Enum):
 
 @dataclass(frozen=True)
 class Outcome:
+    """What became of one swap in the output."""
+
     status: RestoreStatus
     slot: int | None = None
-    """The output word in whose place the translation stands."""
+    """The translation stands in place of the output word with this index."""
     translation: tuple[str, ...] = ()
     false_word: str | None = None
-    """The substitute's translation, if it is still in the output and says something untrue."""
+    """This word is still in the output, but comes from the substitute and is untrue."""
 
 
 @dataclass(frozen=True)
 class Restoration:
+    """An output with its rare words restored."""
+
     slots: list[list[str]]
-    """What stands in place of each output word. One more slot holds what follows the last."""
+    """A slot holds what stands in place of an output word. One more follows the last word."""
     outcomes: dict[int, Outcome]
-    """Beside `Replacement.swaps`."""
+    """There is an outcome for each of `Replacement.swaps`, under the same position."""
     filled: list[int]
-    """The slots of the blanks and unknown words that were filled."""
+    """These slots held a blank or an `<unk>`, and were filled."""
     score: float
-    """How well it went, in the units of a log probability. It reorders an n-best list."""
+    """This is added to the hypothesis's log probability when an n-best list is rescored."""
     omitted: Sequence[int] = ()
-    """The replaced words, other than substitutes, that have no translation in the output."""
+    """The words at these positions are no substitutes, and have no translation in the output."""
     invented: Sequence[str] = ()
-    """The numbers in the output that the source does not say."""
+    """The output has these numbers, which the source does not say."""
 
     @property
     def words(self) -> list[str]:
-        return [word for slot in self.slots for word in slot]
+        return list(chain.from_iterable(self.slots))
 
     def positions(self) -> dict[int, int]:
-        """For each swap that has a slot, where in `words` its translation starts."""
-        starts = list(accumulate(map(len, self.slots), initial=0))
-        found: dict[int, int] = {}
+        """Return, for each swap that has a slot, where in `words` its translation starts."""
+        slot_starts = list(accumulate(map(len, self.slots), initial=0))
+        starts: dict[int, int] = {}
         for position, outcome in self.outcomes.items():
-            if outcome.slot is not None:
-                start, inside = starts[outcome.slot], self.slots[outcome.slot]
-                size = len(outcome.translation)
-                places = (
-                    start + k
-                    for k in range(len(inside))
-                    if tuple(inside[k : k + size]) == outcome.translation
-                )
-                found[position] = next((k for k in places if k not in found.values()), start)
-        return found
+            if outcome.slot is None:
+                continue
+            # A slot holds several translations where one was put in by force.
+            words, slot_start = self.slots[outcome.slot], slot_starts[outcome.slot]
+            start = slot_start
+            for offset in range(len(words)):
+                found = tuple(words[offset : offset + len(outcome.translation)])
+                if found == outcome.translation and slot_start + offset not in starts.values():
+                    start = slot_start + offset
+                    break
+            starts[position] = start
+        return starts
 
 
 @dataclass(frozen=True)
@@ -177,9 +196,9 @@ class CoverageTarget:
     symbols: list[str]
     probabilities: list[float]
     strictness: list[float]
-    """For each symbol, from 0 to 1: how seldom it is written with no source word to call for it."""
+    """This says, from 0 to 1, how seldom each symbol is written with no source word for it."""
     certainty: float
-    """From 0 to 1: how surely one of the symbols is due."""
+    """This says, from 0 to 1, how surely one of the symbols is due."""
 
 
 @dataclass(frozen=True)
@@ -197,11 +216,11 @@ class Hints:
     once: Sequence[TokenBonus] = ()
     """Each is paid for the first of its words that a hypothesis writes."""
     always: TokenBonus | None = None
-    """Paid every time. It is the same for all sentences."""
+    """This is paid every time. It is the same for all sentences."""
     coverage: Sequence[CoverageTarget] = ()
     prefix: Sequence[str] = ()
-    """The words that the output must start with."""
+    """The output must start with these words."""
     constraints: Sequence[Sequence[str]] = ()
-    """Phrases that the output must hold."""
+    """The output must hold these phrases."""
     beam: int | None = None
     """A beam that is wide enough for this sentence, if the engine's own is wider."""

@@ -1,1 +1,1 @@
-"""Decide what a rare word is, and what stands in for it."""
+"""Decide what a rare word is, and choose its substitute."""

@@ -2,75 +2,68 @@
 
 from __future__ import annotations
 
-from ...._languages.codes import language_of
-from ...._languages.lemmas import listed_lemma
+from ...._languages import chinese_names
+from ...._languages.proper_nouns import is_proper_noun
 from ...._text.kinds import HAN
 from ...resources.resources import Resources
-from .chinese_names import SURNAMES, person_in_pinyin, pinyin, sounds_foreign, surname_of, tag_of
-
-_NAME_TAGS = ("nr", "nrfg", "nrt", "ns")
-_GERMAN_PLURALS = ("e", "en", "n", "er")
 
 
 def is_name(word: str, translation: str | None, resources: Resources) -> bool:
-    """Whether a word of the source script takes a name as its substitute.
+    """Tell whether a word of the source script takes a name as its substitute.
 
-    `translation` is its best, if it has one.
+    `translation` is the word's best translation, or None if the lexicon has no entry for it.
     """
     if HAN.fullmatch(word):
-        if len(word) == 1:
-            return False
-        if translation is not None:
-            return _is_proper(translation, resources) and tag_of(word) in _NAME_TAGS
-        if not _is_chinese(resources):
-            return False
-        tag = tag_of(word)
-        foreign = tag in (None, *_NAME_TAGS) and sounds_foreign(word)
-        return tag == "ns" or foreign or surname_of(word) is not None
-    if translation is not None and translation == word:
-        return word[0].isupper() or resources.source.style.lowercased
-    capitalised = word[0].isupper() and resources.lexicon.forward.count(word.lower()) == 0
-    return capitalised and (translation is None or _is_proper(translation, resources))
+        return _is_name_in_characters(word, translation, resources)
+    has_capital = word[0].isupper()
+    if translation == word:
+        return has_capital or resources.source.style.lowercased
+    if not has_capital or resources.lexicon.forward.count(word.lower()) > 0:
+        return False
+    return translation is None or _always_has_capital(translation, resources)
 
 
-def _is_proper(translation: str, resources: Resources) -> bool:
-    """Whether the target text only ever has the word with a capital."""
+def _is_name_in_characters(word: str, translation: str | None, resources: Resources) -> bool:
+    if len(word) == 1:
+        return False
+    if translation is not None:
+        return _always_has_capital(translation, resources) and chinese_names.is_tagged_as_name(word)
+    return _is_chinese(word, resources) and chinese_names.looks_like_name(word)
+
+
+def _always_has_capital(translation: str, resources: Resources) -> bool:
+    """Tell whether the target side of the training text never has the word in lower case."""
     return translation[0].isupper() and resources.lexicon.backward.count(translation.lower()) == 0
 
 
-def _is_chinese(resources: Resources) -> bool:
-    return language_of(resources.source.style.lang) == "zh"
+def _is_chinese(word: str, resources: Resources) -> bool:
+    return chinese_names.is_chinese_word(word, resources.source.style.lang)
 
 
 def needs_no_translation(name: str, resources: Resources) -> bool:
-    """Whether `transliterate` is sure to be right for a name with no entry.
+    """Tell whether `transliterate` is sure to be right for a name that has no entry.
 
-    Pinyin is not for 纽约 (New York), nor a copy for an ordinary word that has a capital.
+    Pinyin is wrong for 纽约 (New York), and a copy is wrong for an ordinary word with a capital.
     """
-    source = resources.source.style
     if HAN.fullmatch(name):
-        return surname_of(name) is not None
-    if source.script != resources.target.style.script:
-        return False
-    if language_of(source.lang) != "de":
-        return listed_lemma(name.lower(), source.lang) is None
-    lemma = listed_lemma(name, "de")  # every noun has a capital, but a name has no plural
-    plural = any(listed_lemma(name + ending, "de") == name for ending in _GERMAN_PLURALS)
-    return not plural and lemma in (None, name, name.removesuffix("s"))
+        return chinese_names.surname_of(name) is not None
+    source, target = resources.source.style, resources.target.style
+    return source.script == target.script and is_proper_noun(name, source.lang)
 
 
 def may_be_name(word: str, resources: Resources) -> bool:
-    """Whether a word with no entry is too like a name for its characters to be translated."""
-    if not (HAN.fullmatch(word) and _is_chinese(resources)):
-        return False
-    return word[0] in SURNAMES and tag_of(word) in _NAME_TAGS
+    """Tell whether a word with no entry is too like a name for its characters to be translated."""
+    return _is_chinese(word, resources) and chinese_names.may_be_person(word)
 
 
-def transliterate(word: str, resources: Resources, name: bool = False) -> tuple[str, ...]:
-    """Pinyin for Chinese going into the Latin script. Anything else is copied."""
-    style = resources.target.style
-    if not (HAN.fullmatch(word) and _is_chinese(resources) and style.script == "LATIN"):
-        return (word.lower() if style.lowercased else word,)
-    surname = surname_of(word) if name else None
-    parts = person_in_pinyin(word, surname) if surname else (pinyin(word),)
-    return tuple(part.capitalize() if name and not style.lowercased else part for part in parts)
+def transliterate(word: str, resources: Resources, as_name: bool = False) -> tuple[str, ...]:
+    """Return pinyin for Chinese that goes into the Latin script. Any other word is copied."""
+    target = resources.target.style
+    if _is_chinese(word, resources) and target.script == "LATIN":
+        parts = chinese_names.in_pinyin(word, as_name)
+        if as_name and not target.lowercased:
+            return tuple(map(str.capitalize, parts))
+        return tuple(parts)
+    if target.lowercased:
+        return (word.lower(),)
+    return (word,)

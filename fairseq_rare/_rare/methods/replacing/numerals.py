@@ -1,93 +1,115 @@
-"""Find the runs of tokens that say a number, and what each is in the target language."""
+"""Find the runs of tokens that say a number, and how each is written in the target language."""
 
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import accumulate
+from itertools import pairwise
 
 from ...._numbers import Number, find_numbers, write_number
 from ...._text.kinds import HAN, Kind, kind_of
 from ...resources.resources import Resources
 
-_SHORTEST_LIST = 4
-"""So many numbers in a row pass as one, since a model loses its place in a long list."""
-_SEPARATORS = {",": ",", "，": ",", "、": ",", ";": ";", "；": ";"}
+_MIN_NUMBERS_IN_LIST = 4
+"""So many numbers in a row share one substitute, since a model loses its place in a long list."""
+_LIST_SEPARATORS = {",": ",", "，": ",", "、": ",", ";": ";", "；": ";"}
+"""These marks may stand between the numbers of a list. Each is given with its translation."""
 
 
 @dataclass(frozen=True)
 class NumberRun:
+    """The tokens of a number, or of a list of numbers, and their translation."""
+
     words: range
     translation: tuple[str, ...]
     is_list: bool = False
     before: str = ""
+    """These characters share the number's first token, but belong to another word."""
     after: str = ""
-    """What a Chinese segmenter left in the same tokens, such as the 个 of 亿个."""
+    """These characters share its last token, as a segmenter leaves the 个 of 亿个."""
 
 
 class JoinedWords:
-    """Tokens joined by spaces, with the way back from characters to tokens."""
+    """Tokens joined by spaces, with the way from characters to tokens and back."""
 
     def __init__(self, words: Sequence[str]) -> None:
         self.text = " ".join(words)
-        self.starts = list(accumulate((len(word) + 1 for word in words), initial=0))
+        self._starts = [0]
+        for word in words:
+            self._starts.append(self._starts[-1] + len(word) + 1)
 
-    def words_of(self, span: range) -> range:
-        return range(
-            bisect_right(self.starts, span.start) - 1, bisect_right(self.starts, span.stop - 1)
-        )
+    def words_of(self, characters: range) -> range:
+        """Return the tokens that a range of characters touches."""
+        first = bisect_right(self._starts, characters.start) - 1
+        return range(first, bisect_right(self._starts, characters.stop - 1))
+
+    def characters_of(self, words: range) -> range:
+        return range(self._starts[words.start], self._starts[words.stop] - 1)
 
 
 @lru_cache(maxsize=256)
-def numbers_in(words: tuple[str, ...], lang: str) -> list[tuple[range, list[Number]]]:
-    """The sentence's numbers, by the tokens that they lie in. Those that share one are together."""
+def numbers_in(words: tuple[str, ...], lang: str) -> dict[range, list[Number]]:
+    """Return a sentence's numbers in order, by the tokens that they lie in.
+
+    Numbers that share a token are listed together. The result is cached, so do not change it.
+    """
     joined = JoinedWords(words)
-    groups: list[tuple[range, list[Number]]] = []
+    groups: dict[range, list[Number]] = {}
+    previous = range(0)
     for number in find_numbers(joined.text, lang):
-        tokens, numbers = joined.words_of(number.span), [number]
-        if groups and groups[-1][0].stop > tokens.start:
-            earlier, numbers = groups.pop()
-            tokens = range(earlier.start, tokens.stop)
-            numbers.append(number)
-        groups.append((tokens, numbers))
+        tokens = joined.words_of(number.span)
+        earlier_numbers = []
+        if previous.stop > tokens.start:
+            earlier_numbers = groups.pop(previous)
+            tokens = range(previous.start, tokens.stop)
+        groups[tokens] = [*earlier_numbers, number]
+        previous = tokens
     return groups
 
 
 def number_runs(
     words: Sequence[str], fixed: Collection[int], resources: Resources
 ) -> list[NumberRun]:
-    """In order. None touches the positions in `fixed`."""
+    """Return the sentence's numbers in order, except those that touch a position in `fixed`."""
     joined = JoinedWords(words)
-    runs = (
-        _run(joined, tokens, numbers, resources)
-        for tokens, numbers in numbers_in(tuple(words), resources.source.style.lang)
-        if not any(k in fixed for k in tokens)
-    )
-    return list(_with_lists([run for run in runs if run], words, fixed))
+    single_runs = []
+    for tokens, numbers in numbers_in(tuple(words), resources.source.style.lang).items():
+        if any(position in fixed for position in tokens):
+            continue
+        run = _run_of(joined, tokens, numbers, resources)
+        if run is not None:
+            single_runs.append(run)
+
+    runs = []
+    for neighbours in _group_neighbours(single_runs, words, fixed):
+        if len(neighbours) >= _MIN_NUMBERS_IN_LIST:
+            runs.append(_as_one_list(neighbours, words))
+        else:
+            runs += neighbours
+    return runs
 
 
-def _run(
+def _run_of(
     joined: JoinedWords, tokens: range, numbers: list[Number], resources: Resources
 ) -> NumberRun | None:
-    text, target = joined.text, resources.target.style
-    start, end = joined.starts[tokens.start], joined.starts[tokens.stop] - 1
-    whole, before, after = (
-        text[start:end],
-        text[start : numbers[0].start],
-        text[numbers[-1].end : end],
-    )
-    written = write_number(numbers[0], target.lang)
-    for earlier, number in zip(numbers, numbers[1:], strict=False):
-        between = text[earlier.end : number.start]
-        written += (" " if HAN.search(between) else between) + write_number(number, target.lang)
+    """Return None if the tokens are better treated as a word, or as a piece of code."""
+    target = resources.target.style
+    characters = joined.characters_of(tokens)
+    whole = joined.text[characters.start : characters.stop]
+    before = joined.text[characters.start : numbers[0].start]
+    after = joined.text[numbers[-1].end : characters.stop]
+    written = _write_numbers(numbers, joined.text, target.lang)
+    is_one_token = len(tokens) == 1
+
     if HAN.search(before + after):
-        if len(tokens) == 1 and resources.lexicon.forward.best(whole):  # 十年 is a decade
+        if is_one_token and resources.lexicon.forward.best(whole):  # 十年 is a decade.
             return None
     else:
-        written, is_code = before + written + after, kind_of(whole, "") is not Kind.NUMBER
-        if len(tokens) == 1 and is_code and (before or (after and written == whole)):
+        written = before + written + after
+        is_code = is_one_token and kind_of(whole, "") is not Kind.NUMBER
+        if is_code and (before or (after and written == whole)):
             return None
         before = after = ""
     if target.lowercased and written != whole:
@@ -95,24 +117,46 @@ def _run(
     return NumberRun(tokens, tuple(written.split()), before=before, after=after)
 
 
-def _with_lists(
+def _write_numbers(numbers: list[Number], text: str, target_lang: str) -> str:
+    """Write numbers that share a token, with the marks that stand between them in `text`."""
+    written = write_number(numbers[0], target_lang)
+    for previous, number in pairwise(numbers):
+        between = text[previous.end : number.start]
+        if HAN.search(between):
+            between = " "
+        written += between + write_number(number, target_lang)
+    return written
+
+
+def _group_neighbours(
     runs: Sequence[NumberRun], words: Sequence[str], fixed: Collection[int]
-) -> Iterator[NumberRun]:
-    chains: list[list[NumberRun]] = []
+) -> list[list[NumberRun]]:
+    groups: list[list[NumberRun]] = []
     for run in runs:
-        gap = range(chains[-1][-1].words.stop, run.words.start) if chains else range(2)
-        separated = len(gap) == 1 and words[gap.start] in _SEPARATORS and gap.start not in fixed
-        if (separated or not gap) and not (run.before or run.after or chains[-1][-1].after):
-            chains[-1].append(run)
+        if groups and _continues_list(groups[-1][-1], run, words, fixed):
+            groups[-1].append(run)
         else:
-            chains.append([run])
-    for chain in chains:
-        if len(chain) < _SHORTEST_LIST:
-            yield from chain
-            continue
-        written = list(chain[0].translation)
-        for earlier, run in zip(chain, chain[1:], strict=False):
-            written += [_SEPARATORS[mark] for mark in words[earlier.words.stop : run.words.start]]
-            written += run.translation
-        tokens = range(chain[0].words.start, chain[-1].words.stop)
-        yield NumberRun(tokens, tuple(written), is_list=True, before=chain[0].before)
+            groups.append([run])
+    return groups
+
+
+def _continues_list(
+    previous: NumberRun, run: NumberRun, words: Sequence[str], fixed: Collection[int]
+) -> bool:
+    """Tell whether nothing but one separator stands between two numbers."""
+    if previous.after or run.before or run.after:
+        return False
+    gap = range(previous.words.stop, run.words.start)
+    if not gap:
+        return True
+    return len(gap) == 1 and words[gap.start] in _LIST_SEPARATORS and gap.start not in fixed
+
+
+def _as_one_list(runs: Sequence[NumberRun], words: Sequence[str]) -> NumberRun:
+    translation = list(runs[0].translation)
+    for previous, run in pairwise(runs):
+        for separator in words[previous.words.stop : run.words.start]:
+            translation.append(_LIST_SEPARATORS[separator])
+        translation += run.translation
+    tokens = range(runs[0].words.start, runs[-1].words.stop)
+    return NumberRun(tokens, tuple(translation), is_list=True, before=runs[0].before)

@@ -7,17 +7,21 @@ the same test could never find one in `zero`'s output.
 from __future__ import annotations
 
 from functools import lru_cache
-from itertools import islice
 
 from ...._languages.grammar import stem_of
 from ...resources.lexicon import Lexicon
+from ..evidence import usual_translations
 from ..swaps import ReplaceStatus, RestoreStatus, Swap
 from .compounds import Compounds
-from .draft import TRANSLATES, Draft
+from .draft import Draft
 
-_WEAK = 0.02
-"""The least probability, either way, at which two words have to do with each other."""
-_CONTENT_WORD = 0.3
+_MIN_PROBABILITY_OF_RELATION = 0.02
+"""From this probability on, in either direction, two words have to do with each other."""
+_MIN_PROBABILITY_OF_ORIGIN = 0.3
+"""A content word comes from one source word at least this often. A function word does not."""
+_MIN_CONTENT_WORD_LENGTH = 4
+_MAX_ENDING_LENGTH = 3
+_TRANSLATIONS_COMPARED = 3
 
 
 class FalseWords:
@@ -27,80 +31,112 @@ class FalseWords:
         self._stems = lru_cache(maxsize=1 << 14)(self._find_stems)
 
     def find(self, draft: Draft) -> dict[int, str]:
-        """By the position of the swap whose substitute the word comes from."""
-        found = {}
-        slots = [(j, draft.words[j]) for j in draft.open_slots() if draft.words[j][0].isalnum()]
+        """Return the false words, by the position of the substitute that each comes from."""
+        slots = [slot for slot in draft.open_slots() if draft.words[slot][0].isalnum()]
+        false_words = {}
         for position, swap in draft.replacement.swaps.items():
             if swap.status is not ReplaceStatus.SUBSTITUTED:
                 continue
-            for j in draft.leftovers(position):
-                if not self._is_true(draft.words[j], swap):
-                    found[position] = draft.words[j]
-            stems = self._stems(swap.substitute)
-            for j, word in slots:
-                may_come = draft.attended[j] == position or word.lower().startswith(stems)
-                if (may_come or self._compounds.joins) and self._is_false(draft, j, position):
-                    found.setdefault(position, word)
-        return found
+            word = self._leftover(draft, position) or self._first_false(draft, position, slots)
+            if word:
+                false_words[position] = word
+        return false_words
+
+    def _leftover(self, draft: Draft, position: int) -> str | None:
+        """Return the last translation of the substitute itself that is still in the output."""
+        for slot in reversed(draft.leftovers(position)):
+            if not self._is_true(draft.words[slot], draft.replacement.swaps[position]):
+                return draft.words[slot]
+        return None
+
+    def _first_false(self, draft: Draft, position: int, slots: list[int]) -> str | None:
+        stems = self._stems(draft.replacement.swaps[position].substitute)
+        for slot in slots:
+            word = draft.words[slot]
+            # This quick test saves the slow one for nearly every word.
+            may_be_false = (
+                draft.attended[slot] == position
+                or word.lower().startswith(stems)
+                or self._compounds.are_closed
+            )
+            if may_be_false and self._is_false(draft, slot, position):
+                return word
+        return None
 
     def _is_false(self, draft: Draft, slot: int, position: int) -> bool:
-        word, swap = draft.words[slot], draft.replacement.swaps[position]
-        real = map(draft.replacement.original, range(len(draft.replacement.words)))
+        word = draft.words[slot]
+        swap = draft.replacement.swaps[position]
         if self._is_true(word, swap):
             return False
         if self._compounds.holds(word, swap.substitute):
-            # Its other part may well be true, so ask about this part alone.
-            others = (other for other in real if not (swap.given and other == swap.word))
-            return not any(self._compounds.shares_part(swap.substitute, other) for other in others)
-        suspect = self._is_form(word, swap.substitute) or (
-            _came_with(draft, slot, position) and _has_content(word, self._lexicon)
-        )
-        return suspect and not any(self._is_related(word, source) for source in real)
-
-    def _is_related(self, word: str, source: str) -> bool:
-        forward, backward = self._lexicon.forward, self._lexicon.backward
-        linked = (
-            max(forward.probability(source, w), backward.probability(w, source)) >= _WEAK
-            for w in {word, word.lower()}
-        )
-        if word == source or any(linked):
-            return True
-        return self._is_form(word, source) or self._compounds.holds(word, source)
-
-    def _is_form(self, word: str, source: str) -> bool:
-        """Whether `word` is a form of one of the source word's usual translations."""
-        if not word.lower().startswith(self._stems(source)):
+            # The compound's other part may well be true, so ask about this part alone.
+            return not self._source_has_part(draft, swap)
+        if not self._is_form(word, swap.substitute) and not self._was_added(draft, slot, position):
             return False
-        return any(_same_word(word, other) for other in self._usual(source))
+        for source_word in draft.replacement.originals():
+            if self._is_related(word, source_word):
+                return False
+        return True
 
-    def _find_stems(self, source: str) -> tuple[str, ...]:
-        return tuple(map(stem_of, self._usual(source)))
+    def _source_has_part(self, draft: Draft, swap: Swap) -> bool:
+        """Tell whether a real source word can give a compound the same part as the substitute."""
+        for source_word in draft.replacement.originals():
+            if swap.given and source_word == swap.word:
+                continue
+            if self._compounds.share_part(swap.substitute, source_word):
+                return True
+        return False
 
-    def _usual(self, source: str) -> list[str]:
-        entries = islice(self._lexicon.forward.translations(source).items(), 3)
-        return [other for other, p in entries if p >= TRANSLATES]
+    def _was_added(self, draft: Draft, slot: int, position: int) -> bool:
+        """Tell whether a content word came with the substitute, as *boolean* with *operator*."""
+        swap = draft.replacement.swaps[position]
+        if draft.attended[slot] != position or swap.substitute == swap.word:
+            return False
+        outcome = draft.outcomes.get(position)
+        if outcome is not None and outcome.status is RestoreStatus.NOT_IN_LEXICON:
+            return False
+        return self._is_content_word(draft.words[slot])
+
+    def _is_content_word(self, word: str) -> bool:
+        if len(word) < _MIN_CONTENT_WORD_LENGTH:
+            return False
+        origins = self._lexicon.backward.translations(word)
+        return next(iter(origins.values()), 0.0) >= _MIN_PROBABILITY_OF_ORIGIN
+
+    def _is_related(self, word: str, source_word: str) -> bool:
+        if word == source_word:
+            return True
+        for spelling in (word, word.lower()):
+            forward = self._lexicon.forward.probability(source_word, spelling)
+            backward = self._lexicon.backward.probability(spelling, source_word)
+            if max(forward, backward) >= _MIN_PROBABILITY_OF_RELATION:
+                return True
+        return self._is_form(word, source_word) or self._compounds.holds(word, source_word)
+
+    def _is_form(self, word: str, source_word: str) -> bool:
+        """Tell whether `word` is a form of one of the source word's usual translations."""
+        if not word.lower().startswith(self._stems(source_word)):
+            return False
+        for translation in self._translations(source_word):
+            if _differ_in_ending_at_most(word, translation):
+                return True
+        return False
+
+    def _find_stems(self, source_word: str) -> tuple[str, ...]:
+        return tuple(map(stem_of, self._translations(source_word)))
+
+    def _translations(self, source_word: str) -> list[str]:
+        return usual_translations(source_word, self._lexicon.forward, _TRANSLATIONS_COMPARED)
 
     def _is_true(self, word: str, swap: Swap) -> bool:
-        true = swap.translation or self._lexicon.forward.translations(swap.word)
-        return word in true or word.lower() in true
+        """Tell whether the word translates the rare word as well as it does the substitute."""
+        translations = swap.translation or self._lexicon.forward.translations(swap.word)
+        return word in translations or word.lower() in translations
 
 
-def _came_with(draft: Draft, slot: int, position: int) -> bool:
-    """Whether the model added the word for the substitute, as *boolean* before *operator*."""
-    swap, outcome = draft.replacement.swaps[position], draft.outcomes.get(position)
-    unknown = outcome is not None and outcome.status is RestoreStatus.NOT_IN_LEXICON
-    return draft.attended[slot] == position and swap.substitute != swap.word and not unknown
-
-
-def _has_content(word: str, lexicon: Lexicon) -> bool:
-    """A function word is short, or comes from no source word in particular."""
-    origins = lexicon.backward.translations(word).values()
-    return len(word) > 3 and next(iter(origins), 0.0) >= _CONTENT_WORD
-
-
-def _same_word(word: str, other: str) -> bool:
-    """Whether they differ in an ending at most."""
-    lower = word.lower()
-    return abs(len(word) - len(other)) <= 3 and (
-        lower == other.lower() or (len(other) >= 4 and lower.startswith(stem_of(other)))
-    )
+def _differ_in_ending_at_most(word: str, other: str) -> bool:
+    if word.lower() == other.lower():
+        return True
+    if abs(len(word) - len(other)) > _MAX_ENDING_LENGTH or len(other) < _MIN_CONTENT_WORD_LENGTH:
+        return False
+    return word.lower().startswith(stem_of(other))

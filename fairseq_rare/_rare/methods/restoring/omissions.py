@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from itertools import islice
 
 import numpy as np
@@ -11,29 +12,62 @@ from ...._text.kinds import HAN, is_reserved
 from ...resources.lexicon import Lexicon
 from .draft import Draft
 
-_TRACE = 0.005
-"""The least probability at which an output word may be a source word's translation."""
-_ALWAYS_TRANSLATED = 0.9
-_OWN_TRANSLATION = 0.5
-_SHARED_ATTENTION = 0.1
+
+@dataclass(frozen=True)
+class OmissionThresholds:
+    """When a source word counts as left out.
+
+    They are strict, so that few reports are false alarms. No search for them is on record.
+    """
+
+    max_trace: float = 0.005
+    """An output word with this probability may be the source word's translation."""
+    min_linked_share: float = 0.9
+    """The training text translates the word at least this often."""
+    min_backward_probability: float = 0.5
+    """Its best translation comes from this word at least this often."""
+    max_attention_of_blanks: float = 0.1
+    """If the blanks give the word this much attention, one of them may stand for it."""
+    min_letters: int = 4
+    min_chinese_characters: int = 2
+    stems_searched: int = 3
+    """The stems of this many translations are looked for, so that another form counts too."""
+
+
+THRESHOLDS = OmissionThresholds()
 
 
 def omitted(draft: Draft, lexicon: Lexicon) -> list[int]:
-    """Only words that the training text nearly always translates, so that few are false alarms."""
-    text = " ".join(word for words in draft.slots for word in words).lower()
-    blanks = [j for j, word in enumerate(draft.words) if is_reserved(word)]
-    found = []
-    for position in np.flatnonzero(draft.lexical.max(axis=0, initial=0.0) < _TRACE).tolist():
+    """Return the positions of the words that are nearly always translated, but were not here."""
+    output = " ".join(draft.current_words()).lower()
+    blanks = [slot for slot, word in enumerate(draft.words) if is_reserved(word)]
+    has_no_trace = draft.lexical.max(axis=0, initial=0.0) < THRESHOLDS.max_trace
+    positions = []
+    for position in np.flatnonzero(has_no_trace).tolist():
         word = draft.replacement.words[position]
-        long_enough = word.isalpha() and len(word) >= (2 if HAN.match(word) else 4)
-        if not long_enough or position in draft.followed or draft.is_fixed(position):
+        if position in draft.followed or draft.is_fixed(position):
             continue
-        entries = lexicon.forward.translations(word)
-        if sum(entries.values()) < _ALWAYS_TRANSLATED:
+        if not _is_long_word(word) or not _is_always_translated(word, lexicon):
             continue
-        if lexicon.backward.probability(next(iter(entries)), word) < _OWN_TRANSLATION:
+        if draft.attention[blanks, position].sum() >= THRESHOLDS.max_attention_of_blanks:
             continue
-        in_blank = draft.attention[blanks, position].sum() >= _SHARED_ATTENTION
-        if not in_blank and not any(stem_of(other) in text for other in islice(entries, 3)):
-            found.append(position)
-    return found
+        translations = islice(lexicon.forward.translations(word), THRESHOLDS.stems_searched)
+        if not any(stem_of(translation) in output for translation in translations):
+            positions.append(position)
+    return positions
+
+
+def _is_long_word(word: str) -> bool:
+    if not word.isalpha():
+        return False
+    if HAN.match(word):
+        return len(word) >= THRESHOLDS.min_chinese_characters
+    return len(word) >= THRESHOLDS.min_letters
+
+
+def _is_always_translated(word: str, lexicon: Lexicon) -> bool:
+    translations = lexicon.forward.translations(word)
+    if sum(translations.values()) < THRESHOLDS.min_linked_share:
+        return False
+    best = next(iter(translations))
+    return lexicon.backward.probability(best, word) >= THRESHOLDS.min_backward_probability

@@ -1,8 +1,12 @@
-"""The five cases of §3.1, by which the paper's methods rewrite a training pair."""
+"""The five cases of §3.1, by which the paper's methods rewrite a training pair.
+
+As in the paper, `i` counts the source words and `j` the target words.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from ...resources.corpus import Pair
 from ...resources.resources import Side
@@ -10,69 +14,92 @@ from ..paper import PaperMethod, Spot, known_translation
 from ..swaps import ReplacedPair, ReplaceStatus
 
 
+class _ReplacedLink(NamedTuple):
+    source_word: str
+    target_word: str
+    status: ReplaceStatus
+
+
 def apply_five_cases(method: PaperMethod, pair: Pair) -> ReplacedPair:
-    """Only one-to-one links and unaligned words are touched.
+    """Return the pair with its one-to-one links replaced, and its unaligned rare words removed.
 
     The paper's aligner makes few complex links. Ours makes many, so each is cut down first.
     """
     source, target = list(pair.source), list(pair.target)
-    source_statuses = _unreached(pair.source, {i for i, _ in pair.links}, method.source)
-    target_statuses = _unreached(pair.target, {j for _, j in pair.links}, method.target)
+    linked_source, linked_target = set(), set()
+    for i, j in pair.links:
+        linked_source.add(i)
+        linked_target.add(j)
+    source_statuses = _default_statuses(pair.source, linked_source, method.source)
+    target_statuses = _default_statuses(pair.target, linked_target, method.target)
+
     for i, j in method.lexicon.one_to_one(pair):
-        if i in source_statuses or j in target_statuses:
-            source[i], target[j], status = _replace_link(method, pair, i, j)
-            if i in source_statuses:
-                source_statuses[i] = status
-            if j in target_statuses:
-                target_statuses[j] = status
-    kept_source = _kept(source, source_statuses)
-    kept_target = _kept(target, target_statuses)
+        if i not in source_statuses and j not in target_statuses:  # Known to known: nothing.
+            continue
+        source[i], target[j], status = _replace_link(method, pair, i, j)
+        if i in source_statuses:
+            source_statuses[i] = status
+        if j in target_statuses:
+            target_statuses[j] = status
+
+    source, new_i = _remove_unaligned(source, source_statuses, method.source)
+    target, new_j = _remove_unaligned(target, target_statuses, method.target)
+    links = [(new_i[i], new_j[j]) for i, j in pair.links]
     return ReplacedPair(
-        Pair(
-            [method.source.seen_as(source[i]) for i in kept_source],
-            [method.target.seen_as(target[j]) for j in kept_target],
-            [(kept_source[i], kept_target[j]) for i, j in pair.links],
-        ),
-        list(source_statuses.values()),
-        list(target_statuses.values()),
+        Pair(source, target, links), list(source_statuses.values()), list(target_statuses.values())
     )
 
 
-def _replace_link(
-    method: PaperMethod, pair: Pair, i: int, j: int
-) -> tuple[str, str, ReplaceStatus]:
-    """The three cases of a one-to-one link that has a rare end."""
-    c, e = pair.source[i], pair.target[j]
-    if c in method.source.known:
-        translation = known_translation(c, method.lexicon.forward, method.target)
-        return (
-            (c, translation, ReplaceStatus.KNOWN_RARE)
-            if translation
-            else (c, e, ReplaceStatus.RARE_TRANSLATION)
-        )
-    if e in method.target.known:
-        translation = known_translation(e, method.lexicon.backward, method.source)
-        return (
-            (translation, e, ReplaceStatus.RARE_KNOWN)
-            if translation
-            else (c, e, ReplaceStatus.RARE_TRANSLATION)
-        )
-    ranked = method.rank(Spot(c, pair.source, i), Spot(e, pair.target, j))
+def _replace_link(method: PaperMethod, pair: Pair, i: int, j: int) -> _ReplacedLink:
+    """Apply the one of three cases that fits a one-to-one link with a rare end."""
+    source_word, target_word = pair.source[i], pair.target[j]
+
+    # Known to rare: the target becomes the translation of the source word.
+    if source_word in method.source.known:
+        translation = known_translation(source_word, method.lexicon.forward, method.target)
+        if translation is None:
+            return _ReplacedLink(source_word, target_word, ReplaceStatus.RARE_TRANSLATION)
+        return _ReplacedLink(source_word, translation, ReplaceStatus.KNOWN_RARE)
+
+    # Rare to known: the source becomes the translation of the target word.
+    if target_word in method.target.known:
+        translation = known_translation(target_word, method.lexicon.backward, method.source)
+        if translation is None:
+            return _ReplacedLink(source_word, target_word, ReplaceStatus.RARE_TRANSLATION)
+        return _ReplacedLink(translation, target_word, ReplaceStatus.RARE_KNOWN)
+
+    # Rare to rare: the source becomes a similar known word, and the target its translation.
+    ranked = method.rank(Spot(source_word, pair.source, i), Spot(target_word, pair.target, j))
     if not ranked:
-        return c, e, method.why_no_candidate(c)
-    return ranked[0][0], method.lexicon.forward.best(ranked[0][0]) or e, ReplaceStatus.RARE_RARE
+        return _ReplacedLink(source_word, target_word, method.why_no_candidate(source_word))
+    substitute, _ = ranked[0]
+    translation = method.lexicon.forward.best(substitute) or target_word
+    return _ReplacedLink(substitute, translation, ReplaceStatus.RARE_RARE)
 
 
-def _unreached(words: Sequence[str], linked: set[int], side: Side) -> dict[int, ReplaceStatus]:
-    """The status of each rare word unless a one-to-one link reaches it."""
-    return {
-        i: ReplaceStatus.COMPLEX_LINK if i in linked else ReplaceStatus.REMOVED
-        for i, word in enumerate(words)
-        if word not in side.known
-    }
+def _default_statuses(
+    words: Sequence[str], linked: set[int], side: Side
+) -> dict[int, ReplaceStatus]:
+    """Return, by position, the status that each rare word keeps if no one-to-one link has it."""
+    statuses = {}
+    for position, word in enumerate(words):
+        if word in side.known:
+            continue
+        if position in linked:
+            statuses[position] = ReplaceStatus.COMPLEX_LINK
+        else:
+            statuses[position] = ReplaceStatus.REMOVED
+    return statuses
 
 
-def _kept(words: Sequence[str], statuses: dict[int, ReplaceStatus]) -> dict[int, int]:
-    """The new position of each word that is not removed."""
-    kept = (i for i in range(len(words)) if statuses.get(i) is not ReplaceStatus.REMOVED)
-    return {old: new for new, old in enumerate(kept)}
+def _remove_unaligned(
+    words: Sequence[str], statuses: dict[int, ReplaceStatus], side: Side
+) -> tuple[list[str], dict[int, int]]:
+    """Return the words that stay, as the model sees them, and the new position of each."""
+    kept: list[str] = []
+    new_positions = {}
+    for position, word in enumerate(words):
+        if statuses.get(position) is not ReplaceStatus.REMOVED:
+            new_positions[position] = len(kept)
+            kept.append(side.seen_as(word))
+    return kept, new_positions
