@@ -1,7 +1,8 @@
-"""The parts of Bahdanau, Cho and Bengio's network (ICLR 2015).
+"""The parts of Bahdanau, Cho and Bengio's network (ICLR 2015), which the paper uses (§2.1).
 
-Shapes: B sentences, S source words, T target words, H hidden units. In beam search each sentence
-has a group of G rows.
+Throughout this package, a batch has B sentences of S source words and T target words. A layer has H
+hidden units, an embedding has E dimensions, and the target vocabulary has V words. In beam search,
+each sentence has a group of G rows.
 """
 
 from __future__ import annotations
@@ -20,13 +21,15 @@ class Dropout(nn.Module):
     def forward(self, x: Tensor) -> Tensor:
         if not self.training or not 0 < self.p < 1 or x.is_cuda:
             return nn.functional.dropout(x, self.p, self.training)
+        # Each random 64-bit number gives four 16-bit ones, which are uniform from −2¹⁵ to 2¹⁵.
         bits = torch.empty(x.numel() // 4 + 1, dtype=torch.int64).random_(-(2**63), 2**63 - 1)
         draws = bits.view(torch.int16)[: x.numel()].view(x.shape).to(x.dtype)
-        return x * draws.ge_((self.p - 0.5) * 2**16).mul_(1 / (1 - self.p))
+        kept = draws.ge_((self.p - 0.5) * 2**16)
+        return x * kept.mul_(1 / (1 - self.p))
 
 
 def tanh(x: Tensor) -> Tensor:
-    """On some CPUs torch's sigmoid is six times as fast as its tanh."""
+    """Return tanh(x) as 2 σ(2x) − 1. On some CPUs torch's σ is six times as fast as its tanh."""
     if x.is_cuda:
         return x.tanh()
     sigmoid = (x + x).sigmoid_()
@@ -34,7 +37,10 @@ def tanh(x: Tensor) -> Tensor:
 
 
 class AdditiveAttention(nn.Module):
-    """e(s, h) = v · tanh(W s + U h), and the weights are its softmax over the source.
+    """This holds W and v of the attention (§2.1), which `attend` computes.
+
+    A decoder state s gives an annotation h the energy e(s, h) = v · tanh(W s + U h). The weights
+    are the softmax of the energies over the source.
 
     tanh(x) = 2 σ(2x) − 1. The factors fold into W, U and v, and the softmax ignores the constant,
     so the same function is computed with the cheaper σ. The encoder applies U, once.
@@ -47,37 +53,48 @@ class AdditiveAttention(nn.Module):
 
 
 def attend(query: Tensor, keys: Tensor, energy: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
-    """From W s, (B·G, size), over U h, (B, S, size). `mask`, (B, 1, S), is −∞ at padding.
+    """Return the attention weights, (B, G, S), and σ(W s + U h), (B, G, S, H).
 
-    Returns the weights, (B, G, S), and σ(W s + U h), (B, G, S, size).
+    `query` is W s, (B·G, H). `keys` is U h, (B, S, H). `energy` is v, (H). `mask`, (B, 1, S), is
+    −∞ at the padding and 0 elsewhere.
     """
-    hidden = (keys[:, None] + query.view(len(keys), -1, 1, keys.size(2))).sigmoid_()
-    return torch.softmax((hidden @ energy).add_(mask), dim=2), hidden
+    queries = query.view(len(keys), -1, 1, keys.size(2))  # (B, G, 1, H)
+    hidden = (keys[:, None] + queries).sigmoid_()
+    energies = (hidden @ energy).add_(mask)  # (B, G, S)
+    return torch.softmax(energies, dim=2), hidden
 
 
-class Cell:
-    """One step of an LSTM. `gates`, (…, 4H), is overwritten; `before` is the earlier cell."""
+class LstmStep:
+    """One step of an LSTM, which keeps what its gradient needs.
 
-    def __init__(self, gates: Tensor, before: Tensor) -> None:
-        self._gates, self._before = gates.sigmoid_(), before
-        self._write, self._keep, self._read, candidate = gates.chunk(4, dim=-1)
+    With the input, forget and output gates i, f and o, and the candidate g, the new `cell` is
+    f · (earlier cell) + i · g, and the new `state` is o · tanh(cell). Both are (…, H).
+    """
+
+    def __init__(self, gates: Tensor, earlier_cell: Tensor) -> None:
+        """`gates`, (…, 4H), holds i, f, o and g before their activation, and is overwritten."""
+        self._gates = gates.sigmoid_()
+        self._earlier_cell = earlier_cell
+        self._input, self._forget, self._output, candidate = gates.chunk(4, dim=-1)
         self._candidate = (candidate + candidate).sub_(1)  # 2 σ(x) − 1 = tanh(x / 2)
-        self.cell = (self._keep * before).addcmul_(self._write, self._candidate)
-        self._squashed = tanh(self.cell)
-        self.state = self._read * self._squashed
+        self.cell = (self._forget * earlier_cell).addcmul_(self._input, self._candidate)
+        self._tanh_cell = tanh(self.cell)
+        self.state = self._output * self._tanh_cell
 
     def backward(self, d_state: Tensor, d_cell: Tensor, d_gates: Tensor) -> None:
-        """Fill `d_gates`, and turn `d_cell` into the gradient of the earlier cell."""
-        d_cell.addcmul_(d_state, torch.addcmul(self._read, self.state, self._squashed, value=-1))
-        write, keep, read, candidate = d_gates.chunk(4, dim=-1)
-        torch.mul(d_cell, self._candidate, out=write)
-        torch.mul(d_cell, self._before, out=keep)
-        torch.mul(d_state, self._squashed, out=read)
-        torch.mul(d_cell + d_cell, self._write, out=candidate)
+        """Fill `d_gates`, (…, 4H), and turn `d_cell` into the gradient of the earlier cell."""
+        # The slope of the state in the cell is o · (1 − tanh²(cell)) = o − state · tanh(cell).
+        state_slope = torch.addcmul(self._output, self.state, self._tanh_cell, value=-1)
+        d_cell.addcmul_(d_state, state_slope)
+        d_input, d_forget, d_output, d_candidate = d_gates.chunk(4, dim=-1)
+        torch.mul(d_cell, self._candidate, out=d_input)
+        torch.mul(d_cell, self._earlier_cell, out=d_forget)
+        torch.mul(d_state, self._tanh_cell, out=d_output)
+        torch.mul(d_cell + d_cell, self._input, out=d_candidate)
         d_gates.mul_(slope(self._gates))
-        d_cell.mul_(self._keep)
+        d_cell.mul_(self._forget)
 
 
 def slope(sigmoid: Tensor) -> Tensor:
-    """σ′(x), from σ(x)."""
+    """Return σ′(x) = σ(x) − σ(x)², given σ(x)."""
     return torch.addcmul(sigmoid, sigmoid, sigmoid, value=-1)

@@ -7,6 +7,7 @@ few sizes, and all that lies between the products keeps its precision.
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -17,7 +18,7 @@ from torch import Tensor, nn
 
 @contextmanager
 def product_type(weight: Tensor) -> Iterator[torch.dtype]:
-    """The type that autocast would multiply in. Inside the block, autocast is off."""
+    """Yield the type that autocast would multiply in. Inside the block, autocast is off."""
     corner = weight.detach()[:1, :1]
     dtype = (corner @ corner).dtype
     with torch.autocast(weight.device.type, enabled=False):
@@ -25,36 +26,45 @@ def product_type(weight: Tensor) -> Iterator[torch.dtype]:
 
 
 def narrow(rows: Tensor, dtype: torch.dtype) -> Tensor:
-    """`rows` as `dtype`. If that takes a copy, it has up to an eighth more rows, of zeros."""
+    """Return `rows` as `dtype`. If that takes a copy, up to an eighth more rows of 0 follow."""
     if rows.dtype == dtype:
         return rows
     count = len(rows)
-    step = max(1 << count.bit_length() >> 4, 8)
-    padded = rows.new_empty(-(-count // step) * step, rows.size(1), dtype=dtype)
+    next_power_of_two = 1 << count.bit_length()
+    step = max(next_power_of_two // 16, 8)
+    padded = rows.new_empty(math.ceil(count / step) * step, rows.size(1), dtype=dtype)
     padded[:count] = rows
     padded[count:] = 0
     return padded
 
 
 def add_product(offset: Tensor, rows: Tensor, matrix: Tensor) -> Tensor:
-    """`offset + rows @ matrix`, multiplied in the type of `matrix`."""
+    """Return `offset + rows @ matrix`, multiplied in the type of `matrix`."""
     if rows.dtype == matrix.dtype:
         return torch.addmm(offset, rows, matrix)
-    return (narrow(rows, matrix.dtype) @ matrix)[: len(rows)].to(rows.dtype).add_(offset)
+    product = (narrow(rows, matrix.dtype) @ matrix)[: len(rows)]
+    return product.to(rows.dtype).add_(offset)
 
 
 def weight_gradient(gradients: Tensor, inputs: Tensor, dtype: torch.dtype) -> Tensor:
-    """Of a linear map, from all its inputs and the gradients of all its outputs."""
+    """Return the gradient of a linear map's weight, (outputs, inputs).
+
+    `inputs`, (rows, inputs), is all that the map read, and `gradients`, (rows, outputs), belongs
+    to all that it gave.
+    """
     return (narrow(gradients, dtype).T @ narrow(inputs, dtype)).to(inputs.dtype)
 
 
 def linear(rows: Tensor, weight: Tensor, bias: Tensor, dtype: torch.dtype) -> Tensor:
+    """Return `rows @ weight.T + bias`, (…, outputs), multiplied in `dtype`."""
     outputs, inputs = weight.shape
     if weight.is_cuda and dtype != torch.float32 and (outputs % 8 or inputs % 8):
         # A GPU's quickest kernels take only multiples of 8, and the paper's 500 is none.
-        pad, below, beside = nn.functional.pad, (0, -outputs % 8), (0, -inputs % 8)
-        padded = pad(rows, beside), pad(weight, beside + below), pad(bias, below)
-        return linear(*padded, dtype)[..., :outputs]
+        more_inputs, more_outputs = (0, -inputs % 8), (0, -outputs % 8)
+        rows = nn.functional.pad(rows, more_inputs)
+        weight = nn.functional.pad(weight, more_inputs + more_outputs)
+        bias = nn.functional.pad(bias, more_outputs)
+        return linear(rows, weight, bias, dtype)[..., :outputs]
     if dtype == weight.dtype:
         return nn.functional.linear(rows, weight, bias)
     result: Tensor = _NarrowLinear.apply(rows.flatten(0, -2), weight, bias, dtype)
@@ -62,6 +72,8 @@ def linear(rows: Tensor, weight: Tensor, bias: Tensor, dtype: torch.dtype) -> Te
 
 
 class _NarrowLinear(torch.autograd.Function):
+    """This is `linear` for rows of two dimensions, where `dtype` is narrower than the weight."""
+
     @staticmethod
     def forward(ctx: Any, rows: Tensor, weight: Tensor, bias: Tensor, dtype: torch.dtype) -> Tensor:
         inputs, matrix = narrow(rows, dtype), weight.to(dtype)
@@ -71,6 +83,7 @@ class _NarrowLinear(torch.autograd.Function):
     @staticmethod
     def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, Tensor, Tensor, None]:
         inputs, matrix = ctx.saved_tensors
-        narrowed, wide = narrow(gradient, matrix.dtype), gradient.dtype
-        rows = (narrowed @ matrix)[: len(gradient)]
-        return rows.to(wide), (narrowed.T @ inputs).to(wide), gradient.sum(dim=0), None
+        narrowed = narrow(gradient, matrix.dtype)
+        d_rows = (narrowed @ matrix)[: len(gradient)].to(gradient.dtype)
+        d_weight = (narrowed.T @ inputs).to(gradient.dtype)
+        return d_rows, d_weight, gradient.sum(dim=0), None

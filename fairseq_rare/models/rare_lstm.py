@@ -1,4 +1,9 @@
-"""`rare_lstm`: the paper's network (§2.1), with a bidirectional encoder and additive attention."""
+"""`rare_lstm` is the paper's network (§2.1): a bidirectional encoder and additive attention.
+
+Read `_encoder.py`, then `_decoder.py`, with `_layers.py` for the attention and the LSTM cell.
+`_loops.py` and `_products.py` only make training faster. `_layers.py` explains the letters that
+stand for the sizes of tensors.
+"""
 
 from __future__ import annotations
 
@@ -12,20 +17,21 @@ from torch import Tensor
 from ._decoder import Decoder
 from ._encoder import Encoder
 
-_LEAST_SAMPLED = 16
+_MIN_SAMPLED_WORDS = 16
 
 
 def _sample_size(text: str) -> int:
-    if not text.isdecimal() or int(text) < _LEAST_SAMPLED:
-        raise ArgumentTypeError(f"must be a whole number, {_LEAST_SAMPLED} or more")
+    if not text.isdecimal() or int(text) < _MIN_SAMPLED_WORDS:
+        raise ArgumentTypeError(f"must be a whole number, {_MIN_SAMPLED_WORDS} or more")
     return int(text)
 
 
 @register_model("rare_lstm")
 class RareLstmModel(FairseqEncoderDecoderModel):
+    """This is Bahdanau's network, but with LSTM cells and a tanh output layer."""
+
     spare_logits = True
-    """In training they have no padding and the gradient does not need them, so a loss may write
-    over them."""
+    """A loss may write over the logits of training, which have no padding and no later use."""
 
     @staticmethod
     def add_args(parser: ArgumentParser) -> None:
@@ -51,11 +57,14 @@ class RareLstmModel(FairseqEncoderDecoderModel):
         return cls(Encoder(args, task.source_dictionary), Decoder(args, task.target_dictionary))
 
     def get_targets(self, sample: dict[str, Any], net_output: tuple[Tensor, Any]) -> Tensor:
+        """Return the right column for each row of the logits that `Decoder.forward` gives."""
         target: Tensor = sample["target"]
         logits, extra = net_output
         if logits.dim() == 2:
             target = target[target != self.decoder.dictionary.pad()]
-        return torch.searchsorted(extra["columns"], target) if "columns" in extra else target
+        if "columns" in extra:
+            return torch.searchsorted(extra["columns"], target)
+        return target
 
 
 def _set_defaults(args: Namespace, embed: int, hidden: int, share: bool) -> None:
@@ -74,9 +83,11 @@ def _set_defaults(args: Namespace, embed: int, hidden: int, share: bool) -> None
 
 @register_model_architecture("rare_lstm", "rare_lstm")
 def rare_lstm(args: Namespace) -> None:
+    """These are the paper's sizes (§4.2)."""
     _set_defaults(args, embed=500, hidden=1000, share=False)
 
 
 @register_model_architecture("rare_lstm", "rare_lstm_small")
 def rare_lstm_small(args: Namespace) -> None:
+    """These sizes suit a small corpus and a CPU."""
     _set_defaults(args, embed=128, hidden=128, share=True)
