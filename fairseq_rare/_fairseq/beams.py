@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import chain
 from typing import Any
 
 import torch
@@ -18,32 +18,42 @@ from .patches import without_inner_ends
 
 
 @dataclass(frozen=True)
-class Finished:
+class FinishedHypothesis:
+    """A hypothesis as the search left it, but on the CPU."""
+
     columns: list[int]
-    """What the search wrote, with the end of the sentence."""
+    """The search wrote these, with the end of the sentence. Without a shortlist, they are ids."""
     score: float
     token_scores: Array
     attention: Array
-    """(padded source ids, columns), or empty."""
+    """Its shape is (padded source ids, columns). It is empty if the model shows none."""
 
 
-def fetch_beams(beams: Sequence[Sequence[dict[str, Any]]]) -> list[list[Finished]]:
-    """From what fairseq's generator returns."""
-    flat = [found for beam in beams for found in beam]
-    if not flat:
+def fetch_beams(beams: Sequence[Sequence[dict[str, Any]]]) -> list[list[FinishedHypothesis]]:
+    """Return each sentence's hypotheses, from the `beams` that fairseq's generator returns."""
+    hypotheses = list(chain.from_iterable(beams))
+    if not hypotheses:
         return [[] for _ in beams]
 
-    def joined(name: str) -> Array:
-        return torch.cat([found[name] for found in flat], dim=-1).float().cpu().numpy()
+    def joined(name: str) -> torch.Tensor:
+        return torch.cat([hypothesis[name] for hypothesis in hypotheses], dim=-1)
 
-    columns = torch.cat([found["tokens"] for found in flat]).tolist()
-    scores = torch.stack([found["score"] for found in flat]).tolist()
-    token_scores, attention = joined("positional_scores"), joined("attention")
-    ends = list(accumulate(found["tokens"].size(0) for found in flat))
-    finished = []
-    for start, end, score in zip([0, *ends], ends, scores, strict=False):
-        own, kept = without_inner_ends(columns[start:end], EOS)
-        shown = attention[:, start:end][:, kept] if attention.size else attention
-        finished.append(Finished(own, score, token_scores[start:end][kept], shown))
-    remaining = iter(finished)
-    return [[next(remaining) for _ in beam] for beam in beams]
+    all_columns = joined("tokens").tolist()
+    all_token_scores = joined("positional_scores").float().cpu().numpy()
+    all_attention = joined("attention").float().cpu().numpy()
+    scores = iter(torch.stack([hypothesis["score"] for hypothesis in hypotheses]).tolist())
+
+    fetched: list[list[FinishedHypothesis]] = []
+    start = 0
+    for beam in beams:
+        fetched.append([])
+        for hypothesis in beam:
+            end = start + hypothesis["tokens"].size(0)
+            columns, kept = without_inner_ends(all_columns[start:end], EOS)
+            token_scores = all_token_scores[start:end][kept]
+            attention = all_attention
+            if all_attention.size:
+                attention = all_attention[:, start:end][:, kept]
+            fetched[-1].append(FinishedHypothesis(columns, next(scores), token_scores, attention))
+            start = end
+    return fetched

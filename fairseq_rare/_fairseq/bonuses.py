@@ -2,12 +2,15 @@
 
 Small models drop words, and a dropped substitute loses its term or number. And each blank has only
 a share of the probability that "some rare word" has, so a known near-synonym beats it too often.
+
+Shapes: B sentences of G hypotheses, N bonuses for a sentence, W words for a bonus, V columns.
 """
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import torch
 from torch import Tensor
@@ -24,45 +27,54 @@ class ColumnBonus:
 
 
 class Bonuses:
+    """This adds a batch's bonuses at each step of the search, and tells afterwards what it paid."""
+
     def __init__(
         self, once: Sequence[Sequence[ColumnBonus]], always: ColumnBonus, device: torch.device
     ) -> None:
         """`once` has a row for each sentence. `always` counts every time, in all of them.
 
-        Its ids are a method's own symbols, which lie side by side.
+        The ids of `always` are a method's own symbols, which lie side by side.
         """
         self._once = once
-        self._always = always
-        most = max(map(len, once))
-        width = max((len(each.ids) for row in once for each in row), default=1)
-        self._ids = torch.full((len(once), most, width), PAD)
-        self._bonuses = torch.zeros(len(once), most, width)
-        for r, row in enumerate(once):
-            for k, each in enumerate(row):
-                self._ids[r, k, : len(each.ids)] = torch.tensor(each.ids)
-                self._bonuses[r, k, : len(each.ids)] = each.bonus
-        self._ids, self._bonuses = self._ids.to(device), self._bonuses.to(device)
+        self._always_bonus = always.bonus
         first = min(always.ids, default=0)
         self._always_columns = slice(first, first + len(always.ids))
 
+        most_bonuses = max(map(len, once))
+        most_words = max((len(bonus.ids) for bonus in chain.from_iterable(once)), default=1)
+        ids = torch.full((len(once), most_bonuses, most_words), PAD)
+        amounts = torch.zeros(ids.shape)
+        for row, bonuses in enumerate(once):
+            for index, bonus in enumerate(bonuses):
+                ids[row, index, : len(bonus.ids)] = torch.tensor(bonus.ids)
+                amounts[row, index, : len(bonus.ids)] = bonus.bonus
+        self._once_ids = ids.to(device)  # (B, N, W)
+        self._once_amounts = amounts.to(device)  # (B, N, W)
+
     def adjust(self, lprobs: Tensor, tokens: Tensor, rows: Tensor) -> None:
-        if self._ids.numel():
+        """Add the bonuses to `lprobs`, (B, G, V). See `patches.Adjustment`."""
+        if self._once_ids.numel():
             self._add_once(lprobs, tokens, rows)
-        lprobs[:, :, self._always_columns] += self._always.bonus
+        lprobs[:, :, self._always_columns] += self._always_bonus
 
     def _add_once(self, lprobs: Tensor, tokens: Tensor, rows: Tensor) -> None:
         sentences, beam = lprobs.shape[:2]
-        ids = self._ids[rows][:, None].expand(-1, beam, -1, -1)
-        written = (ids[..., None] == tokens.view(sentences, beam, 1, 1, -1)).flatten(3).any(dim=3)
-        bonuses = self._bonuses[rows][:, None] * ~written[..., None]
-        lprobs.scatter_add_(2, ids.flatten(2), bonuses.flatten(2).to(lprobs.dtype))
+        ids = self._once_ids[rows][:, None].expand(-1, beam, -1, -1)  # (B, G, N, W)
+        is_written = ids[..., None] == tokens.view(sentences, beam, 1, 1, -1)
+        is_paid = is_written.flatten(3).any(dim=3)  # (B, G, N)
+        amounts = self._once_amounts[rows][:, None] * ~is_paid[..., None]  # (B, G, N, W)
+        lprobs.scatter_add_(2, ids.flatten(2), amounts.flatten(2).to(lprobs.dtype))
 
-    def received(self, row: int, ids: list[int]) -> list[float]:
-        """The bonus that each of a hypothesis's tokens got."""
-        always, bonus = self._always_columns, self._always.bonus
-        bonuses = [bonus if always.start <= index < always.stop else 0.0 for index in ids]
-        for each in self._once[row]:
-            first = next((k for k, index in enumerate(ids) if index in each.ids), None)
-            if first is not None:
-                bonuses[first] += each.bonus
-        return bonuses
+    def received(self, row: int, columns: list[int]) -> list[float]:
+        """Return the bonus that each token of a hypothesis got, for the sentence at `row`."""
+        received = [0.0] * len(columns)
+        for step, column in enumerate(columns):
+            if self._always_columns.start <= column < self._always_columns.stop:
+                received[step] = self._always_bonus
+        for bonus in self._once[row]:
+            for step, column in enumerate(columns):
+                if column in bonus.ids:
+                    received[step] += bonus.bonus
+                    break
+        return received

@@ -25,11 +25,15 @@ class OpenDictionary(Dictionary):
         super().__init__()
         for symbol, count in entries:
             self.add_symbol(symbol, count, overwrite=True)
-        self.words = {s: i for s, i in self.indices.items() if not is_reserved(s)}
-        """The symbols that text can hold."""
-        self.padding = [
-            i for s, i in self.indices.items() if s.startswith("madeupword") and is_reserved(s)
-        ]
+        self.words: dict[str, int] = {}
+        """These are the ids of the symbols that text can hold."""
+        self.padding: list[int] = []
+        """These are the ids of the made-up words with which fairseq pads a dictionary."""
+        for symbol, index in self.indices.items():
+            if not is_reserved(symbol):
+                self.words[symbol] = index
+            elif symbol.startswith("madeupword"):
+                self.padding.append(index)
         self._beyond: dict[int, str] = {}
         self._beyond_ids: dict[str, int] = {}
         self._next = 0
@@ -44,43 +48,56 @@ class OpenDictionary(Dictionary):
 
     def add_symbol(self, word: str, n: int = 1, overwrite: bool = False) -> int:
         """fairseq adds words when it scores output. They must not change `len()`."""
-        return self.open_ids([word])[0] if self._closed else super().add_symbol(word, n, overwrite)
+        if self._closed:
+            return self.open_ids([word])[0]
+        return int(super().add_symbol(word, n, overwrite))
 
     def __getitem__(self, index: int) -> str:
         index = int(index)
-        symbol: str = self.symbols[index] if index < len(self) else self._beyond[index]
+        if index >= len(self):
+            return self._beyond[index]
+        symbol: str = self.symbols[index]
         return symbol
 
     def encode_line(
         self, line: str, add_if_not_exist: bool = True, append_eos: bool = True, **_: Any
     ) -> torch.Tensor:
-        """How the hub interface reads a sentence, and `fairseq-interactive` a constraint."""
+        """The hub interface reads a sentence by this, and `fairseq-interactive` a constraint."""
         ids = self.open_ids(line.split())
         if not add_if_not_exist:
             self._just_read.update(ids)
-        return torch.tensor(ids + [self.eos_index] * append_eos, dtype=torch.int32)
+        if append_eos:
+            ids.append(self.eos_index)
+        return torch.tensor(ids, dtype=torch.int32)
 
     def open_ids(self, tokens: Iterable[str]) -> list[int]:
-        """Ids that keep every token. A literal `</s>` in the text is a word like any other."""
+        """Return ids that keep every token. A `</s>` in the text is a word like any other."""
         ids = []
         for token in tokens:
             index = self.words.get(token) or self._beyond_ids.get(token)
             if index is None:
-                index = self._beyond_ids[token] = max(len(self), self._next)
-                self._beyond[index], self._next = token, index + 1
+                index = max(len(self), self._next)
+                self._beyond_ids[token] = index
+                self._beyond[index] = token
+                self._next = index + 1
             ids.append(index)
         return ids
 
     def model_ids(self, tokens: Iterable[str]) -> list[int]:
-        """Ids for replaced text, in which a symbol such as `<unk:1>` is meant as such."""
+        """Return the ids of replaced text, in which a symbol such as `<unk:1>` is meant as such.
+
+        The marks that come before `<unk>` in a dictionary, such as `</s>`, become `<unk>`.
+        """
         indices, unk = self.indices, self.unk_index
         return [max(indices.get(token, unk), unk) for token in tokens]
 
     def tokens(self, ids: torch.Tensor) -> list[str]:
+        """Return the tokens of a row of a batch, without its padding and its end."""
         marks = (self.pad_index, self.eos_index)
         return [self[index] for index in ids.tolist() if index not in marks]
 
     def sentence(self, ids: Sequence[int]) -> torch.Tensor:
+        """Return the ids with the end of the sentence, as fairseq holds one."""
         return torch.tensor([*ids, self.eos_index], dtype=torch.long)
 
     def forget(self) -> None:

@@ -33,12 +33,12 @@ def allow_checkpoint_types() -> None:
     if torch.__version__ < "2.6":  # torch compares it as a version
         return
     allowed: list[Any] = [argparse.Namespace, collections.defaultdict, dict, np.ndarray, np.dtype]
-    allowed += [type(np.dtype(name)) for name in ("int64", "int32", "float64", "float32")]
+    for name in ("int64", "int32", "float64", "float32"):
+        allowed.append(type(np.dtype(name)))
     for value in (np.zeros(0), np.int64(0)):
         rebuild: Any = value.__reduce__()[0]
-        allowed += [
-            (rebuild, f"numpy.{c}.multiarray.{rebuild.__name__}") for c in ("core", "_core")
-        ]
+        for package in ("core", "_core"):
+            allowed.append((rebuild, f"numpy.{package}.multiarray.{rebuild.__name__}"))
     for meter in (meters.AverageMeter, meters.StopwatchMeter, meters.TimeMeter):
         allowed += [meter, (meter, f"fairseq.meters.{meter.__name__}")]
     torch.serialization.add_safe_globals(allowed)
@@ -46,7 +46,7 @@ def allow_checkpoint_types() -> None:
 
 @contextmanager
 def weights_only() -> Iterator[None]:
-    """Whatever this build of fairseq asks of torch, and whatever the shell has set."""
+    """Make torch load weights only, whatever fairseq asks of it and whatever the shell has set."""
     force, forbid = "TORCH_FORCE_WEIGHTS_ONLY_LOAD", "TORCH_FORCE_NO_WEIGHTS_ONLY_LOAD"
     before = {name: os.environ.pop(name) for name in (force, forbid) if name in os.environ}
     os.environ[force] = "1"
@@ -77,7 +77,7 @@ def after_parsing(parser: Any, check: Callable[[argparse.Namespace], None]) -> N
 
 
 def whole_config(section: Any) -> Any:
-    """A task or a tokenizer is given only its own section."""
+    """Return the whole configuration. A task or a tokenizer is given only its own section."""
     return section._get_root()
 
 
@@ -100,7 +100,9 @@ def batch_everything(dataset: FairseqDataset, indices: Array, **limits: Any) -> 
         return []
     batches = list(FairseqDataset.batch_by_size(dataset, indices, **limits))
     batched = sum(map(len, batches))
-    return batches + [indices[batched:]] if batched < len(indices) else batches
+    if batched < len(indices):
+        batches.append(indices[batched:])
+    return batches
 
 
 def generation_shard(given: dict[str, Any], num_shards: int, shard_id: int) -> dict[str, Any]:
@@ -124,11 +126,14 @@ def mend_repeat_blocker(generator: Any) -> None:
 def _block_repeats(
     size: int, tokens: torch.Tensor, lprobs: torch.Tensor, _sentences: int, _beam: int, step: int
 ) -> torch.Tensor:
-    if step >= size:
-        written = tokens[:, 1 : step + 1]
-        ngrams, latest = written.unfold(1, size, 1), written[:, None, step + 1 - size :]
-        rows, starts = (ngrams[..., :-1] == latest).all(dim=2).nonzero(as_tuple=True)
-        lprobs[rows, ngrams[rows, starts, -1]] = -torch.inf
+    """Ban each word that would end an n-gram of this `size` for the second time."""
+    if step < size:
+        return lprobs
+    written = tokens[:, 1 : step + 1]  # (hypotheses, step)
+    ngrams = written.unfold(1, size, 1)  # (hypotheses, n-grams, size)
+    latest = written[:, None, step + 1 - size :]  # (hypotheses, 1, size − 1)
+    rows, starts = (ngrams[..., :-1] == latest).all(dim=2).nonzero(as_tuple=True)
+    lprobs[rows, ngrams[rows, starts, -1]] = -torch.inf
     return lprobs
 
 
@@ -139,7 +144,9 @@ def repeats_allowed(generator: Any, steps: int) -> Iterator[None]:
     plain = blocker.forward
 
     def forward(tokens: Tensor, lprobs: Tensor, sentences: int, beam: int, step: int) -> Any:
-        return lprobs if step < steps else plain(tokens, lprobs, sentences, beam, step)
+        if step < steps:
+            return lprobs
+        return plain(tokens, lprobs, sentences, beam, step)
 
     blocker.forward = forward
     try:
@@ -186,21 +193,32 @@ def attention_shown(models: Sequence[Any], layers: Sequence[int | None]) -> Iter
 
 
 def attention_of(net_output: tuple[Any, ...]) -> torch.Tensor | None:
-    """(batch, target, source). Each stock model hands it over in its own way."""
-    extra = net_output[1] if len(net_output) > 1 else None
-    attention = extra.get("attn") if isinstance(extra, dict) else extra
-    found: torch.Tensor | None = attention[0] if isinstance(attention, list) else attention
+    """Return the attention, (batch, target, source). Each stock model hands it over its own way."""
+    if len(net_output) < 2:
+        return None
+    attention = net_output[1]
+    if isinstance(attention, dict):
+        attention = attention.get("attn")
+    if isinstance(attention, list):
+        attention = attention[0]
+    found: torch.Tensor | None = attention
     return found
 
 
 class Adjustment(Protocol):
+    """A change to the log probabilities, which is made at each step of the search."""
+
     def adjust(self, lprobs: Tensor, tokens: Tensor, rows: Tensor) -> None:
-        """Change `lprobs`, (sentences, beam, vocabulary). `rows` numbers those sentences."""
+        """Change `lprobs`, (sentences, beam, vocabulary), in place.
+
+        `tokens`, (sentences × beam, steps), is what each hypothesis has written. `rows` gives the
+        place in the batch of each sentence that is still in the search.
+        """
 
 
 @contextmanager
 def adjusted(search: Any, changes: Sequence[Adjustment]) -> Iterator[None]:
-    """Whatever the search strategy, it sees the changed probabilities."""
+    """Make the search see the changed probabilities, whatever its strategy."""
     plain = search.step
 
     def step(number: int, lprobs: Tensor, scores: Tensor, tokens: Tensor, rows: Tensor) -> Any:
@@ -219,18 +237,21 @@ def adjusted(search: Any, changes: Sequence[Adjustment]) -> Iterator[None]:
 def narrowed(generator: Any, columns: int, common: int) -> Iterator[None]:
     """Make the generator count in a shortlist's `columns`, of which the first `common` are ids."""
     size, banned = generator.vocab_size, generator.token_indices_to_suppress
-    generator.vocab_size, generator.token_indices_to_suppress = columns, banned[banned < common]
+    generator.vocab_size = columns
+    generator.token_indices_to_suppress = banned[banned < common]
     try:
         yield
     finally:
-        generator.vocab_size, generator.token_indices_to_suppress = size, banned
+        generator.vocab_size = size
+        generator.token_indices_to_suppress = banned
 
 
 @contextmanager
 def beam_of(generator: Any, size: int) -> Iterator[None]:
-    """Only for the plain search. A diverse one has a number of groups that its beam must fit."""
+    """Change the beam of a plain search. That of a diverse one must fit its number of groups."""
     own = generator.beam_size
-    generator.beam_size = size if type(generator.search) is BeamSearch else own
+    if type(generator.search) is BeamSearch:
+        generator.beam_size = size
     try:
         yield
     finally:
@@ -238,14 +259,14 @@ def beam_of(generator: Any, size: int) -> Iterator[None]:
 
 
 def suppress(generator: Any, ids: Sequence[int]) -> None:
-    """The task builds the generator, and has no way to pass it these."""
+    """Ban these ids from the search. The task that builds the generator cannot pass them to it."""
     generator.token_indices_to_suppress = torch.tensor(ids)
 
 
 def length_cap(generator: Any, source_width: int) -> int:
-    """The generator does not say which hypotheses it ended by force. They have this many tokens."""
+    """Return the length of a hypothesis that was ended by force, which fairseq does not mark."""
     if generator.match_source_len:
-        return source_width + 1  # that length was asked for
+        return source_width + 1  # That length was asked for, so none counts as cut.
     wanted = int(generator.max_len_a * source_width + generator.max_len_b)
     return min(wanted, int(generator.max_len) - 1)
 

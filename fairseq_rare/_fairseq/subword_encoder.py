@@ -1,4 +1,4 @@
-"""From whole words to a model's own tokens."""
+"""Turn whole words into a model's own tokens."""
 
 from __future__ import annotations
 
@@ -18,23 +18,25 @@ class SubwordEncoder:
     dictionary: OpenDictionary
     scheme: str | None
     spellings: Mapping[str, str]
-    """Each word's pieces, joined by spaces."""
+    """This gives each word's pieces, joined by spaces."""
     bpe: Callable[[str], str] | None = None
-    """The model's own segmenter, if it is at hand, for the words that have no spelling."""
+    """The model's own segmenter, if it is at hand, cuts the words that have no spelling."""
 
     def knowing(self, spellings: Mapping[str, str]) -> SubwordEncoder:
-        """An encoder that prefers `spellings`."""
+        """Return an encoder that prefers `spellings`."""
         merged: Mapping[str, str] = ChainMap(spellings, self.spellings)  # type: ignore[arg-type]
         return replace(self, spellings=merged)
 
     def pieces(self, word: str) -> list[str]:
         if self.scheme is None:
             return [word]
-        spelling = self.spellings.get(word) or (self.bpe(word) if self.bpe else "")
+        spelling = self.spellings.get(word, "")
+        if not spelling and self.bpe:
+            spelling = self.bpe(word)
         return spelling.split() or split_into(word, self.dictionary.words, self.scheme)
 
     def encode(self, words: Sequence[str]) -> tuple[list[int], list[range]]:
-        """The model's ids, and the ids of each word."""
+        """Return the model's ids, and for each word the range of them that spells it."""
         if self.scheme is None:
             return self.dictionary.model_ids(words), [range(i, i + 1) for i in range(len(words))]
         tokens: list[str] = []
@@ -46,4 +48,5 @@ class SubwordEncoder:
 
 
 def spellings_of(text: Text) -> dict[str, str]:
+    """Return each word's pieces in a text. A text of whole words has none."""
     return dict(zip(text.words, text.spellings, strict=False))

@@ -6,7 +6,7 @@ from handmade import make_resources
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fairseq_rare._fairseq.coverage import OMITTED, REPEATED, Coverage
+from fairseq_rare._fairseq.coverage import WEIGHTS, Coverage
 from fairseq_rare._fairseq.padding import EOS
 from fairseq_rare._rare.methods.base import Options
 from fairseq_rare._rare.methods.zero import Zero
@@ -36,14 +36,14 @@ def cost(source, written, symbol):
 
 def test_a_word_is_free_as_often_as_the_source_calls_for_it():
     assert cost("hund katze", "cat", "dog") == 0
-    assert cost("hund katze", "dog", "dog") == pytest.approx(REPEATED)
+    assert cost("hund katze", "dog", "dog") == pytest.approx(WEIGHTS.repeat_penalty)
     assert cost("hund hund", "dog", "dog") == 0
-    assert cost("hund hund", "dog dog", "dog") == pytest.approx(REPEATED)
+    assert cost("hund hund", "dog dog", "dog") == pytest.approx(WEIGHTS.repeat_penalty)
 
 
 def test_ending_costs_for_each_word_that_is_left_out():
-    assert cost("hund katze", "sees", "</s>") == pytest.approx(2 * OMITTED)
-    assert cost("hund katze", "dog", "</s>") == pytest.approx(OMITTED)
+    assert cost("hund katze", "sees", "</s>") == pytest.approx(2 * WEIGHTS.omission_penalty)
+    assert cost("hund katze", "dog", "</s>") == pytest.approx(WEIGHTS.omission_penalty)
     assert cost("hund katze", "cat dog", "</s>") == 0
 
 

@@ -6,7 +6,7 @@ import shutil
 import pytest
 from commands import generate, interactive, prepare, share_right, toy, train, xx
 
-from fairseq_rare._fairseq.shortlist import COMMON, LEAST_VOCABULARY, Shortlists
+from fairseq_rare._fairseq.shortlist import COMMON_IDS, MIN_VOCABULARY, Shortlists
 
 
 @pytest.fixture(scope="module")
@@ -14,8 +14,8 @@ def large(data, tmp_path_factory):
     """The toy words lie in a large dictionary, and only the ten commonest are near its start."""
     home = tmp_path_factory.mktemp("large")
     words = (data / "dict.en.txt").read_text().splitlines()
-    unused = [f"unused{k} 1" for k in range(LEAST_VOCABULARY)]
-    entries = [*words[:10], *unused[:COMMON], *words[10:], *unused[COMMON:]]
+    unused = [f"unused{k} 1" for k in range(MIN_VOCABULARY)]
+    entries = [*words[:10], *unused[:COMMON_IDS], *words[10:], *unused[COMMON_IDS:]]
     (home / "dict").write_text("\n".join(entries))
     shutil.copytree(data, home / "data")
     prepare(home / "data", "--tgtdict", home / "dict", "--skip-bi-lm")
@@ -65,9 +65,9 @@ def test_a_second_try_for_a_term_keeps_to_the_shortlist(large, tmp_path):
 
 
 def test_a_word_is_found_in_the_columns_of_its_own_sentence():
-    lists = Shortlists(None, None, [[*range(COMMON), *own] for own in ([7000, 9000], [9000])])
+    lists = Shortlists(None, None, [[*range(COMMON_IDS), *own] for own in ([7000, 9000], [9000])])
     found = [lists.columns(row, [9000, 7000, 1]) for row in (0, 1)]
-    assert found == [[COMMON + 1, COMMON, 1], [COMMON, 1]]
+    assert found == [[COMMON_IDS + 1, COMMON_IDS, 1], [COMMON_IDS, 1]]
 
 
 def test_what_counts_in_the_dictionarys_ids_gets_the_full_softmax(large):
