@@ -1,4 +1,8 @@
-"""Put each pair of tags around the translation of the words that it held."""
+"""Tag projection: put each pair of tags around the translation of the words that it held.
+
+`edges` turns the pairs into phrases to look for, and `search` finds each phrase's translation.
+`offsets` then places each tag beside it, `nesting` settles overlaps, and `writing` writes the tags.
+"""
 
 from __future__ import annotations
 
@@ -6,14 +10,26 @@ from collections.abc import Sequence
 
 from ..._engines.engine import Engine
 from ..result import Result
+from .alignment import Alignment
 from .edges import Edges
-from .nesting import nest
+from .nesting import Nesting
 from .search import Translate, find_phrases
-from .writing import write
+from .writing import write_tags
 
 
 def put_tags_back(results: Sequence[Result], translate: Translate, engine: Engine) -> list[Result]:
-    """`translate` is the pipeline itself, for what it takes to find a phrase's translation."""
-    edges = [Edges(result) for result in results]
-    find_phrases([each for own in edges for each in own.alignments.values()], translate, engine)
-    return [write(result, *nest(result, own)) for result, own in zip(results, edges, strict=True)]
+    """Return the results with the tags that were taken out of their sources.
+
+    `translate` is the pipeline itself, which is asked for phrases and for sentences with marks.
+    `engine` rescores the likeliest places, if it has scores.
+    """
+    edges_by_result = [Edges(result) for result in results]
+    alignments: list[Alignment] = []
+    for edges in edges_by_result:
+        alignments += edges.alignments.values()
+    find_phrases(alignments, translate, engine)
+
+    tagged = []
+    for result, edges in zip(results, edges_by_result, strict=True):
+        tagged.append(write_tags(result, Nesting(result, edges)))
+    return tagged

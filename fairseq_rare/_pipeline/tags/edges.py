@@ -5,179 +5,156 @@ from __future__ import annotations
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 
-from ..._text.edits import Placed
 from ..._text.tags import TagPair
 from ..result import Piece, Result, all_pairs
-from .alignment import Alignment, Place, Tokens
+from .alignment import Alignment, Projection
+from .offsets import PhraseEdge, TagOffset, project_edge
 
-_BRACKETS = {"(": ")", "[": "]", '"': '"'}
+_Edge = PhraseEdge | TagOffset
+"""A tag's offset in the translation is known at once, or waits until a phrase has been found."""
 
 
 @dataclass(frozen=True)
-class _Edge:
-    """Where a tag stands beside a phrase: at `offset` of the sentence, which may lie outside it."""
-
-    alignment: Alignment
-    phrase: range
-    offset: int
-    opens: bool
+class _PairEdges:
+    opening: _Edge
+    closing: _Edge
 
 
 class Edges:
-    """Make it, find the phrases that its `alignments` want, and then ask for each `place`."""
+    """The edges of a result's pairs.
+
+    Make it, settle the phrases that its `alignments` ask for, and then `project` each pair.
+    """
 
     def __init__(self, result: Result) -> None:
         self.alignments: dict[int, Alignment] = {}
-        self._result, self._pieces = result, result.pieces
-        self._words = {p.span.start: p.output for p in result.placed if p.span.is_protected}
-        pairs = (pair for pair in all_pairs(result.segment.pairs) if pair.closing or not pair.words)
-        self._edges = {pair.opening.start: self._ask(pair.words) for pair in pairs}
+        """The keys are the numbers of the sentences that need one."""
+        self._text = result.segment.text
+        self._pieces = result.pieces
+        self._copies: dict[int, range] = {}
+        for each in result.placed:
+            if each.span.is_protected:
+                self._copies[each.span.start] = each.output
+        self._edges: dict[int, _PairEdges] = {}
+        for pair in all_pairs(result.segment.pairs):
+            if not pair.is_word and not pair.is_entity:
+                self._edges[pair.opening.start] = self._edges_around(pair.words)
 
-    def place(self, pair: TagPair) -> Place | None:
-        """In the characters of the result's text. None if there is no tag to place."""
+    def project(self, pair: TagPair) -> Projection | None:
+        """Return the range of the translation that a pair encloses, if it has a tag to place."""
         if pair.is_entity:
             return None
         if pair.is_word:
-            output = self._words.get(pair.words.start)
-            return Place(output) if output else None
-        (start, first), (stop, last) = map(_resolved, self._edges[pair.opening.start])
-        return Place(range(start, max(start, stop)), first and last)
+            output = self._copies.get(pair.words.start)
+            return Projection(output) if output else None
+        edges = self._edges[pair.opening.start]
+        start, stop = _resolved(edges.opening), _resolved(edges.closing)
+        output = range(start.offset, max(start.offset, stop.offset))
+        return Projection(output, start.sure and stop.sure)
 
     def sentence_at(self, offset: int, opens: bool) -> int:
-        """A number that grows along the source, and is the same for all the edges in a sentence."""
-        k = self._first_after(offset) if opens else self._last_before(offset)
-        sentence = self._pieces[k].sentence if 0 <= k < len(self._pieces) else None
-        inside = sentence and sentence.start <= offset - (not opens) < sentence.end
-        return 2 * sentence.start + 1 if sentence and inside else 2 * offset
+        """Return a key that grows along the source, and is the same for all edges in a sentence."""
+        if opens:
+            number, character = self._first_ending_after(offset), offset
+        else:
+            number, character = self._last_starting_before(offset), offset - 1
+        if 0 <= number < len(self._pieces):
+            sentence = self._pieces[number].sentence
+            if sentence.start <= character < sentence.end:
+                return 2 * sentence.start + 1
+        return 2 * offset
 
-    def _first_after(self, offset: int) -> int:
+    def _first_ending_after(self, offset: int) -> int:
         return bisect_right(self._pieces, offset, key=lambda piece: piece.sentence.end)
 
-    def _last_before(self, offset: int) -> int:
+    def _last_starting_before(self, offset: int) -> int:
         return bisect_left(self._pieces, offset, key=lambda piece: piece.sentence.start) - 1
 
-    def _ask(self, words: range) -> tuple[_Edge | int, _Edge | int]:
-        first, last = self._first_after(words.start), self._last_before(words.stop)
-        if first > last:
-            return self._after(last, words.start), self._after(last, words.stop)
-        if not self._result.segment.text[words.start : words.stop].strip():
+    def _edges_around(self, words: range) -> _PairEdges:
+        first = self._first_ending_after(words.start)
+        last = self._last_starting_before(words.stop)
+        if first > last:  # The pair lies between two sentences.
+            start, stop = self._after(last, words.start), self._after(last, words.stop)
+            return _PairEdges(TagOffset(start), TagOffset(stop))
+        if not self._text[words.start : words.stop].strip():
             return self._beside_a_word(first, words)
-        return self._edge(first, words, opens=True), self._edge(last, words, opens=False)
+        return _PairEdges(self._opening_edge(first, words), self._closing_edge(last, words))
 
-    def _after(self, k: int, offset: int) -> int:
-        """What lies between the sentences is copied."""
-        return offset + (
-            self._pieces[k].output.stop - self._pieces[k].sentence.end if k >= 0 else 0
-        )
+    def _after(self, number: int, offset: int) -> int:
+        """Carry over an offset that follows a sentence. What lies between sentences is copied."""
+        if number < 0:
+            return offset
+        piece = self._pieces[number]
+        return piece.output.stop + offset - piece.sentence.end
 
-    def _edge(self, k: int, words: range, opens: bool) -> _Edge | int:
-        piece, text = self._pieces[k], self._result.segment.text
-        start, end = piece.sentence.start, piece.sentence.end
-        whole = words.start <= start and end <= words.stop
-        outside = text[words.start : start] if opens else text[end : words.stop]
-        if _is_copy(piece) or outside.strip() or whole or not piece.text.strip():
-            if opens:
-                return min(words.start - start + piece.output.start, piece.output.stop)
-            return max(self._after(k, words.stop), piece.output.start)
-        alignment = self._alignment(k)
-        phrase = alignment.source.core(
-            alignment.source.over(range(words.start - start, words.stop - start))
-        )
-        alignment.wanted[phrase] = None
-        return _Edge(alignment, phrase, (words.start if opens else words.stop) - start, opens)
+    def _opening_edge(self, number: int, words: range) -> _Edge:
+        piece = self._pieces[number]
+        offset = words.start - piece.sentence.start
+        if _needs_no_search(piece, words) or self._text[words.start : piece.sentence.start].strip():
+            return TagOffset(min(piece.output.start + offset, piece.output.stop))
+        return self._phrase_edge(number, words, offset, opens=True)
 
-    def _beside_a_word(self, k: int, words: range) -> tuple[_Edge | int, _Edge | int]:
+    def _closing_edge(self, number: int, words: range) -> _Edge:
+        piece = self._pieces[number]
+        if _needs_no_search(piece, words) or self._text[piece.sentence.end : words.stop].strip():
+            return TagOffset(max(self._after(number, words.stop), piece.output.start))
+        return self._phrase_edge(number, words, words.stop - piece.sentence.start, opens=False)
+
+    def _phrase_edge(self, number: int, words: range, offset: int, opens: bool) -> PhraseEdge:
+        alignment = self._alignment(number)
+        start = alignment.piece.sentence.start
+        enclosed = alignment.source.over(range(words.start - start, words.stop - start))
+        phrase = alignment.source.core(enclosed)
+        alignment.ask(phrase)
+        return PhraseEdge(alignment, phrase, offset, opens)
+
+    def _beside_a_word(self, number: int, words: range) -> _PairEdges:
         """What holds no words goes with the word that it touches, or else with the next."""
-        piece = self._pieces[k]
-        start, stop = (offset - piece.sentence.start for offset in (words.start, words.stop))
-        if _is_copy(piece) or not piece.text.strip():
-            first, last = (min(piece.output.start + n, piece.output.stop) for n in (start, stop))
-            return first, last
-        alignment = self._alignment(k)
+        piece = self._pieces[number]
+        start = words.start - piece.sentence.start
+        stop = words.stop - piece.sentence.start
+        if _is_copied_or_empty(piece):
+            return _PairEdges(
+                TagOffset(min(piece.output.start + start, piece.output.stop)),
+                TagOffset(min(piece.output.start + stop, piece.output.stop)),
+            )
+
+        alignment = self._alignment(number)
         source = alignment.source
-        core, point = source.core(), source.over(range(start, start))
-        if point:  # inside a word
-            phrase, opens = point, False
-        elif not core.start < point.start < core.stop:
-            phrase, opens = core, point.start <= core.start
+        core = source.core()
+        around = source.over(range(start, start))
+        if around:  # It lies inside a word.
+            phrase, opens = around, False
+        elif not core.start < around.start < core.stop:  # It lies before or after all the words.
+            phrase, opens = core, around.start <= core.start
         else:
-            opens = source.ranges[point.start - 1].stop < start
-            onward = range(point.start, core.stop) if opens else range(point.start - 1, -1, -1)
-            word = next((n for n in onward if source.is_word[n]), onward[0])
+            opens = source.ranges[around.start - 1].stop < start
+            onward = range(around.start, core.stop) if opens else range(around.start - 1, -1, -1)
+            word = source.first_word(onward)
+            if word is None:
+                word = onward[0]
             phrase = range(word, word + 1)
-        alignment.wanted[phrase] = None
-        return _Edge(alignment, phrase, start, opens), _Edge(alignment, phrase, stop, opens)
+        alignment.ask(phrase)
+        return _PairEdges(
+            PhraseEdge(alignment, phrase, start, opens), PhraseEdge(alignment, phrase, stop, opens)
+        )
 
-    def _alignment(self, k: int) -> Alignment:
-        if k not in self.alignments:
-            piece = self._pieces[k]
-            placed: list[Placed] = list(piece.candidate.placed) if piece.candidate else []
-            self.alignments[k] = Alignment(piece, placed)
-        return self.alignments[k]
-
-
-def _is_copy(piece: Piece) -> bool:
-    return piece.text == piece.sentence.text
+    def _alignment(self, number: int) -> Alignment:
+        if number not in self.alignments:
+            self.alignments[number] = Alignment(self._pieces[number])
+        return self.alignments[number]
 
 
-def _resolved(edge: _Edge | int) -> tuple[int, bool]:
-    if isinstance(edge, int):
-        return edge, True
-    alignment = edge.alignment
-    source, output, place = alignment.source, alignment.output, alignment.found[edge.phrase]
-    held = source.characters(edge.phrase)
-    if held.start < edge.offset < held.stop:
-        offset, sure = _inside_a_word(edge, place.output)
-    else:
-        offset, sure = _over_the_margin(edge, _balanced(output, place.output, edge)), True
-    return alignment.piece.output.start + offset, sure and place.sure
+def _is_copied_or_empty(piece: Piece) -> bool:
+    return piece.text == piece.sentence.text or not piece.text.strip()
 
 
-def _inside_a_word(edge: _Edge, run: range) -> tuple[int, bool]:
-    """Beside the part that came through, or else as many letters from the word's nearer end."""
-    source, output, phrase = edge.alignment.source, edge.alignment.output, edge.phrase
-    if len(phrase) > 1:
-        phrase, run = (phrase[:1], run[:1]) if edge.opens else (phrase[-1:], run[-1:])
-    word, translation = source.spelling(phrase).lower(), output.spelling(run).lower()
-    cut, room = edge.offset - source.characters(phrase).start, output.characters(run)
-    head, tail = word[:cut], word[cut:]
-    starts, ends = translation.startswith(head), translation.endswith(tail)
-    from_start = starts if starts != ends else len(head) <= len(tail)
-    offset = room.start + cut if from_start else room.stop - len(tail)
-    return min(max(offset, room.start), room.stop), starts or ends or cut == 1
+def _needs_no_search(piece: Piece, words: range) -> bool:
+    holds_the_sentence = words.start <= piece.sentence.start and piece.sentence.end <= words.stop
+    return holds_the_sentence or _is_copied_or_empty(piece)
 
 
-def _balanced(output: Tokens, run: range, edge: _Edge) -> range:
-    """With the other half of a bracket or quotation mark that the model has put in the run."""
-    source, first, stop = edge.alignment.source, run.start, run.stop
-    held, keys = source.keys[edge.phrase.start : edge.phrase.stop], output.keys[first:stop]
-    for opening, closing in _BRACKETS.items():
-        marks = {opening, closing}
-        if sum(key in marks for key in keys) % 2 > sum(key in marks for key in held) % 2:
-            if output.keys[stop : stop + 1] == [closing]:
-                stop += 1
-            elif first and output.keys[first - 1] == opening:
-                first -= 1
-    return range(first, stop)
-
-
-def _over_the_margin(edge: _Edge, run: range) -> int:
-    """Past the punctuation and white space that lay between the phrase and the tag."""
-    source, output = edge.alignment.source, edge.alignment.output
-    side, step = (0, -1) if edge.opens else (-1, 1)
-    held = source.characters(edge.phrase)
-    margin = range(edge.offset, held.start) if edge.opens else range(held.stop, edge.offset)
-    marks = source.over(margin)[::step] if margin else range(0)
-    token = run[side]
-    for mark in marks:
-        if 0 <= token + step < len(output) and output.keys[token + step] == source.keys[mark]:
-            token += step
-    last = source.ranges[marks[-1] if marks else edge.phrase[side]]
-    spaces = last.start - edge.offset if edge.opens else edge.offset - last.stop
-    offset = output.ranges[token].start if edge.opens else output.ranges[token].stop
-    if 0 <= token + step < len(output):
-        beyond = output.ranges[token + step]
-        room = offset - beyond.stop if edge.opens else beyond.start - offset
-    else:  # the white space between the sentences
-        room = -edge.offset if edge.opens else edge.offset - len(source.text)
-    return offset + step * max(min(spaces, room), 0)
+def _resolved(edge: _Edge) -> TagOffset:
+    if isinstance(edge, PhraseEdge):
+        return project_edge(edge)
+    return edge

@@ -2,176 +2,225 @@
 
 from __future__ import annotations
 
-from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import accumulate
 
 from ..._engines.engine import Engine
 from ..segments import Sentence
-from .alignment import Alignment, Tokens
-from .clues import Clue, Fit, best_fits, place_clue, projected_clue, spelling_clue
+from .alignment import Alignment
+from .hints import Fit, Hint, best_fits, place_hint, projected_hint, spelling_hint
+from .tokens import Tokens
+from .weights import WEIGHTS
 
 Translate = Callable[[Sequence[Sentence]], list[str]]
 
-# Without these limits, the time for a sentence would grow with the square of its length.
+# Without the next three limits, the time for a sentence would grow with the square of its length.
 MAX_SEARCHES = 12
-"""How many of a sentence's phrases may each have it translated once more."""
+"""This many of a sentence's phrases may each have the sentence translated once more."""
 MAX_TOKENS = 200
-"""In a longer translation, only exact matches are looked for."""
-_PHRASES_LENGTH = 3
+"""In a translation with more tokens, only exact matches are looked for."""
+MAX_PHRASES_LENGTH = 3
 """Nested phrases are translated alone until they add up to this many times the sentence."""
+
+MIN_SURE_LIKENESS = 0.6
+"""A run that is less like every hint is a guess."""
+MIN_FREE_SHARE = 0.8
+"""This share of a run must be no other phrase's. So a long run may close around a stray word."""
+RESCORED_FITS = 4
+"""The model chooses among this many of the best runs."""
+
 _MARKS = ('""', "[]", "()")
-_ALONE, _MARKED, _PROJECTED, _LINKED, _COPIED = 0.7, 1.0, 0.6, 1.0, 0.3
-"""The weights of the clues."""
-_SURE = 0.6
-"""A run that is less like every clue is a guess."""
-_FREE = 0.8
-"""The share of a run that must be no other phrase's. A long one may close around a stray word."""
-_RIVALS = 4
-_SCORE = 0.3
-"""The weight of the model's log probability."""
+"""One of these pairs is put around a phrase, to see where the model puts it."""
 
 
 @dataclass
 class _Search:
+    """What is known so far of a phrase that no exact match has settled."""
+
     alignment: Alignment
     phrase: range
-    clues: list[Clue] = field(default_factory=list)
+    hints: list[Hint]
     fits: list[Fit] = field(default_factory=list)
 
     @property
     def marks(self) -> str:
-        """A kind that the sentence has none of, if there is one."""
+        """Return the kind of marks that the sentence and its translation have fewest of."""
         keys = self.alignment.source.keys + self.alignment.output.keys
         return min(_MARKS, key=lambda marks: keys.count(marks[0]))
 
+    @property
+    def best_score(self) -> float:
+        return self.fits[0].score if self.fits else 0.0
+
 
 def find_phrases(alignments: Sequence[Alignment], translate: Translate, engine: Engine) -> None:
-    """Give every phrase that is wanted a place, if need be a guess."""
+    """Give every phrase that was asked for a place, if need be a guess."""
     for alignment in alignments:
-        for phrase in alignment.open:
-            if phrase == alignment.source.core():
-                alignment.settle(phrase, alignment.output.core())
-            elif not alignment.is_repeated(phrase) and (run := alignment.copy_of(phrase)):
-                alignment.settle(phrase, run)
-    searches = _by_the_phrase_alone(alignments, translate)
-    _add_marked_translations([s for s in searches if not _add_links(s)], translate)
+        _settle_whole_and_copied(alignment)
+    searches = _settle_by_translating_alone(alignments, translate)
+
+    without_attention = []
     for search in searches:
-        search.fits = best_fits(search.alignment, search.phrase, search.clues)
-    _rescore([s for s in searches if s.fits and s.fits[0].likeness < 1], engine)
-    for search in sorted(searches, key=lambda search: -search.fits[0].score if search.fits else 0):
-        _settle(search)
+        if hint := _attention_hint(search):
+            search.hints.append(hint)
+        else:
+            without_attention.append(search)
+    _add_hints_from_marks(without_attention, translate)
+
+    for search in searches:
+        search.fits = best_fits(search.alignment, search.phrase, search.hints)
+    _rescore([search for search in searches if search.fits and search.fits[0].likeness < 1], engine)
+    for search in sorted(searches, key=lambda search: -search.best_score):
+        _settle_best_fit(search)
+
     for alignment in alignments:
-        for phrase in alignment.open:
+        for phrase in alignment.unsettled():
             alignment.settle(phrase, alignment.output.core(alignment.guess(phrase)), sure=False)
 
 
-def _by_the_phrase_alone(alignments: Sequence[Alignment], translate: Translate) -> list[_Search]:
+def _settle_whole_and_copied(alignment: Alignment) -> None:
+    for phrase in alignment.unsettled():
+        if phrase == alignment.source.core():
+            alignment.settle(phrase, alignment.output.core())
+        elif not alignment.is_repeated(phrase) and (run := alignment.copy_of(phrase)):
+            alignment.settle(phrase, run)
+
+
+def _settle_by_translating_alone(
+    alignments: Sequence[Alignment], translate: Translate
+) -> list[_Search]:
     """Settle the phrases whose own translations are in the output, and return the others."""
-    asked = [{phrase: _alone(each, phrase) for phrase in _shortest(each)} for each in alignments]
-    sentences = list(dict.fromkeys(sentence for own in asked for sentence in own.values()))
-    translations = dict(zip(sentences, map(Tokens, translate(sentences)), strict=True))
+    phrases_by_alignment = [_phrases_as_sentences(alignment) for alignment in alignments]
+    distinct: dict[Sentence, None] = {}
+    for phrases in phrases_by_alignment:
+        distinct.update(dict.fromkeys(phrases.values()))
+    translations = dict(zip(distinct, translate(list(distinct)), strict=True))
+
     searches = []
-    for alignment, own in zip(alignments, asked, strict=True):
-        left: list[_Search] = []
-        limit = MAX_SEARCHES if len(alignment.output) <= MAX_TOKENS else 0
-        for phrase, sentence in own.items():
-            core = translations[sentence].core()
-            keys = translations[sentence].keys[core.start : core.stop]
+    for alignment, phrases in zip(alignments, phrases_by_alignment, strict=True):
+        searches_left = MAX_SEARCHES if len(alignment.output) <= MAX_TOKENS else 0
+        for phrase, sentence in phrases.items():
+            translation = Tokens(translations[sentence])
+            keys = translation.keys_of(translation.core())
             run = alignment.match(phrase, keys) or alignment.copy_of(phrase)
-            # Only marks can tell two like phrases apart, or where an article belongs.
-            doubtful = run and (
-                alignment.is_repeated(phrase) or alignment.has_extra_word(phrase, run)
-            )
-            if run and (not doubtful or len(left) == limit):
+            if run and not (searches_left and _needs_marks(alignment, phrase, run)):
                 alignment.settle(phrase, run)
-            elif len(left) < limit:
-                copied = alignment.source.keys[phrase.start : phrase.stop]
-                clues = [spelling_clue(keys, _ALONE), spelling_clue(copied, _COPIED)]
-                left.append(_Search(alignment, phrase, clues))
-        searches += left
+            elif searches_left:
+                searches_left -= 1
+                hints = [
+                    spelling_hint(keys, WEIGHTS.translated_alone),
+                    spelling_hint(alignment.source.keys_of(phrase), WEIGHTS.copied),
+                ]
+                searches.append(_Search(alignment, phrase, hints))
     return searches
 
 
-def _shortest(alignment: Alignment) -> list[range]:
-    phrases = sorted(alignment.open, key=len)
-    lengths = list(accumulate(map(len, phrases)))
-    return phrases[: bisect_right(lengths, _PHRASES_LENGTH * len(alignment.source))]
+def _needs_marks(alignment: Alignment, phrase: range, run: range) -> bool:
+    """Only marks can tell two like phrases apart, or where an article belongs."""
+    return alignment.is_repeated(phrase) or alignment.has_extra_word(phrase, run)
 
 
-def _alone(alignment: Alignment, phrase: range) -> Sentence:
-    held = alignment.source.characters(phrase)
-    spans = (s for s in alignment.piece.sentence.spans if s.start in held and s.end <= held.stop)
-    return Sentence(
-        0, alignment.source.spelling(phrase), tuple(s.moved(-held.start) for s in spans)
-    )
+def _phrases_as_sentences(alignment: Alignment) -> dict[range, Sentence]:
+    """Return the shortest of the unsettled phrases, each as a sentence of its own."""
+    sentences = {}
+    tokens_left = MAX_PHRASES_LENGTH * len(alignment.source)
+    for phrase in sorted(alignment.unsettled(), key=len):
+        tokens_left -= len(phrase)
+        if tokens_left < 0:
+            break
+        characters = alignment.source.characters(phrase)
+        spans = []
+        for span in alignment.piece.sentence.spans:
+            if span.start in characters and span.end <= characters.stop:
+                spans.append(span.moved(-characters.start))
+        sentences[phrase] = Sentence(0, alignment.source.spelling(phrase), tuple(spans))
+    return sentences
 
 
-def _add_links(search: _Search) -> bool:
-    """Whether the model says which words it translated by which, beyond the spans."""
-    alignment, candidate = search.alignment, search.alignment.piece.candidate
-    links = candidate.proposal.links(candidate) if candidate else []
-    if not candidate or len(links) <= len(candidate.placed):
-        return False
-    held = alignment.source.characters(search.phrase)
-    tokens = [k for words, run in links if words.start in held for k in alignment.output.over(run)]
-    linked = {k for _, run in links for k in alignment.output.over(run)}
-    between = range(min(tokens), max(tokens)) if tokens else ()
-    search.clues.append(place_clue([*tokens, *(k for k in between if k not in linked)], _LINKED))
-    return True
+def _attention_hint(search: _Search) -> Hint | None:
+    """Return a hint if the model says which words it translated by which, beyond the spans."""
+    alignment = search.alignment
+    candidate = alignment.piece.candidate
+    if candidate is None:
+        return None
+    links = candidate.proposal.links(candidate)
+    if len(links) <= len(candidate.placed):
+        return None
+
+    characters = alignment.source.characters(search.phrase)
+    tokens: list[int] = []
+    linked: set[int] = set()
+    for in_source, in_output in links:
+        run = alignment.output.over(in_output)
+        linked.update(run)
+        if in_source.start in characters:
+            tokens += run
+    if tokens:
+        tokens += [token for token in range(min(tokens), max(tokens)) if token not in linked]
+    return place_hint(tokens, WEIGHTS.attention)
 
 
-def _add_marked_translations(searches: Sequence[_Search], translate: Translate) -> None:
+def _add_hints_from_marks(searches: Sequence[_Search], translate: Translate) -> None:
     """Translate the sentence with the phrase in marks, and see what they enclose then."""
-    sentences = [_marked_sentence(search) for search in searches]
-    for search, text in zip(searches, translate(sentences), strict=True):
-        keys = Tokens(text).keys
-        marks = [k for k, key in enumerate(keys) if key in set(search.marks)]
-        if len(marks) == 2:
-            held = range(marks[0], marks[1] - 1)
-            del keys[marks[1]], keys[marks[0]]
-            search.clues += [
-                spelling_clue(keys[held.start : held.stop], _MARKED),
-                projected_clue(keys, held, search.alignment.output, _PROJECTED),
-            ]
+    translations = translate([_marked_sentence(search) for search in searches])
+    for search, translation in zip(searches, translations, strict=True):
+        keys = Tokens(translation).keys
+        marks = set(search.marks)
+        mark_tokens = [token for token, key in enumerate(keys) if key in marks]
+        if len(mark_tokens) != 2:
+            continue
+        unmarked = [key for key in keys if key not in marks]
+        enclosed = range(mark_tokens[0], mark_tokens[1] - 1)
+        search.hints += [
+            spelling_hint(unmarked[enclosed.start : enclosed.stop], WEIGHTS.between_marks),
+            projected_hint(unmarked, enclosed, search.alignment.output, WEIGHTS.place_of_marks),
+        ]
 
 
 def _marked_sentence(search: _Search) -> Sentence:
-    held = search.alignment.source.characters(search.phrase)
-    spans = [
-        span.moved(sum(edge <= span.start for edge in (held.start, held.stop)))
-        for span in search.alignment.piece.sentence.spans
-        if not any(span.start < edge < span.end for edge in (held.start, held.stop))
-    ]
-    return Sentence(0, _marked(search.alignment.source, search.phrase, search.marks), spans)
+    source = search.alignment.source
+    characters = source.characters(search.phrase)
+    edges = (characters.start, characters.stop)
+    spans = []
+    for span in search.alignment.piece.sentence.spans:
+        if not any(span.start < edge < span.end for edge in edges):
+            marks_before = sum(edge <= span.start for edge in edges)
+            spans.append(span.moved(marks_before))
+    return Sentence(0, _marked(source, search.phrase, search.marks), spans)
 
 
 def _marked(tokens: Tokens, run: range, marks: str) -> str:
-    held, text = tokens.characters(run), tokens.text
-    return text[: held.start] + marks[0] + tokens.spelling(run) + marks[1] + text[held.stop :]
+    characters = tokens.characters(run)
+    before, after = tokens.text[: characters.start], tokens.text[characters.stop :]
+    return before + marks[0] + tokens.spelling(run) + marks[1] + after
 
 
 def _rescore(searches: Sequence[_Search], engine: Engine) -> None:
     """Ask the model which of the best runs it would rather put the marks around."""
-    asked = [(search, fit) for search in searches for fit in search.fits[:_RIVALS]]
-    sources = [_marked(s.alignment.source, s.phrase, s.marks) for s, _ in asked]
-    targets = [_marked(s.alignment.output, fit.run, s.marks) for s, fit in asked]
-    if not asked or not engine.has_scores:
+    if not searches or not engine.has_scores:
         return
-    found = iter(engine.score(sources, targets))
+    sources, targets = [], []
     for search in searches:
-        own = [(fit, next(found)) for fit in search.fits[:_RIVALS]]
-        best = max(score for _, score in own)
-        weight = _SCORE * len(search.alignment.output)  # the engine gives a mean, not a sum
-        fits = (replace(fit, score=fit.score + weight * (score - best)) for fit, score in own)
-        search.fits = sorted(fits, key=lambda fit: -fit.score)
+        search.fits = search.fits[:RESCORED_FITS]
+        for fit in search.fits:
+            sources.append(_marked(search.alignment.source, search.phrase, search.marks))
+            targets.append(_marked(search.alignment.output, fit.run, search.marks))
+    all_scores = iter(engine.score(sources, targets))
+
+    for search in searches:
+        scores = [next(all_scores) for _ in search.fits]
+        weight = WEIGHTS.model_score * len(search.alignment.output)  # A score is a mean, not a sum.
+        rescored = []
+        for fit, score in zip(search.fits, scores, strict=True):
+            rescored.append(replace(fit, score=fit.score + weight * (score - max(scores))))
+        search.fits = sorted(rescored, key=lambda fit: -fit.score)
 
 
-def _settle(search: _Search) -> None:
+def _settle_best_fit(search: _Search) -> None:
+    """Settle the phrase at the best run that other phrases have left free, if there is one."""
     alignment, phrase = search.alignment, search.phrase
     for fit in search.fits:
-        free = [alignment.is_free(phrase, k) for k in fit.run]
-        if free[0] and free[-1] and sum(free) >= _FREE * len(free):
-            alignment.settle(phrase, fit.run, fit.likeness >= _SURE)
-            break
+        is_free = [alignment.is_free(phrase, token) for token in fit.run]
+        if is_free[0] and is_free[-1] and sum(is_free) >= MIN_FREE_SHARE * len(is_free):
+            alignment.settle(phrase, fit.run, sure=fit.likeness >= MIN_SURE_LIKENESS)
+            return
