@@ -1,5 +1,6 @@
 import pytest
 from documents import Translator, translated
+from functions import wrap
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -175,6 +176,28 @@ def test_a_charset_is_read_as_browsers_read_it(page, head, codec, text):
     translate = Translator({text: text * 2})
     output = translated(page, (head + text).encode(codec), translate)
     assert output == (head + text * 2).encode(codec)
+
+
+def test_xhtml_is_read_as_its_tags_and_its_declaration_say(tmp_path):
+    template = (
+        '<?xml version="1.0" encoding="ISO-8859-1"?>\n'
+        '<html xmlns="http://www.w3.org/1999/xhtml" xml:lang="{lang}"><head><script src="a"/>'
+        "<style><![CDATA[ a > b {{}} ]]></style></head>"
+        "<body><p>{} <b>{}<div/>{}</b></p><p>{}<br></br>{}</p></body></html>"
+    )
+    before = template.format(*"äbcde", lang="en").encode("latin-1")
+    output = translated(tmp_path / "page.xhtml", before)
+    assert output == template.format(*"ÄBCDE", lang="de").encode("latin-1")
+
+
+def test_a_term_is_escaped_once_in_a_page_that_shows_markup(page):
+    translator = wrap(lambda text: text.replace("Ask research about", "Frage F&E nach"))
+    before = "<p>Ask research about &lt;b&gt;this&lt;/b&gt; and &amp;nbsp;.</p>"
+    translate = Translator()
+    translated(page, before, translate)
+    table = dict(zip(translate.segments, translator.translate(translate.segments), strict=True))
+    output = translated(page, before, Translator(table))
+    assert output == before.replace("Ask research about", "Frage F&amp;E nach")
 
 
 SOUP = (

@@ -80,6 +80,40 @@ def test_tags_follow_their_words_when_the_order_changes(source, expected):
 
 
 @pytest.mark.parametrize(
+    ("source", "price", "expected"),
+    [
+        ("<b>$</b>25.50", "$25,50", "<b>$</b>25,50"),
+        ("<b>$</b>25.50", "25,50 $", "25,50 <b>$</b>"),
+        ("$<b>25.50</b>", "25,50 $", "<b>25,50</b> $"),
+        ("<b>$25.50</b>", "$25,50", "<b>$25,50</b>"),
+        ("<b>$25.50</b>", "25,50 $", "<b>25,50 $</b>"),
+        ("<i>$</i>25<sup>.50</sup>", "25,50 $", "25<sup>,50</sup> <i>$</i>"),
+    ],
+)
+def test_a_tag_follows_the_part_of_a_price_that_it_held(source, price, expected):
+    result = translated(lambda text: text.replace("Only $25.50", f"Nur {price}"), f"Only {source}")
+    assert (result.text, result.review) == (f"Nur {expected}", [])
+
+
+def test_placeholders_that_act_as_tags_go_around_the_translation_of_their_words():
+    read = []
+    result = translated(backwards, "open the %1$sred file%2$s & save.", read=read)
+    assert read[0] == "open the red file & save."
+    assert (result.text, result.review) == ("speichern & %1$sDatei rote%2$s die öffnen.", [])
+
+
+def test_such_placeholders_do_not_make_a_text_markup_that_is_escaped():
+    result = translated(lambda text: word_by_word(text.replace("and", "&")), "{a}cat{b} and dog")
+    assert result.text == "{a}Katze{b} & Dogge"
+
+
+def test_pairs_without_numbers_are_marked_if_they_change_places():
+    source = "the %scat%s sees the %sdog%s"
+    assert translated(word_by_word, source).faults == []
+    assert [fault.kind.value for fault in translated(backwards, source).faults] == ["order"]
+
+
+@pytest.mark.parametrize(
     "source",
     [
         "<b>note: </b>the cat",

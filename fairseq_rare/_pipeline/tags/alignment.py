@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -16,6 +16,7 @@ import regex
 from ..._text.kinds import Kind
 from ..._text.scripts import UNSPACED
 from ..result import Piece
+from .prices import with_or_without_sign
 from .tokens import Tokens
 
 _SHORT_WORD = regex.compile(rf"[\p{{Ll}}--[{UNSPACED}]]{{1,3}}", regex.V1)
@@ -41,9 +42,14 @@ class _Anchor:
 class Alignment:
     """Callers `ask` for phrases, and the search then `settle`s each of them."""
 
-    def __init__(self, piece: Piece) -> None:
+    def __init__(self, piece: Piece, tag_offsets: Collection[int]) -> None:
+        """`tag_offsets` are where the segment's tags stood in its untagged text."""
         self.piece = piece
-        placed = piece.candidate.placed if piece.candidate else ()
+        placed = []
+        for each in piece.candidate.placed if piece.candidate else ():
+            if each.span.kind is Kind.NUMBER:
+                each = with_or_without_sign(each, piece, tag_offsets)
+            placed.append(each)
         solid = [each for each in placed if each.span.is_protected or each.span.kind is Kind.NUMBER]
         self.source = Tokens(piece.sentence.text, [each.span.place for each in solid])
         self.output = Tokens(piece.text, [each.output for each in solid])

@@ -35,8 +35,12 @@ class Edges:
         for each in result.placed:
             if each.span.is_protected:
                 self._copies[each.span.start] = each.output
+        pairs = all_pairs(result.segment.pairs)
+        self._tag_offsets: set[int] = set()
+        for pair in pairs:
+            self._tag_offsets.update((pair.words.start, pair.words.stop))
         self._edges: dict[int, _PairEdges] = {}
-        for pair in all_pairs(result.segment.pairs):
+        for pair in pairs:
             if not pair.is_word and not pair.is_entity:
                 self._edges[pair.opening.start] = self._edges_around(pair.words)
 
@@ -141,7 +145,7 @@ class Edges:
 
     def _alignment(self, number: int) -> Alignment:
         if number not in self.alignments:
-            self.alignments[number] = Alignment(self._pieces[number])
+            self.alignments[number] = Alignment(self._pieces[number], self._tag_offsets)
         return self.alignments[number]
 
 
