@@ -20,6 +20,7 @@ from .syntaxes import BRACE_SYNTAXES, DATE_FIELD, PERCENT_SYNTAXES, SYNTAXES, Sy
 
 _MASKED = re.compile(f"{MASK}+")
 _TAG_NAME = re.compile(r"</?([\w:.-]+)")
+_TAG_AS_A_WORD = regex.compile(r"(?<=\p{L} )<(?![bBhH][rR]>)\w++>(?=$|[.,;:!?)]| \p{Ll})")
 _POSITIONAL = re.compile(
     r"%%|%[mn](?![A-Za-z])|%[A-Za-z_]{3,}%(?![-+#0-9.]*[a-z])|%[A-Z][A-Z0-9_]{2,}|%#@"
     r"|%(?![sdluz])[a-z][a-z_]{3,}"
@@ -71,6 +72,8 @@ def find_protected(text: str, placeholders: Placeholders = Placeholders()) -> li
         start = span.end
     spans += _spans_between(text, start, len(text), syntaxes, placeholders.patterns)
 
+    if "<" in text:
+        spans = _with_mentioned_tags(text, spans)
     if placeholders.is_plural:
         return _with_count(text, spans)
     return spans
@@ -228,6 +231,21 @@ def _breaks_sentences(text: str, kind: Kind) -> bool:
     if kind is Kind.TAG:
         return tag_name(text) in BLOCK_ELEMENTS
     return text in (r"\n", r"\r", r"\t", "~%") or text.startswith("{%")
+
+
+def _with_mentioned_tags(text: str, spans: list[Span]) -> list[Span]:
+    """A block tag that a sentence only speaks of, as in *up to <body>*, does not break it."""
+    closed_names = {tag_name(span.text) for span in spans if span.text.startswith("</")}
+    result = []
+    for span in spans:
+        is_mentioned = (
+            span.breaks
+            and span.kind is Kind.TAG
+            and tag_name(span.text) not in closed_names
+            and _TAG_AS_A_WORD.match(text, span.start)
+        )
+        result.append(replace(span, breaks=False) if is_mentioned else span)
+    return result
 
 
 def _with_count(text: str, spans: list[Span]) -> list[Span]:

@@ -86,6 +86,13 @@ def test_some_spans_need_a_space_before_them():
     assert [span.text for span in found] == [":name", "-v", ".NET", ".env"]
 
 
+def test_a_block_tag_that_a_sentence_speaks_of_does_not_break_it():
+    for text in ("From the start up to <body>", "Put a <p> tag here", "Open the <table>."):
+        assert not find_protected(text)[0].breaks
+    for text in ("one <br> two", "one <li>two", "one <p> Two", "one <p> two</p>", "<p> one"):
+        assert find_protected(text)[0].breaks
+
+
 def test_a_spelt_line_break_is_no_path():
     assert [span.text for span in find_protected(r"one\ntwo\nthree")] == [r"\n", r"\n"]
 
