@@ -4,10 +4,9 @@ The check and the pipeline use `number_spans` and `find_numbers_in`. A prepared 
 the steps beneath those, which work alike on raw text and on tokens joined by spaces.
 """
 
-from .checking import find_numbers_in
+from .checking import check_units_of_written, find_numbers_in
 from .matching import locate_numbers, stray_numbers
 from .number import Form, Number
-from .prices import currency_sign, says_currency, with_currency, write_price
 from .reading import find_numbers
 from .spans import NumberSpan, number_spans
 from .writing import write_number
@@ -16,14 +15,11 @@ __all__ = [
     "Form",
     "Number",
     "NumberSpan",
+    "check_units_of_written",
     "find_numbers",
     "find_numbers_in",
     "locate_numbers",
     "number_spans",
     "stray_numbers",
     "write_number",
-    "currency_sign",
-    "says_currency",
-    "with_currency",
-    "write_price",
 ]

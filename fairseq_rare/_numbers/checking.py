@@ -10,7 +10,7 @@ from collections.abc import Sequence
 
 import regex
 
-from .._text.edits import masked
+from .._text.edits import Placed, masked
 from .._text.findings import Finding, Verdict
 from .locales import conventions_of
 from .matching import OutputNumbers
@@ -72,6 +72,29 @@ def find_numbers_in(
         if not comparison.is_gloss(number, numbers):
             of_added.append(_judge_added(number, of_spans, rest_of_source, comparison))
     return of_spans + of_added
+
+
+def check_units_of_written(
+    written: Sequence[Placed], source: str, translation: str, source_lang: str, target_lang: str
+) -> list[Finding]:
+    """Return a finding for each number that we wrote ourselves and whose unit is amiss.
+
+    A substitute brings the digits through, but the engine may still turn acres into hectares.
+    Spans that are no numbers are passed over. Neither text needs to be masked.
+    """
+    numbers = [each.span for each in written if isinstance(each.span, NumberSpan)]
+    if not numbers:
+        return []
+    source_rules, target_rules = conventions_of(source_lang), conventions_of(target_lang)
+    comparison = Comparison(source, translation, source_rules, target_rules)
+    findings = []
+    for each in written:
+        # A currency sign is written together with its number.
+        if isinstance(each.span, NumberSpan) and not each.span.has_sign:
+            finding = _judge_unit(each.span, each.output, numbers, comparison)
+            if finding.verdict is not Verdict.RIGHT:
+                findings.append(finding)
+    return findings
 
 
 def _judge_found(

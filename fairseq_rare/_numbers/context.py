@@ -12,7 +12,7 @@ from .._text.edits import MASK
 _NAME_BEFORE = regex.compile(
     r"(?r)(?<![\p{Latin}])(\p{Latin}*\p{Lu}[\p{Latin}+#]*)(?: ?[<>=]=)?[ -]?$"
 )
-_WORD_AFTER = regex.compile(r"[ -](\p{L}+)|(\p{Han})")
+_NEXT_WORD = regex.compile(rf"[ -](\p{{L}}+|{MASK})|(\p{{Han}})")
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class Context:
 
     def counts_something(self) -> bool:
         """Return whether a word follows that may be the thing counted: *80,443 people*."""
-        word = _WORD_AFTER.match(self.after)
+        word = _NEXT_WORD.match(self.after)
         return word is not None and (word[1] or word[2]).lower() not in table.ORDINARY_WORDS
 
     def _has_sign_or_unit(self) -> bool:

@@ -8,6 +8,7 @@ from difflib import SequenceMatcher
 
 import regex
 
+from .._text.edits import MASK
 from .._text.findings import Finding, Verdict
 from .clock import minutes_of
 from .locales import Conventions
@@ -25,7 +26,8 @@ _LOOSE_DURATION = 0.5
 _MIN_GARBLED_DIGITS = 5
 """A shorter number that differs in one digit may be another number, and not a bad copy."""
 _MIN_GARBLED_LIKENESS = 0.8
-_WORD_AFTER = regex.compile(r"[\s-]?\p{L}")
+WORD_AFTER = regex.compile(rf"[\s-]?\p{{L}}|[\s-]{MASK}")
+"""What is masked after a space is a word too, such as a term."""
 _WORD_BEFORE = regex.compile(r"(?r)\b(\p{L}+)[\s-]$")
 
 
@@ -46,12 +48,11 @@ class Comparison:
     def target_unit(self, place: range) -> UnitName | None:
         return unit_reader(self.target_rules).beside(self.translation, place)
 
-    def has_word_after(self, place: range) -> bool:
-        return bool(_WORD_AFTER.match(self.translation, place.stop))
-
     def has_unknown_word_beside(self, place: range) -> bool:
         """Return whether a word follows that could be a scale word or a unit that we lack."""
-        return not self.target_rules.words.is_complete and self.has_word_after(place)
+        if self.target_rules.words.is_complete:
+            return False
+        return bool(WORD_AFTER.match(self.translation, place.stop))
 
     def explain(
         self, missing: Sequence[NumberSpan], others: list[Number]
@@ -166,7 +167,7 @@ class Comparison:
         elif number.form is Form.SCALED:
             is_unclear = False
         else:
-            has_word = bool(_WORD_AFTER.match(self.source, span.end))
+            has_word = bool(WORD_AFTER.match(self.source, span.end))
             is_unclear = has_word and not self.source_rules.words.is_complete
             # A year may happen to stand before *million*.
             if other.form is Form.SCALED and other.digits == number.digits:

@@ -12,7 +12,7 @@ import regex
 from .._languages.number_characters import ERAS
 from .._languages.number_context import LABEL_BEFORE, ORDINAL_ENDING
 from .locales import Conventions, can_spell
-from .mismatches import Comparison
+from .mismatches import WORD_AFTER, Comparison
 from .number import Form, Number, ascii_digits, quantity
 from .spans import NumberSpan
 from .spelling import LARGEST_SPELT, find_spelt, has_number_word, may_be_spelt, starts_a_word
@@ -25,7 +25,6 @@ _LAST_IRREGULAR_ORDINAL = 5
 _SIMPLE_SHARES = ("1", "5", "15", "25", "75")
 """Numbers with these digits are said as halves and quarters: 50%, 1.5, *half a million*."""
 _DIGITS_AND_MARKS = regex.compile(r"[0-9]+(?:[.,][0-9]+)*")
-_WORD_AFTER = regex.compile(r"[\s-]?\p{L}")
 
 
 def may_be_in_words(span: NumberSpan, comparison: Comparison) -> bool:
@@ -72,14 +71,14 @@ def _may_have_unknown_numeral(span: NumberSpan, value: int, comparison: Comparis
         return True
     source = comparison.source
     is_label = LABEL_BEFORE.search(source, max(span.start - 32, 0), span.start)
-    if _WORD_AFTER.match(source, span.end) and not is_label:
+    if WORD_AFTER.match(source, span.end) and not is_label:
         # A singular says a 1. Where we have no words such as *both*, a dual may say a 2.
         if value == 1 or (value in (0, 2) and value not in rules.words.other_names):
             return True
         is_irregular = value <= _LAST_IRREGULAR_ORDINAL and ORDINAL_ENDING.match(source, span.end)
         if is_irregular and not can_spell(rules, ordinal=True):
             return True
-    is_compound = source.startswith("-", span.end) and _WORD_AFTER.match(source, span.end)
+    is_compound = source.startswith("-", span.end) and WORD_AFTER.match(source, span.end)
     if is_compound and starts_a_word(value, comparison.translation, rules):
         return True  # A *5-year plan* is a *Fünfjahresplan*.
     return not rules.words.is_complete and may_be_spelt(value, comparison.translation, rules)

@@ -6,7 +6,13 @@ from decimal import Decimal
 import pytest
 from babel import localedata
 
-from fairseq_rare._numbers import find_numbers, find_numbers_in, number_spans
+from fairseq_rare._numbers import (
+    check_units_of_written,
+    find_numbers,
+    find_numbers_in,
+    number_spans,
+)
+from fairseq_rare._text.edits import Placed
 from fairseq_rare._text.findings import Verdict
 
 
@@ -301,6 +307,14 @@ def test_a_number_whose_meaning_or_form_is_not_sure_is_never_written(row):
 @pytest.mark.parametrize("name", ["五十嵐さん", "八百屋", "九十九里浜", "三千子さん"])
 def test_a_japanese_name_is_no_number(name):
     assert find_numbers(name, "ja") == []
+
+
+@pytest.mark.parametrize(("unit", "verdicts"), [("Acres", []), ("Hektar", [Verdict.WRONG])])
+def test_the_unit_is_checked_beside_a_number_that_we_wrote_ourselves(unit, verdicts):
+    [span] = number_spans("40 acres", "en", "de")
+    written = [Placed(span, range(2))]
+    findings = check_units_of_written(written, "40 acres", f"40 {unit}", "en", "de")
+    assert [each.verdict for each in findings] == verdicts
 
 
 def random_amount(rng):
