@@ -39,7 +39,10 @@ def find_spelt(meaning: Meaning, text: str, rules: Conventions) -> Iterator[rang
         return
     folded = _folded(text)
     if form is Form.MONTH:
-        yield from _find_names(month_names(int(value), rules), folded, rules)
+        names = month_names(int(value), rules)
+        # Writers also cut a month's name one letter later than CLDR does: *Sept.*
+        longer = [names[0][: len(name) + 1] for name in names if names[0].startswith(name)]
+        yield from _find_names(names + longer, folded, rules)
     elif form is Form.TIME:
         yield from _find_time(int(value), folded, rules)
     else:

@@ -106,6 +106,7 @@ def spans_of(row):
         "en de |   -0, --null |   -0, --null",
         "en ko | Article 5 | 제5조",
         "ko en | 3월에 | in March",
+        "en ja | Sept. | 9月",
         "en vi | in March | vào tháng 3",
         "cs en | dne 4. 3. 2020 | on March 4, 2020",
         # Lists.
