@@ -66,7 +66,8 @@ def read_original(
     spans: Sequence[Span] = find_protected(text, placeholders)
     if glossary:
         spans = with_spans(applicable(glossary.find(text, spans), text, languages), spans)
-    return Original(text, with_numbers(spans, text, languages), languages, placeholders)
+    spans = with_numbers(spans, text, languages)
+    return Original(text, spans, languages, placeholders, may_repeat_names=True)
 
 
 def applicable(spans: Sequence[Span], text: str, languages: Languages) -> list[Span]:

@@ -23,6 +23,8 @@ class Original:
     """What must arrive in the translation, in the order of the text."""
     languages: Languages
     placeholders: Placeholders = Placeholders()
+    may_repeat_names: bool = False
+    """Whether it is only unclear if a named placeholder occurs more or less often than here."""
 
     @cached_property
     def masked(self) -> str:

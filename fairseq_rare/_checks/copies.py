@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import unicodedata
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 
@@ -55,7 +56,7 @@ def copies_arrive(comparison: Comparison) -> Iterator[Fault]:
             rest = masked(rest, [remnant])
             yield _changed(span, remnant, True, comparison)
         else:
-            yield Fault(_kind_of(span), f"{quoted(span.text)} is missing", span.strict, span)
+            yield _missing(span, comparison)
     for stray in strays:
         yield _one_too_many(stray, comparison)
 
@@ -134,7 +135,9 @@ def unnumbered_placeholders(translation: str, placed: Sequence[Placed]) -> list[
 def counts_a_noun(span: Span, text: str, lang: str) -> bool:
     """Tell whether a span holds a count and an inflected word follows it, as in *%d files*."""
     next_word = _NEXT_WORD.match(text, span.end)
-    return is_count(span) and next_word is not None and len(lemmas(next_word[1], lang)) > 1
+    if not is_count(span) or next_word is None:
+        return False
+    return any(len(lemma) < len(next_word[1]) for lemma in lemmas(next_word[1], lang))
 
 
 def _kind_of(span: Span) -> FaultKind:
@@ -146,12 +149,25 @@ def _changed(span: Span, place: range, certain: bool, comparison: Comparison) ->
     return Fault(_kind_of(span), message, certain, span, place)
 
 
+def _missing(span: Span, comparison: Comparison) -> Fault:
+    if any(each.span.text == span.text for each in comparison.placed):
+        message = f"{quoted(span.text)} is there less often than in the source"
+        return Fault(_kind_of(span), message, _count_matters(span, comparison), span)
+    return Fault(_kind_of(span), f"{quoted(span.text)} is missing", span.strict, span)
+
+
 def _one_too_many(stray: Span, comparison: Comparison) -> Fault:
-    if stray.text in comparison.source.text:
+    if any(span.text == stray.text for span in comparison.source.spans):
         message = f"{quoted(stray.text)} is there more often than in the source"
-    else:
-        message = f"{quoted(stray.text)} is not in the source"
+        return Fault(_kind_of(stray), message, _count_matters(stray, comparison), place=stray.place)
+    message = f"{quoted(stray.text)} is not in the source"
     return Fault(_kind_of(stray), message, stray.strict, place=stray.place)
+
+
+def _count_matters(span: Span, comparison: Comparison) -> bool:
+    """A program can fill a named placeholder any number of times, and a person may use that."""
+    is_named = span.kind is Kind.PLACEHOLDER and not is_positional(span)
+    return span.strict and not (is_named and comparison.source.may_repeat_names)
 
 
 def _strays(comparison: Comparison) -> list[Span]:
@@ -203,6 +219,11 @@ def _is_same_tag(tag: Span, other: Span, comparison: Comparison) -> bool:
 
 def _damaged_copy(span: Span, translation: str, comparison: Comparison) -> range | None:
     """Return the word of the translation that is most like the span, if it is like enough."""
+    # Tokenizers read m² as m2, and lose the ampersand of an entity.
+    for spelling in (unicodedata.normalize("NFKC", span.text), span.text.removeprefix("&")):
+        if span.kind is Kind.SYMBOL and spelling and spelling != span.text:
+            for place in occurrences(spelling, translation):
+                return place
     best_place, best_likeness = None, MIN_LIKENESS
     for word in _WORD.finditer(translation):
         # A word that only looks like code may have been translated, but not lost a digit or sign.

@@ -16,6 +16,8 @@ from .faults import Fault, FaultKind, quoted
 
 MIN_NAME_LIKENESS = 0.7
 """A word of the translation that has this share of a name's letters is taken to spell it."""
+MIN_WORDS_AROUND_NAME = 3
+"""In a shorter text, such as a label, a capital is no sign of a name."""
 
 _ACCENTED_WORD = r"(?=\p{L}*?[\p{Latin}--\p{ASCII}])\p{Lu}\p{Latin}++"
 _ACCENTED_NAME = regex.compile(rf"\b{_ACCENTED_WORD}(?: {_ACCENTED_WORD})*+", regex.V1)
@@ -56,7 +58,10 @@ def names_keep_their_spelling(comparison: Comparison) -> Iterator[Fault]:
     False alarms: a name from another script, which each language transcribes in its own way.
     """
     languages = comparison.languages
-    if not _can_tell_names(comparison):
+    if (
+        not _can_tell_names(comparison)
+        or len(comparison.source.text.split()) < MIN_WORDS_AROUND_NAME
+    ):
         return
     lost = [name for name in _names(comparison.source.masked) if not _has(comparison, name)]
     if not lost:

@@ -54,16 +54,18 @@ _CLOSING_MARKS = {"colon": (":", "："), "ellipsis": ("…", "...", "。。。",
 def says_something(comparison: Comparison) -> Iterator[Fault]:
     """A source with words has a translation with words, so *%d* is none of *Tray %d*.
 
-    A single short word may become a sign, as in *%d/%d* for *%d of %d*.
+    A single short word may become a sign, as in *%d/%d* for *%d of %d*, and a word that stands
+    alone may become a number, as *noon* does.
     """
     source = comparison.source
     if not comparison.translation.strip():
         if source.text.strip():
             yield Fault(FaultKind.EMPTY, "the translation is empty")
     elif not _LETTER.search(comparison.prose) and not _has_translated_span(comparison):
-        letters = len(_LETTER.findall(source.prose))
-        if letters > 3:
-            yield Fault(FaultKind.INCOMPLETE, "the translation has none of the source's words")
+        is_lone_word = source.text.isalpha()
+        if len(_LETTER.findall(source.prose)) > 3:
+            message = "the translation has none of the source's words"
+            yield Fault(FaultKind.INCOMPLETE, message, certain=not is_lone_word)
 
 
 def is_translated(comparison: Comparison) -> Iterator[Fault]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 from .._checks.faults import WHOLE_TEXT_KINDS, Fault, FaultKind
 from .._engines.engine import Engine
@@ -12,6 +13,8 @@ from .job import Candidate, Job
 
 MAX_PENALTY_GAP = 2.5
 """A candidate whose penalty is this much above another's wins too seldom to be worth scoring."""
+
+_SIGNS_OF_INVENTION = (FaultKind.ADDITION, FaultKind.LOOP, FaultKind.NUMBER, FaultKind.URL)
 
 
 def is_improvement(candidate: Candidate, first: Candidate) -> bool:
@@ -48,8 +51,20 @@ def choose(jobs: Sequence[Job], engine: Engine, count: int) -> list[list[Candida
             score = scores.get((job.sentence.text, candidate.text), 0.0)
             marks.append(score - candidate.penalty / candidate.hypothesis.length)
         best = own[marks.index(max(marks))]
-        chosen.append([best, *_rest_of_beam(job, best)][:count])
+        chosen.append([_with_doubt_of_first(job, best), *_rest_of_beam(job, best)][:count])
     return chosen
+
+
+def _with_doubt_of_first(job: Job, best: Candidate) -> Candidate:
+    """If the engine's first answer made something up, its others are not to be trusted either."""
+    if best.hypothesis is job.first.hypothesis:
+        return best
+    for fault in job.first.faults:
+        stands_for_nothing = all(f.span is None for f in job.first.faults if f.kind is fault.kind)
+        if fault.certain and fault.kind in _SIGNS_OF_INVENTION and stands_for_nothing:
+            message = f"this is the engine's second choice; in its first, {fault.message}"
+            return replace(best, faults=[*best.faults, Fault(fault.kind, message, certain=False)])
+    return best
 
 
 def _acceptable(job: Job) -> list[Candidate]:

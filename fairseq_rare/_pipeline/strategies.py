@@ -11,7 +11,7 @@ from .._engines.engine import Engine, Hypothesis
 from .._languages.pair import Languages
 from .._numbers import NumberSpan
 from .._terms.term import Term
-from .._text.kinds import UNK
+from .._text.kinds import UNK, Kind
 from .._text.spans import Span, with_spans
 from .alphabet import SourceAlphabet, WordList
 from .chance_matches import DoubtChanceMatches
@@ -104,9 +104,14 @@ class Planner:
             return False
         if all(self._engine.unwritable(text) for text in span.targets or [span.text]):
             return True
-        # A model puts a count in its place only if it can see that it is a number.
-        is_model = self._engine.knows_alphabet
-        return is_model and counts_a_noun(span, job.sentence.text, self.model.languages.source)
+        if not self._engine.knows_alphabet:
+            return False
+        # A model translates code that looks like a word, such as True, and it puts a count in its
+        # place only if it can see that it is a number.
+        looks_like_a_word = span.kind is Kind.CODE and span.text.isalpha() and span.text.istitle()
+        return looks_like_a_word or counts_a_noun(
+            span, job.sentence.text, self.model.languages.source
+        )
 
 
 class AsItIs(Strategy):

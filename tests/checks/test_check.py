@@ -41,6 +41,7 @@ LONG = "The committee met on Monday and decided to postpone the vote until the e
         ("See the manual.", "Siehe https://example.org/handbuch.", "url"),
         ("Thanks, @user1!", "Danke, @user12!", "code"),
         ("Edit config.yaml now.", "Ändere konfig.yaml jetzt.", "code"),
+        ("It has 25 m² now.", "Es hat nun 25 m2.", "symbol"),
         ("Wait 5 days.", "Warte 50 Tage.", "number"),
         ("Łukasz came.", "ukasz kam.", "name"),
         ("Good morning.", " ", "empty"),
@@ -70,6 +71,7 @@ def test_what_can_be_pointed_to_is_wrong(source, translation, kind):
 @pytest.mark.parametrize(
     ("source", "translation", "target", "kind"),
     [
+        ("{a} likes what {a} sees", "{a} mag das Gesehene", "de", "placeholder"),
         ("Name:", "Benutzername", "de", "punctuation"),
         ("Save as…", "Speichern unter", "de", "punctuation"),
         ("She works at Zorvatek.", "Sie arbeitet bei Zorbatec.", "de", "name"),

@@ -127,3 +127,9 @@ def test_a_first_try_that_passes_is_returned_letter_for_letter(pairs, random):
     assert not any(f.certain for f in fairseq_rare.check(source, answer, "en", "de", glossary))
     translator = wrap(table({source: answer, "folder": "Ablage"}))
     assert translator.translate(source, glossary=glossary) == answer
+
+
+def test_a_line_stays_marked_if_the_engines_first_answer_made_something_up():
+    engine = ScoredEngine({"Come early.": [("Komm um 9 Uhr.", -0.5), ("Komm doch.", -0.55)]})
+    (found,) = translator_of(engine).translate_with_records("Come early.")
+    assert found.text == "Komm doch." and "second choice" in found.review[0]
