@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 import regex
 
-from .._numbers import NumberSpan, find_numbers_in
+from .._numbers import NumberSpan, check_units_of_written, find_numbers_in
 from .._terms.finding import find_terms_in
 from .._terms.term import Term
 from .._text.edits import MASK, Placed, masked
@@ -58,6 +58,9 @@ def locate_spans(source: Original, translation: str, written: Sequence[Placed] =
     findings += find_numbers_in(numbers, source_text, rest, languages.source, languages.target)
 
     placed += _accepted(findings)
+    findings += check_units_of_written(
+        written, source.text, translation, languages.source, languages.target
+    )
     placed.sort(key=lambda each: each.output.start)
     missing.sort(key=lambda span: span.start)
     rest = masked(translation, [each.output for each in placed])

@@ -10,6 +10,7 @@ import regex
 from .._checks.check import with_numbers
 from .._checks.comparison import Original
 from .._languages.pair import Languages
+from .._numbers import NumberSpan
 from .._terms.term import Term
 from .._text.kinds import Kind
 from .._text.protected import is_count
@@ -41,7 +42,7 @@ class Reader(ABC):
         """Tell whether a sentence has words. One that has only spans is written without a model."""
         if job.original is None or job.segment.tokenised or job.sentence.has_words:
             return True
-        return any(isinstance(span, Term) and span.lemma for span in job.sentence.spans)
+        return not all(map(_can_be_written_alone, job.sentence.spans))
 
     def forces(self, job: Job, span: Span) -> bool:
         """Tell whether a span that no try could place is put in by force.
@@ -52,6 +53,14 @@ class Reader(ABC):
         if _MAY_BE_TICKER.fullmatch(span.text) and not is_declared:
             return False
         return span.kind not in (Kind.NUMBER, Kind.TERM)
+
+
+def _can_be_written_alone(span: Span) -> bool:
+    if isinstance(span, Term):
+        return not span.lemma
+    if isinstance(span, NumberSpan):
+        return span.can_write or not any(map(str.isalpha, span.text))
+    return True
 
 
 class RawReader(Reader):

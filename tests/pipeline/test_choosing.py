@@ -133,3 +133,9 @@ def test_a_line_stays_marked_if_the_engines_first_answer_made_something_up():
     engine = ScoredEngine({"Come early.": [("Komm um 9 Uhr.", -0.5), ("Komm doch.", -0.55)]})
     (found,) = translator_of(engine).translate_with_records("Come early.")
     assert found.text == "Komm doch." and "second choice" in found.review[0]
+
+
+def test_a_number_that_we_wrote_is_still_checked_for_its_unit():
+    translator = wrap(lambda text: text.replace("It has", "Es hat").replace("acres", "Hektar"))
+    (found,) = translator.translate_with_records("It has 40 acres.")
+    assert [fault.kind for fault in found.faults] == ["number"]
