@@ -76,7 +76,7 @@ def comma_list(text: str) -> list[str]:
 
 def placeholder_pattern(text: str) -> str:
     try:
-        pattern = regex.compile(text)
+        pattern = regex.compile(text, regex.V0)
     except (regex.error, RecursionError, OverflowError) as error:
         raise argparse.ArgumentTypeError(f"{text!r} is no regular expression ({error})") from None
     if pattern.fullmatch(""):

@@ -386,3 +386,92 @@ def test_the_translators_credits_are_left_empty(po):
     content = catalogue("translator-credits")
     content += 'msgctxt "NAME OF TRANSLATORS"\nmsgid "Your names"\nmsgstr ""\n'
     assert translated(po, content) == content
+
+
+def test_a_machines_translation_is_fuzzy_and_says_whether_it_failed_a_check(po):
+    translate = Translator(review={"b": ["why"]})
+    assert translated(po, catalogue("a", "b"), translate, accept=False) == HEADER + (
+        f'{MACHINE}#, fuzzy\nmsgid "a"\nmsgstr "A"\n\n'
+        f'{MACHINE}# Review: why\n#, fuzzy\nmsgid "b"\nmsgstr "B"\n\n'
+    )
+
+
+def test_a_fuzzy_entry_is_redone_on_request_and_its_text_stays_in_a_comment(po):
+    guess = f'{MACHINE}# Review: old\n#, fuzzy\n#| msgid "Shut"\nmsgid "Open"\nmsgstr "Zu"\n'
+    assert translated(po, HEADER + guess) == HEADER + guess
+    assert translated(po, HEADER + guess, redo_fuzzy=True) == (
+        f'{HEADER}# Replaced: "Zu"\n{ACCEPTED}msgid "Open"\nmsgstr "OPEN"\n'
+    )
+
+
+def test_the_declared_formats_reach_the_pipeline(po):
+    translate = Translator()
+    translated(po, HEADER + PLURAL.format("%d file"), translate)
+    declared = {
+        (each.placeholders.formats, each.placeholders.is_plural) for each in translate.inputs
+    }
+    assert declared == {(frozenset({"c"}), True)}
+
+
+@pytest.mark.parametrize("count", ["$count", "${count}", "%{count}", "{{ count }}", ":count"])
+def test_the_french_form_that_serves_zero_shows_the_count_in_any_syntax(po, count):
+    body = f'msgid "One file"\nmsgid_plural "{count} files"\nmsgstr[0] ""\nmsgstr[1] ""\n'
+    translate = Translator({f"{count} files": f"{count} fichiers"})
+    (entry,) = polib.pofile(translated(po, TEMPLATE + body, translate, target="fr"))
+    assert entry.msgstr_plural[0] == f"{count} fichiers" and entry.fuzzy
+
+
+@pytest.mark.parametrize(
+    ("message", "segment"),
+    [
+        (
+            "{g, select, male {He} other {They}} replied.\n",
+            "{g, select, male {He replied.} other {They replied.}}\n",
+        ),
+        (
+            "{g, select, male {He} other {It}} ate {n, plural, one {# nut} other {# nuts}}",
+            "{g, select, male {{n, plural, one {He ate # nut} other {He ate # nuts}}} "
+            "other {{n, plural, one {It ate # nut} other {It ate # nuts}}}}",
+        ),
+    ],
+)
+def test_the_engine_sees_each_branch_of_an_icu_message_as_a_whole_sentence(po, message, segment):
+    entry = entry_for(po, message, {segment: segment.replace("He", "Il")})
+    assert (entry.msgstr, entry.fuzzy) == (segment.replace("He", "Il"), False)
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "Ticket #5 has {n, plural, one {a reply} other {replies}}",
+        "{a, plural, one {# cat} other {# cats}} and {b, plural, one {# dog} other {# dogs}}",
+        "%s {g, select, male {thanks him} other {thanks them}}",
+    ],
+)
+def test_text_that_cannot_move_into_the_branches_stays_and_is_marked(po, message):
+    entry = entry_for(po, message, {message: message + "!"})
+    assert entry.msgstr == message + "!" and "translated apart" in entry.tcomment
+
+
+def test_read_only_and_max_length_are_obeyed(po):
+    assert entry_for(po, "Brand", flags="read-only").msgstr == ""
+    assert not entry_for(po, "Save", {"Save": "Sauvegarde"}, "max-length:10").fuzzy
+    assert "has 11 char" in entry_for(po, "Save", {"Save": "Enregistrer"}, "max-length:10").tcomment
+
+
+@pytest.mark.parametrize(
+    ("language", "target", "fits"),
+    [
+        *(("zh_TW", "zh", False), ("zh_TW", "zh-Hant", True), ("zh_CN", "zh", True)),
+        *(("pt_BR", "pt-PT", False), ("pt_BR", "pt", True), ("es_MX", "es-419", True)),
+        *(("sr@latin", "sr@latin", True), ("sr@latin", "sr-Latn", True)),
+        *(("sr@latin", "sr", False), ("sr", "sr@latin", False)),
+    ],
+)
+def test_a_file_for_another_script_or_country_is_refused(po, language, target, fits):
+    content = catalogue("a").replace(": de", f": {language}")
+    if fits:
+        assert f"Language: {language}\\n" in translated(po, content, target=target)
+    else:
+        with pytest.raises(RareError, match=f"the file is for {language}, not {target}"):
+            translated(po, content, target=target)

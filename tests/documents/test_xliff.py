@@ -247,3 +247,62 @@ def test_a_target_longer_than_maxwidth_needs_review(xlf, group, own, too_long):
     output = translated(xlf, V1.format(body), translate)
     assert ("needs-review" in output) == ("has 5 characters" in output) == too_long
     assert bool(translate.translations[0].review) == too_long
+
+
+def test_a_machines_translation_needs_review_and_is_no_longer_approved(xlf):
+    before = unit("a", "<target/>").replace('id="1"', 'id="1" approved="yes"')
+    after = unit("a", f'<target state="needs-review-translation">A</target>{MACHINE}')
+    assert translated(xlf, before, accept=False) == after.replace('id="1"', 'id="1" approved="no"')
+
+
+def test_a_target_that_has_only_tags_is_not_translated(xlf):
+    segments = '<mrk mtype="seg" mid="1"><x id="1"/>{}</mrk> <mrk mtype="seg" mid="2">{}</mrk>'
+    seg_source = f"<seg-source>{segments.format('One.', 'Two.')}</seg-source>"
+    for second, expected in (("", "TWO."), ("Zwei.", "Zwei.")):
+        before = unit("One. Two.", f"{seg_source}<target>{segments.format('', second)}</target>")
+        after = unit("One. Two.", seg_source + target(segments.format("ONE.", expected)))
+        assert translated(xlf, before) == after
+    before = unit('Go <x id="1"/>', '<target state="new"><x id="1"/></target>')
+    assert translated(xlf, before) == unit('Go <x id="1"/>', target('GO <x id="1"/>'))
+
+
+def test_a_target_that_needs_review_is_redone_on_request(xlf):
+    old_notes = f'{MACHINE}<note from="fairseq-rare">Review: old</note><note>Mine</note>'
+    before = unit("a", f'<target state="needs-review-translation">b</target>{old_notes}')
+    assert translated(xlf, before) == before
+    notes = f'<note from="fairseq-rare">Replaced: b</note>{ACCEPTED}<note>Mine</note>'
+    after = unit("a", f'<target state="translated">A</target>{notes}')
+    assert translated(xlf, before, redo_fuzzy=True) == after
+
+
+@pytest.mark.parametrize(
+    ("attribute", "source", "expected"),
+    [
+        ('its:translate="no"', "a", None),
+        ("", 'a <g id="1" its:translate="no">b</g>', 'A <g id="1" its:translate="no">b</g>'),
+        ('translate="no"', 'a <mrk translate="yes">b</mrk>', 'a <mrk translate="yes">B</mrk>'),
+        (
+            "",
+            'a <mrk translate="no">b <mrk translate="yes">c</mrk></mrk>',
+            'A <mrk translate="no">b <mrk translate="yes">C</mrk></mrk>',
+        ),
+    ],
+)
+def test_the_innermost_translate_attribute_decides(xlf, attribute, source, expected):
+    before, after = unit(source), unit(source, target(expected) if expected else "")
+    start = f'<trans-unit {attribute} id="1"'
+    before, after = (text.replace('<trans-unit id="1"', start) for text in (before, after))
+    assert translated(xlf, before) == after
+
+
+@pytest.mark.parametrize(("can_reorder", "is_marked"), [("no", True), ("yes", False)])
+def test_pairs_that_may_not_be_reordered_need_review_if_they_were(xlf, can_reorder, is_marked):
+    source = f'<pc id="1" canReorder="{can_reorder}">a</pc> <pc id="2" canReorder="no">b</pc>'
+    content = V2.format(f'<unit id="1"><segment><source>{source}</source></segment></unit>')
+    translate = Translator({"<g1>a</g1> <g2>b</g2>": "<g2>B</g2> <g1>A</g1>"})
+    assert ("forbids to reorder" in translated(xlf, content, translate)) == is_marked
+
+
+def test_apostrophes_are_doubled_in_a_java_bundle(xlf):
+    content = unit("See {0}").replace("plaintext", "javapropertyresourcebundle")
+    assert ">Voir l''{0}<" in translated(xlf, content, Translator({"See {0}": "Voir l'{0}"}))
