@@ -10,32 +10,39 @@ import signal
 import sys
 import traceback
 from collections.abc import Sequence
+from importlib import import_module
 
 from .. import __version__
 from .._errors import RareError, UsageError
 from .._extras import needs
 from .._files.atomic import exit_on_termination
-from . import check, corpus, evaluate, experiment, pipes, prepare, translate
 
+MODULES = ("translate", "check", "prepare", "corpus", "pipes", "evaluate", "experiment")
+"""Each of these modules adds its commands to the parser."""
+SOLE_COMMANDS = ("translate", "check")
+"""Each of these has a module to itself, so it can start without importing the others."""
 USAGE_STATUS = 2
 """A command ends with this status if its options do not go together, as argparse's does."""
 SIGNAL_STATUS = 128
 """A shell reports that a signal ended a command by this status plus the signal's number."""
 
 
-def build_parser() -> argparse.ArgumentParser:
+def build_parser(modules: Sequence[str] = MODULES) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="fairseq-rare", description="Translate the words that a model does not know."
     )
     parser.add_argument("--version", action="version", version=f"fairseq-rare {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for module in (translate, check, prepare, corpus, pipes, evaluate, experiment):
-        module.add_commands(commands)
+    for module in modules:
+        import_module(f".{module}", __package__).add_commands(commands)
     return parser
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    args = build_parser().parse_args(argv)
+    if argv is None:
+        argv = sys.argv[1:]
+    modules = argv[:1] if argv and argv[0] in SOLE_COMMANDS else MODULES
+    args = build_parser(modules).parse_args(argv)
     _set_up_streams()
     try:
         with exit_on_termination(), needs("train"):  # An engine names its own extra.

@@ -297,7 +297,7 @@ def read_translated(path: Path) -> TranslatedFile:
     header = Header(source, entries)
     rule = parse_rule(header.get("Plural-Forms")) or rule_of(header.language or "")
     lines = LineNumbers(source.text)
-    translated = []
+    translated: list[TranslatedEntry] = []
     for entry in entries:
         if _is_message(entry) and entry.is_translated:
             translated.extend(_translated_forms(entry, rule, lines))

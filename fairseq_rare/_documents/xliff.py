@@ -291,7 +291,7 @@ def read_translated(path: Path) -> TranslatedFile:
     """Read the translations that a file holds, to check them."""
     file = XliffFile(read_xml(path))
     lines = LineNumbers(file.source.text)
-    entries = []
+    entries: list[TranslatedEntry] = []
     for unit in file.units:
         for pair in unit.pairs:
             if unit.settings.is_wanted and local_name(pair.parent) != "ignorable":

@@ -17,13 +17,14 @@ from .document import MACHINE_NOTE
 from .languages import LanguagePair
 from .source import LINE_END, Edit, Source, in_order, insertion
 from .tree import Element, line_break_before, set_attribute, set_content
-from .xliff_inline import text_with_tags, visible_text
+from .xliff_inline import local_name, text_with_tags, visible_text
 from .xliff_units import AUTHOR, Unit, XliffFile
 
 _OBSOLETE_START = f"<!-- {AUTHOR}: obsolete "
 _OBSOLETE = re.compile(rf"{_OBSOLETE_START}(?P<unit>.*?) -->", re.S)
 _ESCAPED_HYPHENS = "-&#45;"
 """A comment cannot hold two hyphens in a row, so they are written like this."""
+_NATIVE_CODE_ELEMENTS = ("ph", "bpt", "ept", "it", "data")
 _TEMPLATES_ATTRIBUTES = ("id", "resname", "name", "translate", "maxwidth", "size-unit")
 """The template decides these attributes of a unit, and the output the others."""
 
@@ -82,8 +83,15 @@ def _file_name(file: Element) -> str:
 
 
 def _source_text(unit: Unit) -> str:
-    """Return a unit's source, however it is segmented or laid out."""
-    return " ".join("".join(text_with_tags(pair.source) for pair in unit.pairs).split())
+    """Return a unit's source, however it is segmented, and then the native code of its tags."""
+    parts = [text_with_tags(pair.source) for pair in unit.pairs]
+    code_holders = [pair.source for pair in unit.pairs]
+    code_holders += [each for each in unit.element.elements() if local_name(each) == "originalData"]
+    for holder in code_holders:
+        for element in holder.descendants():
+            if local_name(element) in _NATIVE_CODE_ELEMENTS:
+                parts.append(visible_text(element))
+    return "".join(parts)
 
 
 def _identity(unit: Unit) -> Hashable:

@@ -131,3 +131,10 @@ def test_no_series_of_templates_loses_a_persons_translation(tmp_path_factory, te
     expected = {name: f"mein {name}" for name in "abc"}
     assert {e.msgid: e.msgstr for e in polib.pofile(po).translated_entries()} == expected
     assert targets_of(xliff) == expected
+
+
+@pytest.mark.parametrize("source", ['Go <ph id="1">%d</ph>', 'Go <ph id="1">%s</ph> '])
+def test_the_templates_source_is_never_replaced_by_one_that_is_only_like_it(tmp_path, source):
+    output = xliff_of(unit(1, 'Go <ph id="1">%s</ph>', '<target>Los <ph id="1">%s</ph></target>'))
+    updated = update(tmp_path, ".xlf", xliff_of(unit(1, source)), output)
+    assert f"<source>{source}</source>" in updated and targets_of(updated) == {"1": "GO "}
