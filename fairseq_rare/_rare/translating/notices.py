@@ -13,25 +13,28 @@ logger = logging.getLogger(__name__)
 
 
 class InputCheck:
-    """Warns, once for each cause, of tokenised input that is unlike the training text."""
+    """Call this to warn, once for each cause, of tokenised input that is unlike the training text."""
 
     def __init__(self, side: Side) -> None:
         self._side = side
         self._said: set[str] = set()
 
     def __call__(self, sentences: Iterable[Sequence[str]]) -> None:
+        for complaint in complaints(map(self._whole_words, sentences), self._side):
+            if complaint not in self._said:
+                self._said.add(complaint)
+                logger.warning("warning: the input %s", complaint)
+
+    def _whole_words(self, tokens: Sequence[str]) -> Sequence[str]:
         scheme = self._side.subwords
-        words = (
-            group(tokens, scheme)[0] if scheme and is_segmented(tokens, scheme) else tokens
-            for tokens in sentences
-        )
-        for complaint in set(complaints(words, self._side)) - self._said:
-            self._said.add(complaint)
-            logger.warning("warning: the input %s", complaint)
+        if scheme and is_segmented(tokens, scheme):
+            words, _ = group(tokens, scheme)
+            return words
+        return tokens
 
 
 class ReviewCount:
-    """As a string, the line with which a command ends."""
+    """This counts the lines to review. As a string, it is the line with which a command ends."""
 
     def __init__(self, flag: str | None, unit: str = "lines") -> None:
         """`flag` is the one that would have written the reasons to a file, if it was not given."""
@@ -41,13 +44,16 @@ class ReviewCount:
         self.lines = self.to_review = 0
 
     def add(self, number: int, review: Sequence[str]) -> None:
+        """Count line `number`, from 0, which has these reasons for review."""
         self.lines += 1
-        self.to_review += bool(review)
-        if review and not self._first:
+        if not review:
+            return
+        self.to_review += 1
+        if not self._first:
             self._first = f"; in number {number + 1}, {' '.join(review[0].split())}"
 
     def __str__(self) -> str:
         count = f"{self.to_review:,} of {self.lines:,} {self._unit} to review{self._first}"
-        return (
-            f"{count}. {self._flag} F writes every reason" if self._flag and self._first else count
-        )
+        if self._flag and self._first:
+            return f"{count}. {self._flag} F writes every reason"
+        return count
