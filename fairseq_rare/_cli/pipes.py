@@ -6,10 +6,10 @@ import argparse
 import itertools
 import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
+from typing import TextIO
 
-from .._engines.engine import Hypothesis
 from .._errors import RareError, UsageError
 from .._files.atomic import atomic_text, check_outputs
 from .._files.lines import (
@@ -18,18 +18,20 @@ from .._files.lines import (
     unequal_lengths,
 )
 from .._pipeline.record import Record, dump_record, join_records
-from .._pipeline.result import whole_line
 from .._pipeline.translation import Input
 from .._rare.folder.folder import Folder
-from .._rare.formats.records import read_records, replacement_record
+from .._rare.formats.records import can_be_restored, read_records, replacement_record
 from .._rare.methods.base import Method, Options
 from .._rare.methods.registry import DEFAULT_METHOD, METHODS
 from .._rare.methods.swaps import Replacement
 from .._rare.methods.training.bitext import replaced_pairs
-from .._rare.translating.lexical import ReplacedWords, replace_line
+from .._rare.translating.lexical import replace_line, restore_line
 from .._rare.translating.notices import InputCheck, ReviewCount
 from .._rare.translating.reader import FolderReader
 from .arguments import Commands, add_command, integer
+
+_LINES_TO_INSPECT = 200
+"""This many lines of the input are compared with the training text, before any is replaced."""
 
 
 def add_commands(commands: Commands) -> None:
@@ -66,72 +68,89 @@ def _replace(args: argparse.Namespace) -> None:
         _replace_split(folder, method, args.split, args.output)
         return
     check_outputs([args.rare_glossary], [args.rare_records])
-    glossary = folder.glossary(args.rare_glossary) if args.rare_glossary else None
+    glossary = None
+    if args.rare_glossary:
+        glossary = folder.glossary(args.rare_glossary)
     reader = FolderReader(method, tokenizer=None)
     # The records are in place before standard output closes, so `restore` can end the same pipe.
-    with atomic_text(args.rare_records) if args.rare_records else nullcontext() as records:
+    with _optional_output(args.rare_records) as records_file:
         for number, words in enumerate(_checked_input(method)):
-            replaced_line = replace_line(reader, Input(" ".join(words), glossary))
-            print(replaced_line.text)
-            if records:
-                record = join_records(
-                    number, method.name, [replacement_record(replaced_line.replacement)]
-                )
-                print(dump_record(record), file=records)
+            replaced = replace_line(reader, Input(" ".join(words), glossary))
+            print(replaced.text)
+            if records_file:
+                sentence = replacement_record(replaced.replacement)
+                print(dump_record(join_records(number, method.name, [sentence])), file=records_file)
         sys.stdout.flush()
 
 
+def _optional_output(path: Path | None) -> AbstractContextManager[TextIO | None]:
+    if path is None:
+        return nullcontext()
+    return atomic_text(path)
+
+
 def _checked_input(method: Method) -> Iterator[list[str]]:
+    """Return the sentences of standard input, after warning if they are unlike the training's."""
     sentences = read_sentences(None)
-    first = list(itertools.islice(sentences, 1 if sys.stdin.isatty() else 200))
-    InputCheck(method.source)(first)
-    return itertools.chain(first, sentences)
+    count = 1 if sys.stdin.isatty() else _LINES_TO_INSPECT
+    first_sentences = list(itertools.islice(sentences, count))
+    InputCheck(method.source)(first_sentences)
+    return itertools.chain(first_sentences, sentences)
 
 
 def _replace_split(folder: Folder, method: Method, split: str, prefix: str) -> None:
     pairs = replaced_pairs(folder.bitext(split), method)
-    with ExitStack() as stack:
-        source, target = (
-            stack.enter_context(atomic_text(Path(f"{prefix}.{lang}"))) for lang in folder.langs
-        )
+    source_lang, target_lang = folder.langs
+    with (
+        atomic_text(Path(f"{prefix}.{source_lang}")) as source_file,
+        atomic_text(Path(f"{prefix}.{target_lang}")) as target_file,
+    ):
         for replaced in pairs:
-            print(" ".join(replaced.pair.source), file=source)
-            print(" ".join(replaced.pair.target), file=target)
+            print(" ".join(replaced.pair.source), file=source_file)
+            print(" ".join(replaced.pair.target), file=target_file)
 
 
 def _restore(args: argparse.Namespace) -> None:
     check_outputs([args.rare_records], [args.output_records])
     resources = Folder.open(args.data).resources()
     # Only when standard input has ended is `replace` sure to have finished its records.
-    outputs = [" ".join(words) for words in read_sentences(None)]
-    records = _in_order(args.rare_records)
-    if len(records) != len(outputs):
-        raise unequal_lengths(args.rare_records, len(records), STDIN, len(outputs))
-    options = Options(lookup=args.rare_lookup)
-    readers = {
-        name: FolderReader(METHODS[name](resources, options), tokenizer=None)
-        for name in {record["method"] for record, _ in records}
-    }
+    translations = [" ".join(words) for words in read_sentences(None)]
+    records = _records_in_order(args.rare_records)
+    if len(records) != len(translations):
+        raise unequal_lengths(args.rare_records, len(records), STDIN, len(translations))
+    readers = {}
+    for record, replacement in records:
+        name = record["method"]
+        if name not in METHODS:
+            raise RareError(
+                f"{args.rare_records}: has the method {name!r}; give what `replace` wrote"
+            )
+        if not can_be_restored(replacement):
+            raise RareError(
+                f"{args.rare_records}: the spans of id {record['id']} do not fit its words; give "
+                "what `replace` wrote"
+            )
+        if name not in readers:
+            method = METHODS[name](resources, Options(lookup=args.rare_lookup))
+            readers[name] = FolderReader(method, tokenizer=None)
+
     count = ReviewCount(None if args.output_records else "--output-records")
-    with atomic_text(args.output_records) if args.output_records else nullcontext() as finished:
-        for line, (record, replacement) in zip(outputs, records, strict=True):
-            replaced_line = ReplacedWords(readers[record["method"]], replacement)
-            (candidate,) = replaced_line.restore([Hypothesis(line)], count=1)
-            result = whole_line(" ".join(replacement.source), candidate, record["method"])
+    with _optional_output(args.output_records) as records_file:
+        for translation, (record, replacement) in zip(translations, records, strict=True):
+            result = restore_line(readers[record["method"]], replacement, translation)
             print(result.text)
             count.add(record["id"], result.review)
-            if finished:
-                print(dump_record(result.record(record["id"])), file=finished)
+            if records_file:
+                print(dump_record(result.record(record["id"])), file=records_file)
         sys.stdout.flush()
     print(count, file=sys.stderr)
 
 
-def _in_order(path: Path) -> list[tuple[Record, Replacement]]:
-    """By `id`, since `fairseq-generate` writes its records in the order of its batches."""
-    records = sorted(read_records(path), key=lambda pair: pair[0]["id"])
-    for (record, _), (following, _) in itertools.pairwise(records):
-        if record["id"] == following["id"]:
+def _records_in_order(path: Path) -> list[tuple[Record, Replacement]]:
+    """Sort by `id`, since `fairseq-generate` writes its records in the order of its batches."""
+    by_id = {}
+    for record, replacement in read_records(path):
+        if record["id"] in by_id:
             raise RareError(f"{path}: has the id {record['id']} twice; give the records of one run")
-    for method in {record["method"] for record, _ in records} - METHODS.keys():
-        raise RareError(f"{path}: has the method {method!r}; give what `replace` wrote")
-    return records
+        by_id[record["id"]] = (record, replacement)
+    return [by_id[number] for number in sorted(by_id)]

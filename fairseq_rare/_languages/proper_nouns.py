@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from .codes import language_of
 from .lemmas import listed_lemma
+from .letter_case import capitals_mark_names, has_capitals
 
 _GERMAN_PLURAL_ENDINGS = ("e", "en", "n", "er")
 
 
 def capitalises_nouns(lang: str) -> bool:
     """Tell whether every noun of the language has a capital, as in German."""
-    return language_of(lang) == "de"
+    return has_capitals(lang) and not capitals_mark_names(lang)
 
 
 def is_proper_noun(word: str, lang: str) -> bool:

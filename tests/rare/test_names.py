@@ -5,8 +5,7 @@ from dataclasses import replace
 import pytest
 from handmade import make_resources, output, style
 
-from fairseq_rare._rare.methods.baselines import Unk
-from fairseq_rare._rare.methods.review import reasons
+from fairseq_rare._rare.methods.review import faults_of
 from fairseq_rare._rare.methods.swaps import FixedWords
 from fairseq_rare._rare.methods.zero import Zero
 from fairseq_rare._text.kinds import Kind
@@ -18,7 +17,8 @@ def run(method, source, written, attended, fixed=()):
     literal = [method.lexicon.forward.best(word) for word in replacement.words]
     model = output(written.format(*literal), attended, len(replacement.words))
     restoration = method.restore(replacement, model)
-    return " ".join(restoration.words), reasons(replacement, model, restoration), restoration
+    review = [fault.message for fault in faults_of(replacement, restoration)]
+    return " ".join(restoration.words), review, restoration
 
 
 def han(lang="zh"):
@@ -114,13 +114,6 @@ def test_a_dropped_name_is_put_back_and_a_dropped_word_is_reviewed(zero):
     )
     assert run(zero, "open owl", "öffnen", [0])[1] == ["'owl' was dropped by the model"]
     assert run(zero, "open Berlin", "öffnen", [0])[1] == ["'Berlin' was dropped by the model"]
-
-
-def test_an_unk_that_is_left_is_reviewed(resources):
-    method = Unk(resources)
-    replacement, model = method.replace(["open"]), output("öffnen <unk>", [0, 0], 1)
-    restoration = method.restore(replacement, model, enabled=False)
-    assert reasons(replacement, model, restoration) == ["the model wrote <unk>"]
 
 
 def test_text_in_capitals_is_translated_as_words_and_comes_out_in_capitals(zero):

@@ -1,27 +1,31 @@
 """The kind of each fault of a restored sentence, and whether it is certain."""
 
 import pytest
+from handmade import make_resources
 
 from fairseq_rare._checks.faults import FaultKind
+from fairseq_rare._rare.methods.paper import Simple
 from fairseq_rare._rare.methods.review import faults_of
 from fairseq_rare._rare.methods.swaps import (
     Outcome,
-    Output,
     Replacement,
     ReplaceStatus,
     Restoration,
     RestoreStatus,
     Swap,
 )
+from fairseq_rare._rare.methods.zero import Zero
+from fairseq_rare._rare.translating.lexical import restore_line
+from fairseq_rare._rare.translating.reader import FolderReader
 
 
-def faults(written, outcome=None, **found):
+def faults(written, outcome=None):
     """Return the kinds and certainties for `Dachs`, which the model read as `Hund`."""
     swaps = {0: Swap("Dachs", "Hund", ReplaceStatus.SUBSTITUTED)}
     replacement = Replacement(["Dachs"], ["Hund"], [range(1)], swaps)
     outcomes = {0: outcome or Outcome(RestoreStatus.RESTORED, 0, ("badger",))}
-    restoration = Restoration([written], outcomes, [], 0.0, **found)
-    listed = faults_of(replacement, Output(written, None), restoration)
+    restoration = Restoration([written], outcomes, [], 0.0)
+    listed = faults_of(replacement, restoration)
     return [(fault.kind, fault.certain) for fault in listed]
 
 
@@ -42,7 +46,15 @@ def test_what_rests_on_attention_or_the_lexicon_is_unclear(outcome, kind):
     assert faults(["dog"], outcome) == [(kind, False)]
 
 
-def test_what_shows_in_the_output_itself_is_certain():
-    assert faults([]) == [(FaultKind.EMPTY, True)]
-    assert faults(["<unk>"]) == [(FaultKind.UNKNOWN_WORD, True)]
-    assert faults(["7"], invented=["7"]) == [(FaultKind.NUMBER, True)]
+@pytest.mark.parametrize(
+    ("method", "translation", "kind"),
+    [
+        (Zero, "", FaultKind.EMPTY),
+        (Zero, "15 dog", FaultKind.NUMBER),
+        (Simple, "dog <unk>", FaultKind.UNKNOWN_WORD),
+    ],
+)
+def test_what_shows_in_the_text_itself_is_found_once_by_the_check(method, translation, kind):
+    method = method(make_resources({"ja|dog": 30, "ja|yes": 30}, "ja dog yes"))
+    result = restore_line(FolderReader(method, None), method.replace(["ja"]), translation)
+    assert [fault.kind for fault in result.faults] == [kind]

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import groupby
 
+from ..._languages.letter_case import lower_case, upper_case
 from ..._text.kinds import Kind, is_reserved
-from ..resources.lexicon import Table
 from ..resources.resources import Resources
 from .evidence import MIN_TRANSLATION_PROBABILITY, MIN_TRUSTED_COUNT
 from .restoring.draft import Draft
@@ -19,20 +20,21 @@ def lower_capitals(words: Sequence[str], resources: Resources) -> list[str]:
 
     SAVE ALL CHANGES is three ordinary words, but a lone SUM or a familiar ORDER BY is code.
     """
-    forward = resources.lexicon.forward
     result: list[str] = []
     for in_capitals, group in groupby(words, _is_in_capitals):
         run = list(group)
-        if not in_capitals or not _is_prose(run, forward):
+        if not in_capitals or not _is_prose(run, resources):
             result += run
             continue
         for word in run:
-            if not _is_ordinary(word, forward):
+            lower = lower_case(word, resources.source.style.lang)
+            as_first_word = word[0] + lower[1:]
+            if not _is_ordinary(word, resources):
                 result.append(word)
-            elif not result and word.capitalize() in resources.source.known:
-                result.append(word.capitalize())
+            elif not result and as_first_word in resources.source.known:
+                result.append(as_first_word)
             else:
-                result.append(word.lower())
+                result.append(lower)
     return result
 
 
@@ -40,24 +42,25 @@ def _is_in_capitals(word: str) -> bool:
     return word.isupper() and word.isalpha()
 
 
-def _is_ordinary(word: str, forward: Table) -> bool:
+def _is_ordinary(word: str, resources: Resources) -> bool:
     """Tell whether a word is commoner in lower case than in capitals, as an acronym is not."""
-    return forward.count(word.lower()) > forward.count(word)
+    count = resources.lexicon.forward.count
+    return count(lower_case(word, resources.source.style.lang)) > count(word)
 
 
-def _is_prose(run: Sequence[str], forward: Table) -> bool:
+def _is_prose(run: Sequence[str], resources: Resources) -> bool:
     """Three ordinary words are prose. Two are, unless the training text has them in capitals."""
-    ordinary_words = sum(_is_ordinary(word, forward) for word in run)
-    is_familiar = min(map(forward.count, run)) >= MIN_TRUSTED_COUNT
+    ordinary_words = sum(_is_ordinary(word, resources) for word in run)
+    is_familiar = min(map(resources.lexicon.forward.count, run)) >= MIN_TRUSTED_COUNT
     return ordinary_words >= 3 or (ordinary_words == 2 and not is_familiar)
 
 
-def restore_capitals(draft: Draft) -> None:
+def restore_capitals(draft: Draft, resources: Resources) -> None:
     """Put the translations of the lowered words in capitals.
 
     What is copied, and a glossary term, keep their own spelling.
     """
-    lowered = _lowered_positions(draft.replacement)
+    lowered = _lowered_positions(draft.replacement, resources.source.style.lang)
     if not lowered:
         return
     slots = _slots_that_translate(draft, lowered)
@@ -65,19 +68,20 @@ def restore_capitals(draft: Draft) -> None:
         swap = draft.replacement.swaps[position]
         if outcome.slot is not None and (swap.given or swap.kind is not Kind.WORD):
             slots.discard(outcome.slot)
+    in_capitals = partial(_in_capitals, lang=resources.target.style.lang)
     for slot in slots:
-        draft.slots[slot] = list(map(_in_capitals, draft.slots[slot]))
+        draft.slots[slot] = list(map(in_capitals, draft.slots[slot]))
     for position, outcome in draft.outcomes.items():
         if outcome.slot in slots:
-            translation = tuple(map(_in_capitals, outcome.translation))
+            translation = tuple(map(in_capitals, outcome.translation))
             draft.outcomes[position] = replace(outcome, translation=translation)
 
 
-def _lowered_positions(replacement: Replacement) -> list[int]:
+def _lowered_positions(replacement: Replacement, lang: str) -> list[int]:
     positions = []
     for position, swap in replacement.swaps.items():
         source_word = replacement.source[replacement.spans[position].start]
-        if source_word != swap.word and source_word == swap.word.upper():
+        if source_word != swap.word and source_word == upper_case(swap.word, lang):
             positions.append(position)
     return positions
 
@@ -103,7 +107,7 @@ def _is_all_in_capitals(replacement: Replacement) -> bool:
     return " ".join(words).isupper()
 
 
-def _in_capitals(word: str) -> str:
+def _in_capitals(word: str, lang: str) -> str:
     if is_reserved(word) or "&" in word:  # Moses's escapes, such as &quot;, are in lower case.
         return word
-    return word.upper()
+    return upper_case(word, lang)

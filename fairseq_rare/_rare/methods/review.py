@@ -1,24 +1,27 @@
-"""Find the faults of a restored sentence: what was forced in, dropped, unknown or made false."""
+"""Find the faults that only a method can see: what was forced in, dropped, unknown or made false.
+
+What shows in the text itself, such as a wrong number or an `<unk>`, is left to `_checks`.
+"""
 
 from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator
 
-from ..._checks.faults import Fault, FaultKind
+from ..._checks.faults import Fault, FaultKind, quoted
 from ..._text.kinds import HAN, UNK, Kind, is_punctuation, is_reserved
-from .swaps import Outcome, Output, Replacement, ReplaceStatus, Restoration, RestoreStatus, Swap
+from .swaps import Outcome, Replacement, ReplaceStatus, Restoration, RestoreStatus, Swap
 
 _NOT_RESTORED = (RestoreStatus.NOT_IN_LEXICON, RestoreStatus.NO_ENTRY, RestoreStatus.OFF)
 _DROPPED = (RestoreStatus.NOT_TRANSLATED, RestoreStatus.NOT_ATTENDED)
 
 
-def faults_of(replacement: Replacement, output: Output, restoration: Restoration) -> list[Fault]:
+def faults_of(replacement: Replacement, restoration: Restoration) -> list[Fault]:
     """Return the distinct faults of a sentence, or an empty list if it is sound.
 
-    `replacement` is what the model read, `output` what it wrote, and `restoration` what the
-    method made of that. A fault that rests on attention or on the lexicon is not `certain`,
-    since the model may have said the same thing in other words.
+    `replacement` is what the model read, and `restoration` what the method made of its output.
+    A fault that rests on attention or on the lexicon is not `certain`, since the model may have
+    said the same thing in other words.
     """
     faults: list[Fault] = []
     for position, swap in replacement.swaps.items():
@@ -30,21 +33,8 @@ def faults_of(replacement: Replacement, output: Output, restoration: Restoration
     faults += _words_split_into_characters(replacement)
     for position in restoration.omitted:
         word = _as_in_source(replacement, position)
-        faults.append(_unclear(FaultKind.DROPPED_WORD, f"'{word}' was dropped by the model"))
-    for number in restoration.invented:
-        message = f"the model wrote '{number}', which the source does not say"
-        faults.append(Fault(FaultKind.NUMBER, message))
-    if UNK in restoration.words and UNK not in replacement.source:
-        faults.append(Fault(FaultKind.UNKNOWN_WORD, f"the model wrote {UNK}"))
-    if replacement.words and not output.words:
-        faults.append(Fault(FaultKind.EMPTY, "the model wrote nothing"))
+        faults.append(_unclear(FaultKind.DROPPED_WORD, f"{quoted(word)} was dropped by the model"))
     return list(dict.fromkeys(faults))
-
-
-def reasons(replacement: Replacement, output: Output, restoration: Restoration) -> list[str]:
-    """Return the messages of the sentence's faults."""
-    messages = [fault.message for fault in faults_of(replacement, output, restoration)]
-    return list(dict.fromkeys(messages))
 
 
 def _unclear(kind: FaultKind, message: str) -> Fault:
@@ -64,26 +54,28 @@ def _as_in_source(replacement: Replacement, position: int) -> str:
 def _faults_of_substitute(word: str, swap: Swap, outcome: Outcome) -> Iterator[Fault]:
     """Report a substitute whose translation is still in the output, or never was."""
     if outcome.false_word:
-        message = f"'{outcome.false_word}' may be false: it comes from the substitute for '{word}'"
+        false_word = quoted(outcome.false_word)
+        message = f"{false_word} may be false: it comes from the substitute for {quoted(word)}"
         yield _unclear(FaultKind.FALSE_WORD, message)
     elif outcome.status in _NOT_RESTORED and swap.status is ReplaceStatus.SUBSTITUTED:
-        yield _unclear(FaultKind.FALSE_WORD, f"'{word}' was replaced and not restored")
+        yield _unclear(FaultKind.FALSE_WORD, f"{quoted(word)} was replaced and not restored")
     elif outcome.status in _DROPPED and not is_punctuation(word):
-        message = f"'{word}' was dropped by the model"
+        message = f"{quoted(word)} was dropped by the model"
         yield Fault(FaultKind.DROPPED_WORD, message, certain=swap.must_arrive)
 
 
 def _faults_of_translation(word: str, swap: Swap, outcome: Outcome) -> Iterator[Fault]:
     """Report a rare word whose own translation was forced in, or is not known."""
     if outcome.status is RestoreStatus.INSERTED:
-        yield _unclear(FaultKind.FORCED, f"'{word}' was put in by force")
+        yield _unclear(FaultKind.FORCED, f"{quoted(word)} was put in by force")
     elif outcome.status is RestoreStatus.NOT_REPLACED and swap.substitute == UNK:
-        yield _unclear(FaultKind.UNKNOWN_WORD, f"'{word}' was read by the model as {UNK}")
+        yield _unclear(FaultKind.UNKNOWN_WORD, f"{quoted(word)} was read by the model as {UNK}")
     elif outcome.translation and _is_untranslated(swap, outcome):
         how = "copied"
         if HAN.fullmatch(swap.word) and not HAN.search("".join(outcome.translation)):
             how = "written in pinyin"
-        yield _unclear(FaultKind.UNKNOWN_WORD, f"'{word}' has no known translation and was {how}")
+        message = f"{quoted(word)} has no known translation and was {how}"
+        yield _unclear(FaultKind.UNKNOWN_WORD, message)
 
 
 def _is_untranslated(swap: Swap, outcome: Outcome) -> bool:
@@ -105,5 +97,5 @@ def _words_split_into_characters(replacement: Replacement) -> Iterator[Fault]:
         parts_by_word[word].add(swap.word)
     for word, parts in parts_by_word.items():
         if len(word) > 1 and HAN.fullmatch(word) and parts == set(word):
-            message = f"'{word}' was translated character by character"
+            message = f"{quoted(word)} was translated character by character"
             yield _unclear(FaultKind.UNKNOWN_WORD, message)

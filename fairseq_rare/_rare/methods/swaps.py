@@ -163,8 +163,6 @@ class Restoration:
     """This is added to the hypothesis's log probability when an n-best list is rescored."""
     omitted: Sequence[int] = ()
     """The words at these positions are no substitutes, and have no translation in the output."""
-    invented: Sequence[str] = ()
-    """The output has these numbers, which the source does not say."""
 
     @property
     def words(self) -> list[str]:
@@ -222,5 +220,3 @@ class Hints:
     """The output must start with these words."""
     constraints: Sequence[Sequence[str]] = ()
     """The output must hold these phrases."""
-    beam: int | None = None
-    """A beam that is wide enough for this sentence, if the engine's own is wider."""

@@ -188,10 +188,9 @@ class Zero(Method):
 
     def _restore_rare(self, draft: Draft) -> None:
         self._fill_blanks(draft)
-        draft.invented = self._numbers.invented(draft)
         self._accept_unplaced(draft)
         draft.omitted += omitted(draft, self.lexicon)
-        restore_capitals(draft)
+        restore_capitals(draft, self.resources)
 
     def _accept_unplaced(self, draft: Draft) -> None:
         """Settle each rare word that found no slot, but whose translation is in the output."""

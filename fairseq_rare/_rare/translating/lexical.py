@@ -4,17 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
 
 from ..._checks.faults import Fault, FaultKind
 from ..._engines.engine import Engine, Hypothesis
 from ..._pipeline.job import Candidate, Job, Proposal, Strategy
 from ..._pipeline.pipeline import Pipeline
 from ..._pipeline.record import Record
+from ..._pipeline.result import Result, whole_line
 from ..._pipeline.segments import Sentence
 from ..._pipeline.translation import Input
 from ..._text.edits import Placed
 from ..formats.records import replacement_record, restoration_record
+from ..methods.replacing.numerals import JoinedWords
 from ..methods.restoring.draft import Draft
 from ..methods.review import faults_of
 from ..methods.swaps import Hints, Output, Replacement, ReplaceStatus, Restoration, RestoreStatus
@@ -69,9 +70,21 @@ class OtherSubstitutes(Strategy):
 
 def replace_line(reader: FolderReader, line: Input) -> ReplacedWords:
     """Replace the rare words of one tokenised sentence, outside the pipeline."""
+    return replace_words(reader, _job_for(reader, line).sentence)
+
+
+def restore_line(reader: FolderReader, replacement: Replacement, translation: str) -> Result:
+    """Restore and check someone else's translation of one replaced sentence."""
+    source = " ".join(replacement.source)
+    (candidate,) = ReplacedWords(reader, replacement).restore([Hypothesis(translation)], count=1)
+    checked = _job_for(reader, Input(source)).checked(candidate)
+    return whole_line(source, checked, reader.method.name)
+
+
+def _job_for(reader: FolderReader, line: Input) -> Job:
     segment = reader.parse(line)
     sentence = segment.sentences[0] if segment.sentences else Sentence(0, "")
-    return replace_words(reader, reader.start_job(segment, sentence).sentence)
+    return reader.start_job(segment, sentence)
 
 
 def replace_words(
@@ -179,7 +192,7 @@ class ReplacedWords(Proposal):
             text=text,
             score=hypothesis.score + restoration.score / hypothesis.length,
             written=written,
-            faults=faults_of(self.replacement, output, restoration) + guide_faults,
+            faults=faults_of(self.replacement, restoration) + guide_faults,
             output=output,
             restoration=restoration,
         )
@@ -192,13 +205,13 @@ class ReplacedWords(Proposal):
         places = self._word_places(restoration)
         if self._reader.cutter.raw:
             return self._reader.cutter.join(sentence, words, places)
-        starts = list(accumulate((len(word) + 1 for word in words), initial=0))
+        joined = JoinedWords(words)
         written = []
         for number, place in places.items():
+            place = range(place.start, min(place.stop, len(words)))
             if place:
-                output = range(starts[place.start], starts[min(place.stop, len(words))] - 1)
-                written.append(Placed(sentence.spans[number], output))
-        return " ".join(words), written
+                written.append(Placed(sentence.spans[number], joined.characters_of(place)))
+        return joined.text, written
 
     def _word_places(self, restoration: Restoration) -> dict[int, range]:
         """Return, for each span by its number, the restored words that stand for it."""

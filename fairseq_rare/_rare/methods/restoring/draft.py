@@ -52,7 +52,6 @@ class Draft:
         self.missing: list[int] = []
         """The swaps at these positions must arrive, and have found no slot."""
         self.omitted: list[int] = []
-        self.invented: list[str] = []
         self.score = 0.0
         self._attention = output.attention
         self._lexicon = lexicon
@@ -191,7 +190,7 @@ class Draft:
                 outcome = replace(outcome, false_word=false_words[position])
             outcomes[position] = outcome
         filled = sorted(self.filled)
-        return Restoration(self.slots, outcomes, filled, self.score, self.omitted, self.invented)
+        return Restoration(self.slots, outcomes, filled, self.score, self.omitted)
 
 
 def _default_status(swap: Swap, unrestored: RestoreStatus) -> RestoreStatus:

@@ -7,10 +7,9 @@ from collections.abc import Sequence
 from itertools import chain, islice
 
 import numpy as np
-import regex
 
 from ...._numbers import locate_numbers, stray_numbers
-from ...._text.kinds import Kind, is_reserved, kind_of
+from ...._text.kinds import Kind, is_reserved
 from ...resources.resources import Resources
 from ..evidence import MIN_TRANSLATION_PROBABILITY
 from ..replacing.numerals import JoinedWords, numbers_in
@@ -97,21 +96,6 @@ class NumberRestorer:
             for slot in slots:
                 whole_numbers[slot] = slots
         return whole_numbers
-
-    def invented(self, draft: Draft) -> list[str]:
-        """Return the numbers left in the output that nothing in the source calls for."""
-        source = " ".join(draft.replacement.source)
-        numbers = []
-        for slot in draft.open_slots():
-            word = draft.words[slot]
-            if kind_of(word, "") is not Kind.NUMBER:
-                continue
-            if regex.search(rf"(?<!\d){regex.escape(word)}\p{{Ll}}", source):  # 3 is from *3rd*.
-                continue
-            origins = np.flatnonzero(draft.lexical[slot] >= MIN_TRANSLATION_PROBABILITY)
-            if draft.outcomes.keys() >= set(origins.tolist()):
-                numbers.append(word)
-        return numbers
 
 
 def _joined_output(draft: Draft) -> JoinedWords:
