@@ -8,6 +8,7 @@ from handmade import make_resources, output, style
 from fairseq_rare._rare.methods.review import faults_of
 from fairseq_rare._rare.methods.swaps import FixedWords
 from fairseq_rare._rare.methods.zero import Zero
+from fairseq_rare._rare.tokenizer import Tokenizer
 from fairseq_rare._text.kinds import Kind
 
 
@@ -113,7 +114,54 @@ def test_a_dropped_name_is_put_back_and_a_dropped_word_is_reviewed(zero):
         ["'Kowalczyk' was put in by force"],
     )
     assert run(zero, "open owl", "öffnen", [0])[1] == ["'owl' was dropped by the model"]
-    assert run(zero, "open Berlin", "öffnen", [0])[1] == ["'Berlin' was dropped by the model"]
+
+
+def test_a_dropped_name_is_put_back_even_if_the_lexicon_knows_it():
+    entries = {"Archive|Archiv": 30, "Berlin|Berlin": 30, "ISO|ISO": 3, "Geneva|Genf": 3}
+    zero = Zero(make_resources(entries, "Archive Archiv Berlin", source_style=style("en")))
+    assert run(zero, "Archive ISO", "Archiv", [0])[:2] == (
+        "Archiv ISO",
+        ["'ISO' was put in by force"],
+    )
+    assert run(zero, "Archive Geneva", "Archiv", [0])[0] == "Archiv Genf"
+    replacement = zero.replace(["Archive", "Geneva"])
+    assert len(zero.hints(replacement, insist=True).once) == 1
+
+
+def test_a_name_that_is_in_the_output_already_is_not_put_in_again():
+    entries = {"Swiss|Genf": 30, "Berlin|Berlin": 30, "Geneva|Genf": 3}
+    zero = Zero(make_resources(entries, "Swiss Genf Berlin", source_style=style("en")))
+    assert run(zero, "Swiss Geneva", "Genf", [0])[:2] == ("Genf", [])
+
+
+@pytest.mark.parametrize(
+    ("typed", "expected"),
+    [
+        ("３．７５", "3.75"),
+        ("3．75", "3.75"),
+        ("１，２３４．５", "1,234.5"),
+        ("－３", "-3"),
+    ],
+)
+def test_a_number_with_full_width_marks_is_one_number(typed, expected):
+    entries = dict.fromkeys(["高度|height", "为|is", "。|.", "2|2", "3|3"], 30)
+    known = "高度 为 。 2 3 height is ."
+    zero = Zero(make_resources(entries, known, source_style=style("zh", "CJK")))
+    source = " ".join(Tokenizer("zh").tokenize(f"高度为{typed}。"))
+    text, review, _ = run(zero, source, "height is {2} .", [0, 1, 2, 3])
+    assert (text, review) == (f"height is {expected} .", [])
+
+
+def test_a_full_width_copy_gets_the_usual_width_in_the_latin_script():
+    assert han().readings("ＰＤＦ")[0].translation == ("PDF",)
+    assert han().readings("％")[0].translation == ("%",)
+
+
+def test_capitals_follow_the_rules_of_the_language():
+    entries = dict.fromkeys(["open|ilk", "all|ileti", "now|şimdi"], 30)
+    made = make_resources(entries, "open all now ilk ileti şimdi", source_style=style("en"))
+    zero = Zero(replace(made, target=replace(made.target, style=style("tr"))))
+    assert run(zero, "OPEN ALL NOW", "{0} {1} {2}", [0, 1, 2])[0] == "İLK İLETİ ŞİMDİ"
 
 
 def test_text_in_capitals_is_translated_as_words_and_comes_out_in_capitals(zero):

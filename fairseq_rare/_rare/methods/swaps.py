@@ -81,8 +81,8 @@ class Swap:
 
     @property
     def must_arrive(self) -> bool:
-        """A term must arrive, and so must what is copied, such as a number or a placeholder."""
-        return self.translation is not None and (self.given or self.kind not in _MAY_BE_LOST)
+        """A term must arrive, and so must a number, a name or code, even if it is looked up."""
+        return self.given or self.kind not in _MAY_BE_LOST
 
 
 @dataclass(frozen=True)

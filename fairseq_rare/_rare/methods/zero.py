@@ -197,12 +197,14 @@ class Zero(Method):
         words = draft.current_words()
         written = {*words, *map(str.lower, words)}
         for position, swap in draft.replacement.swaps.items():
-            if position in draft.outcomes or position in draft.missing:
+            if position in draft.outcomes:
                 continue
             if swap.status is not ReplaceStatus.SUBSTITUTED or swap.translation:
                 continue
             if written.intersection(usual_translations(swap.word, self.lexicon.forward)):
                 draft.outcomes[position] = Outcome(RestoreStatus.TRANSLATED)
+                if position in draft.missing:
+                    draft.missing.remove(position)
 
     def _fill_blanks(self, draft: Draft) -> None:
         """Fill each blank. The `<unk>` of a model that has none is a blank with no ending."""

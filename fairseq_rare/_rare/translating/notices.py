@@ -13,7 +13,7 @@ logger = logging.getLogger(__name__)
 
 
 class InputCheck:
-    """Call this to warn, once for each cause, of tokenised input that is unlike the training text."""
+    """Call this to warn, once for each cause, of tokenised input unlike the training text."""
 
     def __init__(self, side: Side) -> None:
         self._side = side

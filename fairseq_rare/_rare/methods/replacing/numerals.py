@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
 
+import regex
+
 from ...._numbers import Number, find_numbers, write_number
 from ...._text.kinds import HAN, Kind, kind_of
 from ...resources.resources import Resources
@@ -16,6 +18,10 @@ _MIN_NUMBERS_IN_LIST = 4
 """So many numbers in a row share one substitute, since a model loses its place in a long list."""
 _LIST_SEPARATORS = {",": ",", "，": ",", "、": ",", ";": ";", "；": ";"}
 """These marks may stand between the numbers of a list. Each is given with its translation."""
+_SPACE_FROM_TOKENISING = regex.compile(
+    r"(?<=\d) (?=[．，：／] \d)|(?<=\d [．，：／]|^－|\D －) (?=\d)"
+)
+"""This matches the spaces that a tokeniser put around a full-width mark inside a number."""
 
 
 @dataclass(frozen=True)
@@ -34,11 +40,24 @@ class NumberRun:
 class JoinedWords:
     """Tokens joined by spaces, with the way from characters to tokens and back."""
 
-    def __init__(self, words: Sequence[str]) -> None:
-        self.text = " ".join(words)
-        self._starts = [0]
+    def __init__(self, words: Sequence[str], close_up_numbers: bool = False) -> None:
+        """With `close_up_numbers`, the tokens ３, ． and ７５ are joined as they were typed."""
+        spaced = " ".join(words)
+        unwanted_spaces = set()
+        if close_up_numbers:
+            unwanted_spaces = {match.start() for match in _SPACE_FROM_TOKENISING.finditer(spaced)}
+        self._starts = []
+        self._ends = []
+        pieces = []
+        start = end_in_spaced = 0
         for word in words:
-            self._starts.append(self._starts[-1] + len(word) + 1)
+            self._starts.append(start)
+            self._ends.append(start + len(word))
+            end_in_spaced += len(word)
+            pieces.append(word if end_in_spaced in unwanted_spaces else word + " ")
+            start += len(pieces[-1])
+            end_in_spaced += 1
+        self.text = "".join(pieces).removesuffix(" ")
 
     def words_of(self, characters: range) -> range:
         """Return the tokens that a range of characters touches."""
@@ -46,7 +65,7 @@ class JoinedWords:
         return range(first, bisect_right(self._starts, characters.stop - 1))
 
     def characters_of(self, words: range) -> range:
-        return range(self._starts[words.start], self._starts[words.stop] - 1)
+        return range(self._starts[words.start], self._ends[words.stop - 1])
 
 
 @lru_cache(maxsize=256)
@@ -55,7 +74,7 @@ def numbers_in(words: tuple[str, ...], lang: str) -> dict[range, list[Number]]:
 
     Numbers that share a token are listed together. The result is cached, so do not change it.
     """
-    joined = JoinedWords(words)
+    joined = JoinedWords(words, close_up_numbers=True)
     groups: dict[range, list[Number]] = {}
     previous = range(0)
     for number in find_numbers(joined.text, lang):
@@ -73,7 +92,7 @@ def number_runs(
     words: Sequence[str], fixed: Collection[int], resources: Resources
 ) -> list[NumberRun]:
     """Return the sentence's numbers in order, except those that touch a position in `fixed`."""
-    joined = JoinedWords(words)
+    joined = JoinedWords(words, close_up_numbers=True)
     single_runs = []
     for tokens, numbers in numbers_in(tuple(words), resources.source.style.lang).items():
         if any(position in fixed for position in tokens):

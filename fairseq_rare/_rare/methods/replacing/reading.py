@@ -20,6 +20,10 @@ _PART_PENALTY = 14
 """Each part costs this much beside the log of its count, so a split into few parts wins."""
 _MIN_PROBABILITY_TO_REWRITE = 0.5
 """A piece of code is copied, unless the training text writes it another way more often."""
+_TO_USUAL_WIDTH = dict(
+    zip(range(ord("！"), ord("～") + 1), range(ord("!"), ord("~") + 1), strict=True)
+)
+"""Unicode has the full-width forms of ASCII in the same order as ASCII itself."""
 
 
 @dataclass(frozen=True)
@@ -77,7 +81,7 @@ class WordReader:
 
     def _read_symbol(self, word: str, kind: Kind, translation: str | None) -> WordReading:
         """Copy the word, unless the training text has shown that it is written another way."""
-        copy = WordReading(word, kind, (word,))
+        copy = WordReading(word, kind, (self._copy_of(word),))
         if kind in (Kind.NUMBER, Kind.URL) or translation is None or translation == word:
             return copy
         if self._forward.count(word) < MIN_TRUSTED_COUNT:
@@ -87,6 +91,12 @@ class WordReader:
         if word[0].isdigit():  # *4th* must arrive, as any number must.
             return WordReading(word, kind, (translation,))
         return WordReading(word, kind)
+
+    def _copy_of(self, word: str) -> str:
+        """Write ％ and ＰＤＦ at their usual width, unless the target's script is wide too."""
+        if self._resources.target.style.script == "CJK":
+            return word
+        return word.translate(_TO_USUAL_WIDTH)
 
     def _read_name(self, name: str, translation: str | None) -> WordReading:
         if translation:

@@ -117,7 +117,8 @@ class Placer:
 
         But what stood inside the source sentence stays before the marks that close the output.
         """
-        words = list(draft.replacement.swaps[position].translation or ())
+        swap = draft.replacement.swaps[position]
+        words = list(swap.translation or [self._lexicon.forward.best(swap.word) or swap.word])
         slot = _slot_before(draft, position)
         closing_marks = _start_of_closing_marks(draft.words)
         ends_source = position == len(draft.replacement.words) - 1
