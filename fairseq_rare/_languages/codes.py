@@ -1,4 +1,4 @@
-"""Language codes as users and models write them: de, de-CH, deu, deu_Latn, de_DE."""
+"""Read language codes as users and models write them: de, de-CH, deu, deu_Latn, de_DE."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ import regex
 
 @lru_cache(maxsize=256)
 def language_of(code: str) -> str:
-    """The language's shortest code: zh for zho_Hans. An unknown code is left as it is."""
+    """Return the language's shortest code: zh for zho_Hans. An unknown code is left as it is."""
     base = str(regex.split(r"[-_.@]", code.lower())[0])
     if not langcodes.tag_is_valid(base):
         return base
@@ -19,6 +19,10 @@ def language_of(code: str) -> str:
 
 @lru_cache(maxsize=256)
 def script_of_language(code: str) -> str | None:
-    """The script that the language is written in, such as Latn; None for an unknown code."""
-    tag = code if langcodes.tag_is_valid(code) else language_of(code)
-    return langcodes.Language.get(tag).maximize().script if langcodes.tag_is_valid(tag) else None
+    """Return the language's script, such as Latn, or None for an unknown code."""
+    tag = code
+    if not langcodes.tag_is_valid(tag):
+        tag = language_of(code)
+    if not langcodes.tag_is_valid(tag):
+        return None
+    return langcodes.Language.get(tag).maximize().script

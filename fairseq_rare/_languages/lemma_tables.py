@@ -1,4 +1,4 @@
-"""simplemma's tables as tries, which are unpacked once and then open at once."""
+"""Keep simplemma's tables as tries, which are unpacked once and then open at once."""
 
 from __future__ import annotations
 
@@ -40,16 +40,21 @@ class _Table(Mapping[str, str]):
 @lru_cache(maxsize=8)
 def _open(lang: str) -> _Table:
     folder = cache_folder("lemmas")
-    path = folder and folder / f"{lang}-{simplemma.__version__}.trie"
-    with suppress(OSError, zlib.error):  # zlib's checksum finds a damaged file, which is made anew
-        if path:
-            return _Table(BytesTrie().frombytes(zlib.decompress(path.read_bytes())))
-    table = DefaultDictionaryFactory().get_dictionary(lang)
-    trie = BytesTrie((word, lemma.encode()) for word, lemma in table.items())
-    with suppress(OSError):  # the cache only saves time
-        if path:
-            _store(path, zlib.compress(trie.tobytes(), level=0))
+    if folder is None:
+        return _Table(_build_trie(lang))
+    path = folder / f"{lang}-{simplemma.__version__}.trie"
+    # zlib's checksum finds a damaged file, which is then made anew.
+    with suppress(OSError, zlib.error):
+        return _Table(BytesTrie().frombytes(zlib.decompress(path.read_bytes())))
+    trie = _build_trie(lang)
+    with suppress(OSError):  # The cache only saves time.
+        _store(path, zlib.compress(trie.tobytes(), level=0))
     return _Table(trie)
+
+
+def _build_trie(lang: str) -> BytesTrie:
+    table = DefaultDictionaryFactory().get_dictionary(lang)
+    return BytesTrie((word, lemma.encode()) for word, lemma in table.items())
 
 
 def _store(path: Path, content: bytes) -> None:

@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING
 import regex
 
 from .codes import language_of
+from .grammar import in_older_letters, in_standard_letters
 
 if TYPE_CHECKING:
     from simplemma.strategies import DictionaryFactory
@@ -24,63 +25,96 @@ LONGEST_WORD = 100
 """A longer run of letters is not taken apart, so that time stays linear."""
 
 _TABLE_NAMES = {"bs": "hbs", "hr": "hbs", "sh": "hbs", "sr": "hbs", "fil": "tl", "no": "nb"}
+"""simplemma knows these languages by other codes."""
 _ENGLISH_PLURALS = [
-    (regex.compile(ending), singular)
-    for ending, singular in [
-        (r"(?<=..[^s])s$", ""),
-        (r"(?<=.(?:[sxz]|[cs]h))es$", ""),
-        (r"(?<=.[^aeiou])ies$", "y"),
-    ]
+    (regex.compile(r"(?<=..[^s])s$"), ""),
+    (regex.compile(r"(?<=.(?:[sxz]|[cs]h))es$"), ""),
+    (regex.compile(r"(?<=.[^aeiou])ies$"), "y"),
 ]
+"""Each plural ending stands with the ending of its singular."""
 
 
 @lru_cache(maxsize=256)
 def has_words(lang: str) -> bool:
-    """Whether the lemmatiser has a word list for the language. This does not load the list."""
+    """Tell whether the lemmatiser has a word list for the language, without loading the list."""
     from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
     return _table_name(lang) in SUPPORTED_LANGUAGES
 
 
 def is_word(word: str, lang: str) -> bool:
-    """Whether the language's word list has `word`, with or without a capital."""
+    """Tell whether the language's word list has `word`, with or without a capital."""
     return any(listed_lemma(spelling, lang) for spelling in _spellings(word))
+
+
+def is_lower_case_word(word: str, lang: str) -> bool:
+    """Tell whether the word list has `word` in lower case only: *Folder*, but not *Turkey*."""
+    is_listed_with_capital = listed_lemma(word.capitalize(), lang) is not None
+    return listed_lemma(word.lower(), lang) is not None and not is_listed_with_capital
 
 
 @lru_cache(maxsize=65536)
 def lemmas(word: str, lang: str) -> frozenset[str]:
-    """`word` and the dictionary forms that it may be an inflection of, all in lower case."""
+    """Return `word` and the dictionary forms that it may be an inflection of, in lower case."""
     lower = word.lower()
     if not 0 < len(word) <= LONGEST_WORD or not word.isprintable() or not has_words(lang):
         return frozenset([lower])
-    found = {lemma.lower() for each in _spellings(word) if (lemma := listed_lemma(each, lang))}
+    found = _listed_lemmas(word, lang)
     if language_of(lang) == "en":
-        # The table has "leaves" as one word's form only. "News" is its own lemma, and no plural.
-        if lower not in found:
-            singulars = {ending.sub(singular, lower) for ending, singular in _ENGLISH_PLURALS}
-            found |= {each for each in singulars if not found or listed_lemma(each, lang) == each}
+        found |= _english_singulars(lower, found)
     elif not found:
-        from simplemma.strategies import DefaultStrategy
-
-        strategy = DefaultStrategy(dictionary_factory=_tables())
-        found = {(strategy.get_lemma(word, _table_name(lang)) or word).lower()}
-    return frozenset([lower, *found])
+        found = {_guessed_lemma(word, lang)}
+    return frozenset(in_standard_letters(lemma, lang) for lemma in [lower, *found])
 
 
 @lru_cache(maxsize=65536)
 def listed_lemma(word: str, lang: str) -> str | None:
-    """The table's lemma for exactly this spelling: German *Stelle* is not *stelle*."""
-    return _table(lang).get(word) if word.isprintable() else None
+    """Return the table's lemma for exactly this spelling: German *Stelle* is not *stelle*."""
+    if not word.isprintable():
+        return None
+    return _table(lang).get(word)
 
 
 @lru_cache(maxsize=4096)
 def listed_forms(lemma: str, lang: str) -> list[str]:
-    """The table's other words that have this lemma and begin like it, shortest first."""
+    """Return the table's other words that have this lemma and begin like it, shortest first."""
     start = lemma[: max(len(lemma) - 3, 2)]
     words = regex.findall(rf"\n({regex.escape(start)}.*)", _word_list(lang))
     table = _table(lang)
     forms = [word for word in words if word != lemma and table.get(word) == lemma]
     return sorted(forms, key=lambda form: (len(form), form))
+
+
+def _listed_lemmas(word: str, lang: str) -> set[str]:
+    # Romanian's table has some words with a cedilla, and others with a comma.
+    spellings = _spellings(word) | _spellings(in_older_letters(word, lang))
+    found = set()
+    for spelling in spellings:
+        lemma = listed_lemma(spelling, lang)
+        if lemma:
+            found.add(lemma.lower())
+    return found
+
+
+def _english_singulars(word: str, listed: set[str]) -> set[str]:
+    """Return the singulars that the table lacks: it has *leaves* as one word's form only."""
+    if word in listed:
+        return set()  # "News" is its own lemma, and no plural.
+    singulars = set()
+    for plural_ending, singular_ending in _ENGLISH_PLURALS:
+        singular = plural_ending.sub(singular_ending, word)
+        if not listed or listed_lemma(singular, "en") == singular:
+            singulars.add(singular)
+    return singulars
+
+
+def _guessed_lemma(word: str, lang: str) -> str:
+    """Let simplemma's rules take apart a word that its table lacks."""
+    from simplemma.strategies import DefaultStrategy
+
+    strategy = DefaultStrategy(dictionary_factory=_tables())
+    lemma = strategy.get_lemma(word, _table_name(lang))
+    return (lemma or word).lower()
 
 
 def _spellings(word: str) -> set[str]:
@@ -100,10 +134,12 @@ def _tables() -> DictionaryFactory:
 
 
 def _table(lang: str) -> Mapping[str, str]:
-    return _tables().get_dictionary(_table_name(lang)) if has_words(lang) else {}
+    if not has_words(lang):
+        return {}
+    return _tables().get_dictionary(_table_name(lang))
 
 
 @lru_cache(maxsize=4)
 def _word_list(lang: str) -> str:
-    """One string, because a list of a million words takes five times the memory."""
+    """Return all words as one string, since a list of a million takes five times the memory."""
     return "\n" + "\n".join(_table(lang))

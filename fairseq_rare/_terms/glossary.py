@@ -5,178 +5,295 @@ from __future__ import annotations
 import html
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import regex
 
 from .._errors import RareError, error_at
-from .._languages.chinese_words import stands_alone
 from .._languages.codes import language_of
-from .._languages.lemmas import lemmas, listed_lemma
+from .._languages.grammar import capitalises_nouns, in_standard_letters
+from .._languages.lemmas import has_words, lemmas, listed_lemma
+from .._languages.morphology import PartOfSpeech, morphology_of
+from .._languages.morphology.words import is_letters
+from .._languages.word_edges import Match, judge_match
 from .._text.kinds import Kind
 from .._text.scripts import UNSPACED
 from .._text.spans import Span
 from .term import Term, is_code_like
 
 MAX_TERM_ATOMS = 100
+MAX_ACRONYM = 4
+"""A word in capitals that is no longer than this is not inflected: *AIDS* is no plural."""
 
-# Tokenisers differ in where they put spaces, never in these: a character of a script without
-# spaces, a run of other letters and digits, or one mark.
-_PLAIN_ATOM = rf"[{UNSPACED}]|[[\p{{L}}\p{{N}}\p{{M}}]--[{UNSPACED}]]+|\S"
-_MOSES_ESCAPE = r"@-@|&(?:amp|lt|gt|quot|apos|#\d{2,3});"
-_ATOM = regex.compile(f"{_MOSES_ESCAPE}|{_PLAIN_ATOM}", regex.V1)
-_CAPITALISE_NOUNS = ("de", "lb")
+_ATOM = regex.compile(
+    "|".join(
+        [
+            r"@-@|&(?:amp|lt|gt|quot|apos|#\d{2,3});",  # Moses writes these for single marks.
+            rf"[{UNSPACED}]",
+            r"(?=\p{Hangul})\X",
+            rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{UNSPACED}\p{{Hangul}}]]+",
+            r"\S",
+        ]
+    ),
+    regex.V1,
+)
+"""Tokenisers differ in where they put spaces, but none puts one inside an *atom*.
+
+That is a character of a script without spaces, a Korean syllable, a run of other letters and
+digits, or one mark.
+"""
 
 Atoms = tuple[str, ...]
 
 
 @dataclass(frozen=True)
 class Entry:
-    """A line of a glossary, as raw text."""
+    """All that a glossary says about one source term, as raw text."""
 
     source: str
     targets: tuple[str, ...]
-    """The translations that it allows, the preferred first. With none, the term is copied."""
+    """These are the allowed translations, the preferred first. With none, the term is copied."""
     line: int
     forbidden: tuple[str, ...] = ()
+    parts_of_speech: tuple[PartOfSpeech | None, ...] = ()
+    """There is one for each of `targets`, or none at all if the glossary gives none."""
+
+    @property
+    def translations(self) -> tuple[str, ...]:
+        return self.targets or (self.source,)
 
 
-def _normal(atom: str) -> str:
-    if atom.isascii() and atom.isalnum():
-        return atom
-    plain = "-" if atom == "@-@" else html.unescape(atom)
-    return unicodedata.normalize("NFKC", plain).replace("’", "'")
+@dataclass(frozen=True)
+class _Hit:
+    """A term of the text, and the indexes of its atoms."""
+
+    term: Term
+    atoms: range
 
 
 class Glossary:
-    """An entry in lower case matches any case and inflection. One with capitals matches exactly.
+    """The entries of a glossary, arranged so that a text is searched in linear time.
 
+    An entry in lower case matches any case and inflection, and one with capitals matches exactly.
     In German, whose nouns all have capitals, those inflect too.
     """
 
     def __init__(self, entries: Iterable[Entry], name: str, source_lang: str) -> None:
-        """`name` is what errors call it, such as its file."""
+        """`name` is what errors call the glossary, such as its file."""
         self._lang = language_of(source_lang)
+        self._morphology = morphology_of(source_lang)
         self._entries: dict[Atoms, dict[Atoms, Entry]] = {}
-        """By their atoms in lower case, and then by their own atoms."""
-        self._inflecting: dict[Atoms, list[tuple[Atoms, Entry]]] = {}
-        """Those that may be inflected, by their lemmas."""
-        self._starts: set[Atoms] = set()
-        """Each beginning of a key, so that a search ends where no entry goes on."""
+        """The entries are kept by their atoms in lower case, and then by their own atoms."""
+        self._inflecting: dict[Atoms, list[Atoms]] = {}
+        """The atoms of the entries that may be inflected are kept by their lemmas."""
+        self._prefixes: set[Atoms] = set()
+        """This has each beginning of a key, so that a search ends where no entry goes on."""
         for entry in entries:
-            atoms = tuple(map(_normal, _ATOM.findall(entry.source)))
-            if not 0 < len(atoms) <= MAX_TERM_ATOMS:
-                raise error_at(
-                    name,
-                    entry.line,
-                    f"a term must have 1 to {MAX_TERM_ATOMS} words or Chinese characters; mend or "
-                    "remove the entry",
-                )
-            key = tuple(atom.lower() for atom in atoms)
-            first = self._entries.setdefault(key, {}).setdefault(atoms, entry)
-            if _targets(first) != _targets(entry):
-                raise RareError(
-                    f"{name}, lines {first.line} and {entry.line}: {entry.source!r} is translated "
-                    f"as {_targets(first)[0]!r} and as {_targets(entry)[0]!r}; keep one of them"
-                )
-            keys = self._lemma_keys(entry, atoms, key) if first is entry else set()
-            for each in keys:
-                self._inflecting.setdefault(each, []).append((atoms, entry))
-            self._starts.update(each[:k] for each in {key, *keys} for k in range(1, len(key)))
+            self._add(entry, name)
 
     def __len__(self) -> int:
-        return sum(map(len, self._entries.values()))
+        return sum(len(spellings) for spellings in self._entries.values())
 
     def __bool__(self) -> bool:
         return bool(self._entries)
 
     def find(self, text: str, protected: Sequence[Span] = (), any_case: bool = False) -> list[Term]:
-        """The terms of `text`, in order. Where two overlap, the longer wins.
+        """Return the terms of `text`, in order. Where two overlap, the longer wins.
 
-        A term may hold the whole of a name or identifier among `protected`, but never a part of
-        one, nor a placeholder or tag. `any_case` is for a text that has been lower-cased.
+        Args:
+            text: A raw or tokenised text in the source language.
+            protected: Its other spans. A term may hold the whole of a name or an identifier, but
+                never a part of one, nor a placeholder or a tag.
+            any_case: Whether the text has been lower-cased, so that capitals are not asked for.
         """
-        found = list(_ATOM.finditer(text))
-        exact = [_normal(atom[0]) for atom in found]
-        inside = {k for span in protected for k in range(span.start + 1, span.end)}
-        closed = {span.start for span in protected if span.kind in (Kind.PLACEHOLDER, Kind.TAG)}
-        readings = [
-            [] if match.start() in closed else self._readings(atom)
-            for match, atom in zip(found, exact, strict=True)
-        ]
-        matches = []
-        for first in (k for k, atom in enumerate(found) if atom.start() not in inside):
-            for stop, keys in self._keys(readings, first):
-                start, end = found[first].start(), found[stop - 1].end()
-                atoms = tuple(exact[first:stop])
-                spelt = self._spelt(atoms, any_case)
-                entry = spelt or self._inflected(atoms, keys, any_case)
-                if not entry or end in inside:
-                    continue
-                if self._lang != "zh" or stands_alone(text, start, end):
-                    term = _term(entry, text, start, end, "" if spelt else entry.source)
-                    matches.append((first, stop, term))
+        hits = list(self._hits(text, protected, any_case))
+        hits.sort(key=lambda hit: (-len(hit.atoms), hit.atoms.start))
         terms = []
         claimed: set[int] = set()
-        for first, stop, term in sorted(matches, key=lambda m: (m[0] - m[1], m[0])):
-            if claimed.isdisjoint(range(first, stop)):
-                claimed.update(range(first, stop))
-                terms.append(term)
+        for hit in hits:
+            if claimed.isdisjoint(hit.atoms):
+                claimed.update(hit.atoms)
+                terms.append(hit.term)
         return sorted(terms, key=lambda term: term.start)
 
-    def _lemma_keys(self, entry: Entry, atoms: Atoms, key: Atoms) -> set[Atoms]:
-        """What an inflection of the entry is looked up by; nothing if it has none."""
-        is_name = atoms != key and self._lang not in _CAPITALISE_NOUNS
-        if is_name or not entry.targets or self._lang == "zh" or is_code_like(entry.source):
+    def looks_swapped(self, texts: Iterable[str]) -> bool:
+        """Tell whether source texts, in which no term was found, have a term's *translation*."""
+        reversed_glossary = Glossary([], "", self._lang)
+        for spellings in self._entries.values():
+            for entry in spellings.values():
+                for target in entry.targets:
+                    atoms = self._atoms_of(target)
+                    if 0 < len(atoms) <= MAX_TERM_ATOMS:
+                        reversed_glossary._index(Entry(target, (entry.source,), entry.line), atoms)
+        return any(reversed_glossary.find(text) for text in texts)
+
+    def _add(self, entry: Entry, name: str) -> None:
+        atoms = self._atoms_of(entry.source)
+        if not 0 < len(atoms) <= MAX_TERM_ATOMS:
+            raise error_at(
+                name,
+                entry.line,
+                f"a term must have 1 to {MAX_TERM_ATOMS} words or Chinese characters; mend or "
+                "remove the entry",
+            )
+        earlier = self._entries.get(_lowered(atoms), {}).get(atoms)
+        if earlier is None:
+            self._index(entry, atoms)
+        elif earlier.translations != entry.translations:
+            raise RareError(
+                f"{name}, lines {earlier.line} and {entry.line}: {entry.source!r} is translated "
+                f"as {earlier.translations[0]!r} and as {entry.translations[0]!r}; keep one of them"
+            )
+
+    def _index(self, entry: Entry, atoms: Atoms) -> None:
+        lower = _lowered(atoms)
+        self._entries.setdefault(lower, {})[atoms] = entry
+        lemma_keys = self._lemma_keys(entry, atoms)
+        for key in lemma_keys:
+            self._inflecting.setdefault(key, []).append(atoms)
+        for key in {lower, *lemma_keys}:
+            for length in range(1, len(key)):
+                self._prefixes.add(key[:length])
+
+    def _lemma_keys(self, entry: Entry, atoms: Atoms) -> set[Atoms]:
+        """Return what an inflection of the entry is looked up by; nothing if it has none."""
+        lower = _lowered(atoms)
+        is_name = atoms != lower and not capitalises_nouns(self._lang)
+        if is_name or not entry.targets or is_code_like(entry.source) or not has_words(self._lang):
             return set()
-        if len(key) == 1 or self._lang == "en":
-            return {key}
+        if len(atoms) == 1 or not self._morphology.has_agreement:
+            return {lower}
         # A phrase's adjective is listed in agreement, and not as a lemma: cuenta bancaria.
-        listed = (listed_lemma(atom, self._lang) if atom.islower() else None for atom in atoms)
-        return {key, tuple((lemma or own).lower() for lemma, own in zip(listed, key, strict=True))}
+        as_lemmas = []
+        for atom in atoms:
+            lemma = listed_lemma(atom, self._lang) if atom.islower() else None
+            as_lemmas.append((lemma or atom).lower())
+        return {lower, tuple(as_lemmas)}
+
+    def _atoms_of(self, text: str) -> Atoms:
+        return tuple(self._normalised(atom) for atom in _ATOM.findall(text))
+
+    def _normalised(self, atom: str) -> str:
+        if atom.isascii() and atom.isalnum():
+            return atom
+        if atom == "@-@":
+            return "-"
+        plain = unicodedata.normalize("NFKC", html.unescape(atom)).replace("’", "'")
+        return in_standard_letters(plain, self._lang)
+
+    def _hits(self, text: str, protected: Sequence[Span], any_case: bool) -> Iterator[_Hit]:
+        """Yield every match of an entry, be it inside a longer one or not."""
+        inside: set[int] = set()
+        closed = set()
+        for span in protected:
+            inside.update(range(span.start + 1, span.end))
+            if span.kind in (Kind.PLACEHOLDER, Kind.TAG):
+                closed.add(span.start)
+        found = list(_ATOM.finditer(text))
+        atoms = tuple(self._normalised(match[0]) for match in found)
+        readings = []
+        for match, atom in zip(found, atoms, strict=True):
+            readings.append([] if match.start() in closed else self._readings(atom))
+        for first, first_match in enumerate(found):
+            if first_match.start() in inside:
+                continue
+            for stop, keys in self._keys_from(first, readings):
+                place = range(first_match.start(), found[stop - 1].end())
+                if place.stop in inside:
+                    continue
+                term = self._term_at(text, place, atoms[first:stop], keys, any_case)
+                if term:
+                    yield _Hit(term, range(first, stop))
 
     def _readings(self, atom: str) -> list[str]:
-        """The atom in lower case, and then its lemmas. *AIDS* and *iOS* are no plurals."""
+        """Return the atom in lower case, and then its lemmas. *iOS* has none."""
         lower = atom.lower()
-        is_plain = atom[1:] == lower[1:] or (atom.isupper() and len(atom) > 4)
-        if not (self._inflecting and atom.isalpha() and is_plain):
+        is_plain = atom[1:] == lower[1:] or (atom.isupper() and len(atom) > MAX_ACRONYM)
+        if not self._inflecting or not is_plain or not is_letters(atom):
             return [lower]
         return [lower, *sorted(lemmas(atom, self._lang) - {lower})]
 
-    def _keys(self, readings: list[list[str]], first: int) -> Iterator[tuple[int, list[Atoms]]]:
-        """For each place where a term from `first` could stop, the ways to read it so far."""
-        starts: list[Atoms] = [()]
+    def _keys_from(
+        self, first: int, readings: list[list[str]]
+    ) -> Iterator[tuple[int, list[Atoms]]]:
+        """Yield each index where a term from atom `first` could stop, with the ways to read it."""
+        prefixes: list[Atoms] = [()]
         for last in range(first, len(readings)):
-            keys = [(*start, reading) for start in starts for reading in readings[last]]
+            keys = [(*prefix, reading) for prefix in prefixes for reading in readings[last]]
             if keys:
                 yield last + 1, keys
-            if not (starts := [key for key in keys if key in self._starts]):
+            prefixes = [key for key in keys if key in self._prefixes]
+            if not prefixes:
                 return
 
-    def _spelt(self, atoms: Atoms, any_case: bool) -> Entry | None:
-        lower = tuple(atom.lower() for atom in atoms)
-        spellings = self._entries.get(lower, {})
-        other = next(iter(spellings.values()), None) if any_case else None
-        return spellings.get(atoms) or spellings.get(lower) or other
+    def _term_at(
+        self, text: str, place: range, atoms: Atoms, keys: list[Atoms], any_case: bool
+    ) -> Term | None:
+        as_spelt = self._entry_as_spelt(atoms, any_case)
+        entry = as_spelt or self._inflected_entry(atoms, keys, any_case)
+        if entry is None:
+            return None
+        match = judge_match(text, place.start, place.stop, self._lang)
+        if match is Match.PART_OF_WORD:
+            return None
+        written = text[place.start : place.stop]
+        lemma = "" if as_spelt else entry.source
+        term = Term(
+            start=place.start,
+            end=place.stop,
+            kind=Kind.TERM,
+            text=written,
+            targets=entry.translations,
+            forbidden=entry.forbidden,
+            strict=match is Match.WORD,
+            lemma=lemma,
+            copied=not entry.targets,
+            form=self._morphology.source_form(lemma or written, text, place),
+        )
+        if entry.parts_of_speech:
+            return self._in_its_sense(term, entry, text)
+        return term
 
-    def _inflected(self, atoms: Atoms, keys: list[Atoms], any_case: bool) -> Entry | None:
-        for own, entry in (each for key in keys for each in self._inflecting.get(key, ())):
-            pairs = list(zip(own, atoms, strict=True))
-            has_capitals = any_case or all(b[0].isupper() for a, b in pairs if a[0].isupper())
-            changes = sum(a.lower() != b.lower() for a, b in pairs)
-            # Nothing agrees in English, so "ended users" is no form of "end user".
-            if has_capitals and (changes == 1 or self._lang != "en"):
-                return entry
+    def _entry_as_spelt(self, atoms: Atoms, any_case: bool) -> Entry | None:
+        lower = _lowered(atoms)
+        spellings = self._entries.get(lower, {})
+        entry = spellings.get(atoms) or spellings.get(lower)
+        if entry is None and any_case:
+            return next(iter(spellings.values()), None)
+        return entry
+
+    def _inflected_entry(self, atoms: Atoms, keys: list[Atoms], any_case: bool) -> Entry | None:
+        for key in keys:
+            for entry_atoms in self._inflecting.get(key, ()):
+                if self._may_inflect_to(entry_atoms, atoms, any_case):
+                    return self._entries[_lowered(entry_atoms)][entry_atoms]
         return None
 
+    def _may_inflect_to(self, entry_atoms: Atoms, atoms: Atoms, any_case: bool) -> bool:
+        changes = 0
+        for own, written in zip(entry_atoms, atoms, strict=True):
+            if own[0].isupper() and not written[0].isupper() and not any_case:
+                return False
+            if own.lower() != written.lower():
+                changes += 1
+        # Nothing agrees in English, so "ended users" is no form of "end user".
+        return changes == 1 or self._morphology.has_agreement
 
-def _term(entry: Entry, text: str, start: int, end: int, lemma: str) -> Term:
-    return Term(
-        *(start, end, Kind.TERM, text[start:end], _targets(entry), entry.forbidden),
-        lemma=lemma,
-        copied=not entry.targets,
-    )
+    def _in_its_sense(self, term: Term, entry: Entry, text: str) -> Term | None:
+        """Drop the translations for a noun where the word is plainly a verb, and the reverse."""
+        use = self._morphology.use_in(text, range(term.start, term.end))
+        if term.is_participle(self._lang):
+            use = "verb"
+        kept = {}
+        for target, part_of_speech in zip(entry.targets, entry.parts_of_speech, strict=True):
+            if {use, part_of_speech} != {"noun", "verb"}:
+                kept[target] = part_of_speech
+        if not kept:
+            return None
+        parts_of_speech = set(kept.values())
+        shared = parts_of_speech.pop() if len(parts_of_speech) == 1 else None
+        return replace(term, targets=tuple(kept), part_of_speech=shared)
 
 
-def _targets(entry: Entry) -> tuple[str, ...]:
-    return entry.targets or (entry.source,)
+def _lowered(atoms: Atoms) -> Atoms:
+    return tuple(atom.lower() for atom in atoms)

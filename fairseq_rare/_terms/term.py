@@ -1,136 +1,139 @@
-"""A glossary's term in a source text, and the places of its translation in an output."""
+"""A glossary's term in a source text, and the places of its translations in a translation."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
 import regex
 
-from .._languages.codes import language_of
-from .._languages.lemmas import is_word
-from .._languages.morphology import morphology_of
+from .._languages.grammar import capitalises_nouns
+from .._languages.lemmas import is_lower_case_word, is_word
+from .._languages.morphology import PartOfSpeech, SourceForm, morphology_of
 from .._text.spans import Span
 
 _CODE_LIKE = regex.compile(r"[^\p{L}\p{M}'’]|\p{L}\p{Lu}")
 _LAST_WORD = regex.compile(r"(?r)[^\s\-]*\Z")
-_ENGLISH_VERB_ENDING = regex.compile(r"(?i)(?:ed|ing)\b")
-_BEFORE_VERB = regex.compile(
-    r"(?i)(?:\b(?:I|we|they|he|she|please|cannot|must|should|would|could|might|\w+n['’]t)"
-    r"|(?:^|, |\b(?:and|but|if|when|that|then) )you|\b(?:you|we|they|I|it) (?:can|will|may)) $"
-    r"(?<!(?:is|are|was|were)n['’]t )"
-)
-_AFTER_ORDER = regex.compile(r" (?:the|an?|your|it|them|you|(?!only)\w{3,}ly)\b")
-"""What follows a verb that starts a sentence: *Order the parts*, *Brake gently*, *Will you*."""
+_LETTER = r"[\p{Latin}\p{Cyrillic}\p{Greek}\p{N}\p{M}_]"
+"""A term that touches one of these characters is only a part of a longer word."""
 
 
 @dataclass(frozen=True)
 class Term(Span):
+    """A match of a glossary's entry. It is not `strict` if it may be a part of another word."""
+
     lemma: str = ""
-    """The entry's source, where `text` is an inflection of it. Otherwise empty."""
+    """This is the entry's source if `text` is an inflection of it, and otherwise empty."""
     copied: bool = False
-    """Whether the entry gives no translation."""
+    """This is true if the entry gives no translation."""
+    part_of_speech: PartOfSpeech | None = None
+    """This is set if the glossary gives one for all of the term's translations."""
+    form: SourceForm | None = None
+    """The glossary sets this from the term's sentence. Read it through `source_form`."""
 
     def inflects(self, target: str) -> bool:
+        """Tell whether this translation of the term may be written in other forms."""
         return not self.copied and not is_code_like(target)
 
+    def source_form(self, lang: str) -> SourceForm:
+        """Describe the form that the term has in the source, whose language is `lang`."""
+        if self.form is not None:
+            return self.form
+        entry = self.lemma or self.text
+        return morphology_of(lang).source_form(entry, self.text, range(len(self.text)))
+
     def is_plural(self, lang: str) -> bool | None:
-        """If it is a noun in `lang`; None where its form does not tell."""
-        if language_of(lang) == "de":
-            return morphology_of(lang).analyse(self.text).plural or None
-        has_s = any(word.endswith(("s", "x")) for word in self._inflected_words())
-        if language_of(lang) != "en":
-            return has_s or None
-        if self.lemma:
-            return not self.is_participle(lang)
-        return None if regex.search(r"(?i)[^siu]s\b|data\b", self.text) else False
+        """Tell whether the term, if it is a noun, is a plural. None means that it does not show."""
+        return self.source_form(lang).plural
 
     def is_participle(self, lang: str) -> bool:
-        """Whether it is the entry's English verb, with -ed or -ing."""
-        endings = map(_ENGLISH_VERB_ENDING.search, self._inflected_words())
-        return language_of(lang) == "en" and any(endings)
+        return self.source_form(lang).participle
 
     def applies(self, sentence: str, source_lang: str, target_lang: str) -> bool:
-        """An entry for the noun *order* says nothing of the verb in *ordered* or *please order*."""
-        is_verb = language_of(source_lang) == "en" and self._stands_as_verb(sentence)
-        if not is_verb and (self.copied or not self.is_participle(source_lang)):
+        """Tell whether the entry is about this use of the word.
+
+        An entry for the noun *order* says nothing of the verb in *ordered* or *please order*.
+        """
+        if self.part_of_speech is not None:
+            return True  # The glossary has already chosen by it.
+        use = morphology_of(source_lang).use_in(sentence, range(self.start, self.end))
+        is_verb = use == "verb" or (not self.copied and self.is_participle(source_lang))
+        if not is_verb:
             return True
-        analyse = morphology_of(target_lang).analyse
-        return not all(
-            analyse(target).gender and (" " in self.lemma or is_word(target, target_lang))
-            for target in self.targets
-        )
+        return not all(self._is_surely_noun(target, target_lang) for target in self.targets)
 
-    def _stands_as_verb(self, sentence: str) -> bool:
-        """Only where the English words beside it leave no doubt."""
-        before, after = sentence[: self.start], sentence[self.end :]
-        if not self.text.isalpha() or self.text.islower() != bool(before):
+    def _is_surely_noun(self, target: str, lang: str) -> bool:
+        if morphology_of(lang).analyse(target).gender is None:
             return False
-        return bool(_BEFORE_VERB.search(before[-40:]) if before else _AFTER_ORDER.match(after))
-
-    def _inflected_words(self) -> set[str]:
-        return set(self.text.lower().split()) - set((self.lemma or self.text).lower().split())
+        return " " in self.lemma or is_word(target, lang)
 
 
 def is_code_like(term: str) -> bool:
-    """*C++*, *config.yaml* and *iPhone* are; *API-Aufruf* and *test du COVID-19* are not."""
-    return " " not in term and _CODE_LIKE.search(_LAST_WORD.search(term)[0]) is not None
+    """Tell whether a term is like *C++*, *config.yaml* or *iPhone*, and so has only one form.
+
+    *API-Aufruf* and *test du COVID-19* are not.
+    """
+    if " " in term:
+        return False
+    last_word = _LAST_WORD.search(term)[0]
+    return _CODE_LIKE.search(last_word) is not None
 
 
 def places_of(term: Term, target: str, output: str, lang: str) -> list[range]:
-    """Where `output` has this translation of the term, in a form that it may take."""
+    """Return where `output` has this translation of the term, in a form that it may take."""
+    as_given = _verbatim_places(target, output, may_take_s=term.copied)
     if not term.inflects(target):
-        return _verbatim(target, output, "(?=s?(?!{letter}))" if term.copied else "(?!{letter})")
-    found = morphology_of(lang).find(target, output)
-    spelt = _verbatim(target, output, "(?!{letter})")
-    return sorted({*found, *(each for each in spelt if _is_free(each, found))}, key=_start)
-
-
-def locate_terms(
-    terms: Sequence[Term], source_length: int, output: str, lang: str
-) -> dict[Term, range]:
-    """A place of its own for each term that has one, and none beside a forbidden translation.
-
-    Longer translations choose first, since one may hold another. Of the terms that want the same
-    place, the one nearest to it gets it.
-    """
-    offers = []
-    for term in terms:
-        places = [(t, at) for t in term.targets for at in places_of(term, t, output, lang)]
-        if not forbidden_places(term, output, lang):
-            aim = term.start / source_length
-            offers += [(-len(t), abs(at.start / len(output) - aim), term, at) for t, at in places]
-    located: dict[Term, range] = {}
-    for *_, term, place in sorted(offers, key=lambda offer: offer[:2]):
-        if term not in located and _is_free(place, list(located.values())):
-            located[term] = place
-    return located
+        return as_given
+    if _has_needless_capital(term, target, lang):
+        target = target[0].lower() + target[1:]
+    places = morphology_of(lang).find(target, output)
+    for place in as_given:
+        if not any(overlap(place, other) for other in places):
+            places.append(place)
+    return sorted(places, key=lambda place: place.start)
 
 
 def forbidden_places(term: Term, output: str, lang: str) -> list[range]:
-    """A forbidden translation may be a part of an allowed one, and does not count there."""
-    find = morphology_of(lang).find
-    found = [place for word in term.forbidden for place in find(word, output)]
-    allowed = [at for t in term.targets for at in places_of(term, t, output, lang)] if found else []
-    return [f for f in found if not any(a.start <= f.start and f.stop <= a.stop for a in allowed)]
+    """Return where `output` has a forbidden translation, other than inside an allowed one."""
+    found = []
+    for word in term.forbidden:
+        found += morphology_of(lang).find(word, output)
+    if not found:
+        return []
+    allowed = []
+    for target in term.targets:
+        allowed += places_of(term, target, output, lang)
+    return [place for place in found if not any(_holds(whole, place) for whole in allowed)]
 
 
-def _verbatim(target: str, output: str, end: str) -> list[range]:
-    return [range(*match.span()) for match in _spelling(target, end).finditer(output)]
+def overlap(one: range, other: range) -> bool:
+    return one.start < other.stop and other.start < one.stop
+
+
+def _holds(whole: range, part: range) -> bool:
+    return whole.start <= part.start and part.stop <= whole.stop
+
+
+def _has_needless_capital(term: Term, target: str, lang: str) -> bool:
+    """Tell whether the translation is an ordinary word with a capital: check → Verificar."""
+    first_word = target.split()[0]
+    if not first_word.istitle() or capitalises_nouns(lang):
+        return False
+    is_kept_name = first_word in term.text.split()
+    return not is_kept_name and is_lower_case_word(first_word, lang)
+
+
+def _verbatim_places(target: str, output: str, may_take_s: bool) -> list[range]:
+    matches = _verbatim_pattern(target, may_take_s).finditer(output)
+    return [range(match.start(), match.end()) for match in matches]
 
 
 @lru_cache(maxsize=1024)
-def _spelling(target: str, end: str) -> regex.Pattern[str]:
-    letter = r"[\p{Latin}\p{Cyrillic}\p{Greek}\p{N}\p{M}_]"
-    start = f"(?<!{letter})" if regex.match(letter, target) else ""
-    end = end.format(letter=letter) if regex.match(letter, target[-1]) else ""
-    return regex.compile(start + regex.escape(target) + end)
-
-
-def _is_free(place: range, taken: Sequence[range]) -> bool:
-    return all(place.stop <= each.start or each.stop <= place.start for each in taken)
-
-
-def _start(place: range) -> int:
-    return place.start
+def _verbatim_pattern(target: str, may_take_s: bool) -> regex.Pattern[str]:
+    pattern = regex.escape(target)
+    if regex.match(_LETTER, target):
+        pattern = f"(?<!{_LETTER}){pattern}"
+    if regex.match(_LETTER, target[-1]):
+        ending = "s?" if may_take_s else ""
+        pattern = f"{pattern}(?={ending}(?!{_LETTER}))"
+    return regex.compile(pattern)

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fairseq_rare._languages.lemmas import has_words, is_word, lemmas
-from fairseq_rare._languages.morphology import Analysis, morphology_of
+from fairseq_rare._languages.morphology import Analysis, SourceForm, morphology_of
 
 GERMAN = morphology_of("de")
 
@@ -274,7 +274,7 @@ def test_joining_mends_what_touches_the_term(lang, pieces, expected):
     ],
 )
 def test_articles_and_adjectives_turn_to_the_terms_gender(lang, before, term, lemma, expected):
-    assert morphology_of(lang).agree(before, term, lemma)[0] == expected
+    assert morphology_of(lang).fit(before, term, False, lemma, lemma)[0].before == expected
 
 
 PIECES = [
@@ -312,7 +312,10 @@ def test_any_term_can_be_inflected_and_joined(lang, term, before, other):
     assert forms[0] == term
     assert len(set(forms)) == len(forms) <= 12
     assert morphology.inflect_like(term, other, other + "en", before)
-    assert morphology.agree(before, term, other)
+    assert morphology.fit(before, term, None, other, other)
+    assert morphology.form_choice(term, SourceForm(inflected=True), other, other + "en")
+    assert morphology.spellings_in_sentence(term)
+    assert all(morphology.find_related(term, before))
     joined = morphology.join(before, term, other)
     assert joined.span.stop <= len(joined.text)
     assert bool(joined.span) == bool(term)

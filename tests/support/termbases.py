@@ -16,7 +16,7 @@ def archive(members):
     return data.getvalue()
 
 
-def xlsx(sheets, hidden=()):
+def xlsx(sheets, hidden=(), merged=None):
     """Sheets by name, each a list of rows. A cell of bytes is XML that stands as it is."""
 
     def cell(place, value):
@@ -26,6 +26,7 @@ def xlsx(sheets, hidden=()):
             return f'<c r="{place}" t="inlineStr"><is><t>{escape(value)}</t></is></c>'
         return "" if value is None else f'<c r="{place}"><v>{value}</v></c>'
 
+    merges = f'<mergeCells><mergeCell ref="{merged}"/></mergeCells>' if merged else ""
     members, listed, links = {}, "", ""
     for k, (name, rows) in enumerate(sheets.items(), 1):
         body = "".join(
@@ -33,7 +34,7 @@ def xlsx(sheets, hidden=()):
             for r, row in enumerate(rows, 1)
         )
         members[f"xl/worksheets/sheet{k}.xml"] = (
-            f"<worksheet><sheetData>{body}</sheetData></worksheet>"
+            f"<worksheet><sheetData>{body}</sheetData>{merges}</worksheet>"
         )
         state = "hidden" if name in hidden else "visible"
         listed += f'<sheet name="{name}" sheetId="{k}" state="{state}" r:id="r{k}"/>'

@@ -55,6 +55,8 @@ def test_a_chinese_term_matches_wherever_the_segmenter_cut(sentence):
         ("de", "offener Posten", "offenen Posten"),
         ("fr", "compte bancaire", "comptes bancaires"),
         ("es", "cuenta bancaria", "cuentas bancarias"),
+        ("hi", "फ़ाइल", "फ़ाइलें"),
+        ("ro", "ședință", "şedinţa"),
     ],
 )
 def test_an_entry_matches_its_inflections(lang, entry, text):
@@ -87,6 +89,33 @@ def test_a_chinese_term_does_not_match_inside_another_word():
     glossary = glossary_of({"水": "water", "和服": "kimono", "数据": "data"}, "zh")
     assert not glossary.find("提高产品和服务的水平，更新数据库")
     assert marked(glossary, "她穿着和服看数据，要一些水") == "她穿着[kimono]看[data]，要一些[water]"
+
+
+@pytest.mark.parametrize(
+    ("lang", "entry", "text", "expected"),
+    [
+        ("ja", "京都", "東京都に住む", []),
+        ("ja", "京都", "私は京都に住む", ["sure"]),
+        ("ja", "ファイル", "プロファイルとファイル名", ["sure"]),
+        ("ko", "폴더", "폴더 열기", ["sure"]),
+        ("ko", "폴더", "폴더를 여세요", ["unsure"]),
+        ("ko", "API", "API를 호출", ["sure"]),
+        ("ko", "사과", "감사과정", []),
+        ("th", "ตา", "ผ้าตากลม", ["unsure"]),
+        ("th", "กม", "เล่นเกม", []),
+        ("th", "โฟลเดอร์", "เปิดโฟลเดอร์ใหม่", ["sure"]),
+    ],
+)
+def test_a_match_is_sure_only_where_the_edges_of_its_word_show(lang, entry, text, expected):
+    terms = glossary_of({entry: "term"}, lang).find(text)
+    assert ["sure" if term.strict else "unsure" for term in terms] == expected
+    assert all(term.text == entry for term in terms)
+
+
+def test_a_glossary_whose_translations_are_in_the_source_looks_swapped():
+    glossary = glossary_of({"Ablage": "folder", "Mappe": "folder"}, "en")
+    assert glossary.looks_swapped(["Hello.", "Open the folders."])
+    assert not glossary.looks_swapped(["Open the file."])
 
 
 @pytest.fixture

@@ -274,3 +274,68 @@ def test_a_mark_for_no_translation_leaves_the_term_to_the_model(read_terms, capl
     content = "en,de,forbidden\nfolder,Ordner,-\nfile,N/A,\nrow,-,\nn/a,N/A,\n"
     assert read_terms(content) == {**FOLDER, "n/a": ["N/A"]}
     assert "2 of its 4 terms" in caplog.text
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("separator", ["\t", ";"])
+def test_a_glossary_in_utf_16_is_read_by_its_mark(read_terms, encoding, separator):
+    content = f"\ufeffen{separator}de\r\nsize{separator}Größe\r\n".encode(encoding)
+    assert read_terms(content) == {"size": ["Größe"]}
+
+
+def test_a_glossary_in_a_legacy_encoding_is_refused_at_its_line(read_terms):
+    with pytest.raises(RareError, match="line 2: is not UTF-8; save the file as UTF-8"):
+        read_terms("folder,Ordner\nsize,Größe\n".encode("cp1252"))
+
+
+@pytest.fixture
+def glossary_from(tmp_path):
+    def read(*contents, target_lang="de"):
+        paths = [tmp_path / f"{number}.csv" for number in range(len(contents))]
+        for path, content in zip(paths, contents, strict=True):
+            path.write_text(content, encoding="utf-8")
+        return read_glossary(paths, "en", target_lang)
+
+    return read
+
+
+def test_several_files_make_one_glossary(glossary_from):
+    glossary = glossary_from("folder,Ablage\nfile,Datei\n", "de;en\nDatei;file\nZeile;row\n")
+    assert marked(glossary, "folder, file, row") == "[Ablage], [Datei], [Zeile]"
+
+
+def test_a_conflict_between_two_files_names_both_places(glossary_from):
+    with pytest.raises(RareError, match=r"0.csv, line 2 and .*1.csv, line 1: 'folder' is"):
+        glossary_from("file,Datei\nfolder,Ablage\n", "folder,Mappe\n")
+
+
+@pytest.mark.parametrize(
+    ("content", "lang", "text", "expected"),
+    [
+        ("Folder,Ablage\n", "de", "two folders", "two [Ablage]"),
+        ("User Account,Konto\nOld,Veraltet\n", "de", "old user account", "[veraltet] [Konto]"),
+        ("Check,Verificar\nAPI,API\n", "es", "check the api", "[verificar] the api"),
+        ("check,Verificar\n", "es", "check it", "[verificar] it"),
+        ("en,de,pos\nPublish,Veröffentlichen,verb\n", "de", "publish", "[veröffentlichen]"),
+        # These capitals are meant.
+        ("File,Datei\nRow,Zeile\nTurkey,Türkei\n", "de", "turkey Turkey", "turkey [Türkei]"),
+        ("Folder,Ablage\nWord,MS Word\nWriter,\n", "de", "word writer", "word writer"),
+        ("Window,Fenster\nfile,Datei\n", "de", "window Windows", "window Windows"),
+        ("Apple,苹果\nZorvatek,佐瓦\nQuorbis,阔比\n", "zh", "an apple", "an apple"),
+        ("file,archivo\ncloud,Nube\n", "es", "cloud", "[Nube]"),
+    ],
+)
+def test_a_capital_counts_unless_every_entry_has_one(glossary_from, content, lang, text, expected):
+    assert marked(glossary_from(content, target_lang=lang), text) == expected
+
+
+@pytest.mark.parametrize("heading", ["pos", "Part of speech"])
+def test_a_part_of_speech_chooses_among_the_senses_of_a_word(glossary_from, heading):
+    content = f"en,es,{heading}\norder,pedido,noun\norder,pedir,verb\nupload,subir,v.\n"
+    glossary = glossary_from(content, target_lang="es")
+    assert marked(glossary, "We ordered it. The order came.") == "We [pedir] it. The [pedido] came."
+    assert marked(glossary, "Upload the file. The upload ends.") == (
+        "[subir] the file. The upload ends."
+    )
+    (unsure,) = glossary.find("Customers order online.")
+    assert unsure.targets == ("pedido", "pedir")

@@ -8,7 +8,7 @@ import pytest
 from termbases import archive, ods, tbx, xlsx
 
 from fairseq_rare import RareError
-from fairseq_rare._terms.files import read_entries
+from fairseq_rare._terms.files import read_entries, read_glossary
 
 FOLDER = {"folder": ["Ordner"]}
 
@@ -75,6 +75,9 @@ def test_a_hidden_sheet_is_left_out(read_terms):
     [
         (xlsx, b'<c r="B1" t="e"><v>#N/A</v></c>', "formula's error"),
         (xlsx, b'<c r="B1" t="d"><v>2024-03-01</v></c>', "stored as a date"),
+        (xlsx, b'<c r="B1"><f>VLOOKUP(A1,X:Y,2)</f><v></v></c>', "formula with no stored value"),
+        (xlsx, b'<c r="B1" t="str"><f t="shared" si="0"/></c>', "formula with no stored value"),
+        (ods, b'<table:table-cell table:formula="of:=[.C1]"/>', "formula with no stored value"),
         (xlsx, b'<c r="XFD1048576"><v>1</v></c>', "spans over 10,000,000 cells"),
         (
             ods,
@@ -89,7 +92,7 @@ def test_a_hidden_sheet_is_left_out(read_terms):
             "spans over",
         ),
     ],
-    ids=range(5),
+    ids=range(8),
 )
 def test_a_cell_that_is_no_term_is_refused(read_terms, write, cell, message):
     with pytest.raises(RareError, match=message):
@@ -131,3 +134,59 @@ def test_any_kind_of_glossary_is_read_from_a_pipe(content):
 def test_a_sheet_with_another_language_in_its_name_is_left_out(read_terms, other, own):
     sheets = {other: [["Source", "Target"], ["file", "fichier"]]}
     assert read_terms(xlsx({**sheets, own: [["Source", "Target"], ["folder", "Ordner"]]})) == FOLDER
+
+
+def test_a_formula_is_read_as_its_stored_value(read_terms):
+    cell = b'<c r="B1" t="str"><f>C1</f><v>Ordner</v></c>'
+    assert read_terms(xlsx({"Terms": [["folder", cell]]})) == FOLDER
+
+
+def ods_cell(text, spans):
+    return (
+        f'<table:table-cell table:{spans}="2" office:value-type="string">'
+        f"<text:p>{text}</text:p></table:table-cell>"
+    ).encode()
+
+
+COVERED = b"<table:covered-table-cell/>"
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        xlsx({"a": [[], [None, "folder", "Ordner"], [None, "directory"]]}, merged="C2:C3"),
+        ods({"a": [["folder", ods_cell("Ordner", "number-rows-spanned")], ["directory", COVERED]]}),
+    ],
+    ids=["xlsx", "ods"],
+)
+def test_a_translation_that_is_merged_over_two_rows_serves_both(read_terms, content):
+    assert read_terms(content) == {**FOLDER, "directory": ["Ordner"]}
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        xlsx({"a": [["en", "de"], ["Files"], ["folder", "Ordner"]]}, merged="A2:B2"),
+        ods(
+            {
+                "a": [
+                    ["en", "de"],
+                    [ods_cell("Files", "number-columns-spanned"), COVERED],
+                    ["folder", "Ordner"],
+                ]
+            }
+        ),
+    ],
+    ids=["xlsx", "ods"],
+)
+def test_a_cell_that_is_merged_across_both_languages_is_a_title(read_terms, content, caplog):
+    assert read_terms(content) == FOLDER
+    assert "line 2: is merged across both languages" in caplog.text
+
+
+def test_a_termbase_gives_its_part_of_speech(tmp_path):
+    content = tbx({"en": ["order"], "es": ["pedido"]})
+    note = '<termNote type="partOfSpeech">noun</termNote>'
+    (tmp_path / "g.tbx").write_text(content.replace("order</term>", f"order</term>{note}"))
+    glossary = read_glossary(tmp_path / "g.tbx", "en", "es")
+    assert [term.text for term in glossary.find("We ordered two orders.")] == ["orders"]

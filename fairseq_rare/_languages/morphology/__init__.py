@@ -5,16 +5,29 @@ from __future__ import annotations
 from functools import lru_cache
 
 from ..codes import language_of
-from .analysis import Analysis, Gender, Joined, PartOfSpeech
+from .analysis import Analysis, FormChoice, Gender, Joined, PartOfSpeech, SourceForm
+from .english import English
 from .french import French
 from .general import Morphology
 from .german import German
 
-__all__ = ["Analysis", "Gender", "Joined", "Morphology", "PartOfSpeech", "morphology_of"]
+__all__ = [
+    "Analysis",
+    "FormChoice",
+    "Gender",
+    "Joined",
+    "Morphology",
+    "PartOfSpeech",
+    "SourceForm",
+    "morphology_of",
+]
+
+_WITH_GRAMMAR: dict[str, type[Morphology]] = {"de": German, "en": English, "fr": French}
 
 
 @lru_cache(maxsize=64)
 def morphology_of(lang: str) -> Morphology:
-    """What we know of the language's word forms. Its tables load when they are first used."""
+    """Return what we know of the language's word forms. Its tables load when first used."""
     language = language_of(lang)
-    return {"de": German, "fr": French}.get(language, Morphology)(language)
+    morphology_class = _WITH_GRAMMAR.get(language, Morphology)
+    return morphology_class(language)

@@ -2,106 +2,173 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from difflib import SequenceMatcher
 from os.path import commonprefix
 
 import regex
 
 from ..._text.scripts import UNSPACED
-from ..._text.style import Style
-from ..grammar import article_for
-from ..lemmas import lemmas, listed_forms
-from .analysis import Analysis, Joined
+from ..grammar import in_standard_letters, marks_number
+from ..lemmas import LONGEST_WORD, has_words, is_lower_case_word, lemmas, listed_forms, listed_lemma
+from .analysis import Analysis, Fitted, FormChoice, Joined, Modifier, PartOfSpeech, SourceForm
 from .words import (
-    HYPHENS,
     Word,
+    are_adjacent,
     cased_like,
     has_fixed_case,
+    is_letters,
     rewritten,
     starts_sentence,
     words_of,
 )
 
-MOST_FORMS = 12
+MAX_FORMS = 12
+"""No more forms of a term than this are offered, since a model must score each."""
+MAX_FORMS_WITHOUT_CASE = 4
+"""A word with more forms than gender and number explain has cases, articles or tenses too."""
+MIN_STEM = 4
+"""Words that share fewer first letters than this are not taken to be related."""
+MAX_ENDING = 3
+"""A related word may lack this many of a term's last letters."""
+MAX_ACRONYM = 3
+"""A word in capitals that is no longer than this is an acronym: IT is not *it*."""
 
 # Korean has spaces, but writes its particles onto the word.
 _NO_WORD_BOUNDARIES = regex.compile(rf"[{UNSPACED}\p{{Hangul}}]")
-_WITHIN_PHRASE = regex.compile(rf"\s*|[{regex.escape(HYPHENS)}]")
 _PLURAL_IN_S = ("ca", "en", "es", "gl", "pt")
-_ENGLISH = Style("en", "Latin", lowercased=False, escaped=False, split_hyphens=False)
-_ENGLISH_ARTICLE = regex.compile(r"(?r)(?<![\w'’-])([Aa]n?)\s+[\"“(]?\Z")
 
 
 class Morphology:
-    """A language's word forms. German and French refine this with their grammar."""
+    """A language's word forms. English, German and French refine this with their grammar.
+
+    Several methods take a *model*: the word of the translation whose place a term takes. The
+    engine has inflected it for the sentence, so it shows which form the term needs.
+    """
+
+    has_agreement = True
+    """This is true if several words of a phrase may change at once."""
 
     def __init__(self, lang: str) -> None:
         self.lang = lang
 
+    # Reading a term in a source text.
+
+    def source_form(self, entry: str, sentence: str, place: range) -> SourceForm:
+        """Describe the form in which `sentence` has the glossary's `entry` at `place`."""
+        changed = changed_words(entry, sentence[place.start : place.stop])
+        if any(word.endswith(("s", "x")) for word in changed):
+            return SourceForm(inflected=True, plural=True)
+        return SourceForm(inflected=bool(changed), plural=None)
+
+    def use_in(self, sentence: str, place: range) -> PartOfSpeech | None:
+        """Return the part of speech of the word at `place`, if its neighbours leave no doubt."""
+        return None
+
+    # Finding a term in a translation.
+
     def find(self, term: str, text: str) -> list[range]:
-        """Where `text` has `term` in any inflection, in order and without overlaps.
+        """Return where `text` has `term` in any inflection, in order and without overlaps.
 
         A term with a capital is found only with it. Inside a compound, the range is the term's
         part with its ending.
         """
-        term = term.strip()
+        term = in_standard_letters(term.strip(), self.lang)
+        text = in_standard_letters(text, self.lang)
         if _NO_WORD_BOUNDARIES.search(term):
             return [range(*match.span()) for match in regex.finditer(regex.escape(term), text)]
         if not words_of(term):
             return []
         found: list[range] = []
-        for span in sorted(self._occurrences(term, text), key=lambda at: (at.start, -at.stop)):
-            if not found or span.start >= found[-1].stop:
-                found.append(span)
+        for place in sorted(self._occurrences(term, text), key=lambda at: (at.start, -at.stop)):
+            if not found or place.start >= found[-1].stop:
+                found.append(place)
         return found
 
+    def find_related(self, term: str, text: str) -> list[range]:
+        """Return where `text` has words that may be derived from `term`, or be forms of it.
+
+        This is for a text in which `find` sees nothing. It goes by the words' first letters.
+        """
+        wanted = words_of(in_standard_letters(term, self.lang))
+        words = words_of(in_standard_letters(text, self.lang))
+        if not wanted or _NO_WORD_BOUNDARIES.search(term):
+            return []
+        found = []
+        for first in range(len(words) - len(wanted) + 1):
+            run = words[first : first + len(wanted)]
+            pairs = zip(wanted, run, strict=True)
+            if all(self._is_related(entry.text, word.text) for entry, word in pairs):
+                found.append(range(run[0].start, run[-1].stop))
+        return found
+
+    # Writing a term into a translation.
+
     def analyse(self, term: str) -> Analysis:
-        """The term's grammar. Lemma tables do not give it, so here every term is "other"."""
+        """Return the term's grammar. Lemma tables do not give it, so here it is "other"."""
         return Analysis("other")
 
+    def spellings_in_sentence(self, label: str) -> list[str]:
+        """Return how a term is written inside a sentence, if its capital may be a label's only."""
+        if not has_words(self.lang):
+            return [label, label[:1].lower() + label[1:]]
+        words = words_of(label)
+        spellings = []
+        for word in words:
+            is_ordinary = word.text.istitle() and is_lower_case_word(word.text, self.lang)
+            spellings.append(word.text.lower() if is_ordinary else word.text)
+        return [rewritten(label, words, spellings)]
+
     def forms(self, term: str) -> list[str]:
-        """The term as it is given, then its other forms: `MOST_FORMS` in all, at most."""
+        """Return the term as it is given, and then its other forms."""
         return distinct([term, *self._forms(term)])
+
+    def form_choice(
+        self, term: str, source: SourceForm, model_lemma: str = "", model_form: str = ""
+    ) -> FormChoice:
+        """Say whether `fit` can tell the form that `term` needs. Its arguments are explained there.
+
+        With no grammar, we know a form only by analogy with a word that ends as the term does.
+        """
+        is_model_inflected = bool(model_lemma) and model_form.lower() != model_lemma.lower()
+        if not marks_number(self.lang):
+            # Nouns have one form here, but verbs may have many.
+            return known_if(not source.participle or bool(model_lemma and not is_model_inflected))
+        forms = {term, *self._forms(term)}
+        if model_lemma and has_words(self.lang):
+            if not _end_alike(term, model_lemma):
+                return FormChoice.UNKNOWN  # Its article and adjectives may be of another gender.
+            if is_model_inflected and self._form_by_analogy(term, model_lemma, model_form):
+                return FormChoice.KNOWN
+            if not is_model_inflected and source.is_dictionary_form:
+                return FormChoice.KNOWN
+        has_no_case = len(forms) <= MAX_FORMS_WITHOUT_CASE
+        if source.is_dictionary_form and not is_model_inflected and has_no_case:
+            return FormChoice.KNOWN
+        return self._choice_among(forms, term, source)
 
     def inflect_like(
         self, term: str, model_lemma: str, model_form: str, before: str = ""
     ) -> list[str]:
-        """The forms of `term` that can take another word's place, likeliest first. Never empty.
+        """Return the forms of `term` that can take the model's place, likeliest first.
 
-        Args:
-            term: The term's dictionary form.
-            model_lemma: The dictionary form of the word whose place it takes.
-            model_form: That word as the sentence has it.
-            before: The sentence up to that word.
+        The list is never empty. The arguments are explained at `fit`.
         """
         wanted = _ending(model_lemma, model_form)
         if not wanted:
             return self.forms(term)
+        by_analogy = self._form_by_analogy(term, model_lemma, model_form)
 
-        def likeness(form: str) -> tuple[bool, float]:
+        def likeness(form: str) -> tuple[bool, bool, float]:
             ending = _ending(term, form)
-            return ending[-1:] == wanted[-1], SequenceMatcher(None, ending, wanted).ratio()
+            has_last_letter = ending[-1:] == wanted[-1]
+            return (
+                form == by_analogy,
+                has_last_letter,
+                SequenceMatcher(None, ending, wanted).ratio(),
+            )
 
         return distinct(sorted([term, *self._forms(term)], key=likeness, reverse=True))
-
-    def join(self, before: str, form: str, after: str) -> Joined:
-        """Write `form` between two pieces of output, and mend the words that touch it."""
-        if form and self.lang == "en" and (article := _ENGLISH_ARTICLE.search(before)):
-            first = starts_sentence(before, article.start())
-            mended = article_for(article[1], form, first, _ENGLISH)
-            before = before[: article.start(1)] + mended + before[article.end(1) :]
-        if starts_sentence(before, len(before)) and not has_fixed_case(form.partition(" ")[0]):
-            form = form[:1].upper() + form[1:]
-        return Joined(before + form + after, range(len(before), len(before) + len(form)))
-
-    def agree(self, before: str, term: str, model_lemma: str) -> list[str]:
-        """`before`, with its last article and adjectives turned to the gender of `term`.
-
-        They were written for `model_lemma`, in the singular. The likeliest reading comes first;
-        where there is nothing to change, the only one is `before`.
-        """
-        return [before]
 
     def fit(
         self,
@@ -110,15 +177,15 @@ class Morphology:
         plural: bool | None,
         model_lemma: str = "",
         model_form: str = "",
-    ) -> list[tuple[str, str]]:
-        """Ways to write `term` after `before`, likeliest first: `before` in agreement, and a form.
+    ) -> list[Fitted]:
+        """Return the ways to write `term` after `before`, likeliest first.
 
         Args:
-            before: The sentence up to the word whose place the term takes.
+            before: The sentence up to the model.
             term: The term's dictionary form.
             plural: Whether the source has the term in the plural; None if it does not show.
-            model_lemma: That word's dictionary form; empty for a code, which has no grammar.
-            model_form: That word as the sentence has it.
+            model_lemma: The model's dictionary form; empty for a code, which has no grammar.
+            model_form: The model as the sentence has it.
         """
         if model_lemma and (not plural or model_form.lower() != model_lemma.lower()):
             forms = self.inflect_like(term, model_lemma, model_form, before)
@@ -126,34 +193,64 @@ class Morphology:
             forms = self.inflect_like(term, "x", "xs")
         else:
             forms = self.forms(term)
-        return [(before, form) for form in forms]
+        return [Fitted(before, form) for form in forms]
 
-    def before_noun(self, before: str, form: str, after: str) -> list[tuple[str, str]]:
-        """Other ways to write `form` and what is after it, if that is a noun that it modifies."""
+    def join(self, before: str, form: str, after: str) -> Joined:
+        """Write `form` between two pieces of a translation, and mend the words that touch it."""
+        first_word = form.partition(" ")[0]
+        if starts_sentence(before, len(before)) and not has_fixed_case(first_word):
+            form = form[:1].upper() + form[1:]
+        return Joined(before + form + after, range(len(before), len(before) + len(form)))
+
+    def before_noun(self, before: str, form: str, after: str) -> list[Modifier]:
+        """Return other ways to write `form`, if `after` starts with a noun that it modifies."""
         return []
 
     def participle(self, verb: str) -> str:
-        """The past participle, where the language's grammar is known."""
+        """Return the past participle, or `verb` itself if the language's grammar is not known."""
         return verb
 
     def without_particle(self, verb: str, after: str) -> str:
-        """What follows `verb`, without the part of it that stands further on."""
+        """Return what follows `verb`, without the part of the verb that stands further on."""
         return after
 
     def splits(self, term: str) -> bool:
-        """Whether the term's forms may stand in two places, as *wählen Sie es aus* does."""
+        """Tell whether the term's forms may stand in two places, as *wählen Sie es aus* does."""
         return False
 
+    def _choice_among(self, forms: set[str], term: str, source: SourceForm) -> FormChoice:
+        """Say whether the needed form is among the listed ones, when no model shows which."""
+        is_phrase = len(words_of(term)) > 1
+        if source.participle or source.has_subject or (is_phrase and source.inflected):
+            return FormChoice.UNKNOWN
+        if source.plural and self.lang in _PLURAL_IN_S and len(forms) <= MAX_FORMS_WITHOUT_CASE:
+            return known_if(any(form.endswith("s") for form in forms))
+        if 1 < len(forms) <= MAX_FORMS:
+            return FormChoice.ONE_OF_FEW
+        return FormChoice.UNKNOWN
+
+    def _form_by_analogy(self, term: str, model_lemma: str, model_form: str) -> str | None:
+        """Change the term's end as the model's was changed, if that gives a listed form."""
+        dropped = _ending(model_form, model_lemma)
+        if len(words_of(term)) != 1 or not term.endswith(dropped):
+            return None
+        form = term.removesuffix(dropped) + _ending(model_lemma, model_form)
+        if form in self._forms(term):
+            return form
+        return None
+
     def _forms(self, term: str) -> Iterable[str]:
-        """The head of a phrase is not known here, so each word is inflected in turn."""
+        """Inflect each word in turn, since the head of a phrase is not known here."""
         for word in reversed(words_of(term)):
-            if word.text.isalpha() and not has_fixed_case(word.text):
-                listed = listed_forms(word.text, self.lang)
-                for form in listed or listed_forms(word.text.lower(), self.lang):
-                    yield rewritten(term, [word], [cased_like(word.text, form)])
+            if not is_letters(word.text) or has_fixed_case(word.text):
+                continue
+            forms = listed_forms(word.text, self.lang) or listed_forms(word.text.lower(), self.lang)
+            for form in forms:
+                yield rewritten(term, [word], [cased_like(word.text, form)])
 
     def _occurrences(self, term: str, text: str) -> Iterable[range]:
-        wanted, words = words_of(term), words_of(text)
+        wanted = words_of(term)
+        words = words_of(text)
         for first in range(len(words) - len(wanted) + 1):
             if not self._is_form(term, wanted[0], words[first]):
                 continue
@@ -163,31 +260,66 @@ class Morphology:
                 yield range(run[0].start, run[-1].stop)
 
     def _is_form(self, term: str, entry: Word, word: Word) -> bool:
-        """Whether the text's `word` is an inflection of `entry`, which is a word of `term`."""
+        """Tell whether the text's `word` is an inflection of `entry`, a word of `term`."""
         if has_fixed_case(entry.text):
             return word.text in (entry.text, entry.text + "s")
         if entry.text[0].isupper() and not word.text[0].isupper():
             return False
-        if word.text.isupper() and 1 < len(word.text) <= 3 and len(words_of(term)) == 1:
-            return False  # IT and WHO are not "it" and "who".
+        is_acronym = word.text.isupper() and 1 < len(word.text) <= MAX_ACRONYM
+        if is_acronym and len(words_of(term)) == 1:
+            return False
         return self._inflects(term, entry.text.lower(), word.text)
 
     def _inflects(self, term: str, entry: str, word: str) -> bool:
-        if self.lang != "en" and len(words_of(term)) > 1:
+        if self.has_agreement and len(words_of(term)) > 1:
             # A phrase's adjective is listed in agreement, and not as a lemma: cuenta bancaria.
             return not lemmas(entry, self.lang).isdisjoint(lemmas(word, self.lang))
         return entry in lemmas(word, self.lang)
 
+    def _is_related(self, entry: str, word: str) -> bool:
+        """Tell whether the text's `word` has the stem of `entry`, which is a word of a term."""
+        if len(word) > LONGEST_WORD:
+            return False
+        entry_lemmas = lemmas(entry, self.lang)
+        word_lemmas = lemmas(word, self.lang)
+        if not entry_lemmas.isdisjoint(word_lemmas):
+            return entry.islower() or entry == word or not word.islower()
+        stem = entry.lower()[: max(len(entry) - MAX_ENDING, MIN_STEM)]
+        if len(stem) < MIN_STEM:
+            is_unlisted = listed_lemma(word.lower(), self.lang) is None
+            return is_unlisted and len(stem) > 2 and word.lower().startswith(stem)
+        return any(lemma.startswith(stem) for lemma in word_lemmas)
 
-def are_adjacent(words: Sequence[Word], text: str) -> bool:
-    """Whether only spaces or a hyphen lie between the words, and no dash."""
-    gaps = (text[left.stop : right.start] for left, right in zip(words, words[1:], strict=False))
-    return all(_WITHIN_PHRASE.fullmatch(gap) for gap in gaps)
+
+def known_if(condition: bool) -> FormChoice:
+    if condition:
+        return FormChoice.KNOWN
+    return FormChoice.UNKNOWN
+
+
+def changed_words(entry: str, text: str) -> set[str]:
+    """Return the words of `text`, in lower case, that `entry` has in another form."""
+    return set(text.lower().split()) - set(entry.lower().split())
 
 
 def distinct(forms: Iterable[str]) -> list[str]:
-    return list(dict.fromkeys(forms))[:MOST_FORMS]
+    """Return the first `MAX_FORMS` different forms, in their order."""
+    return list(dict.fromkeys(forms))[:MAX_FORMS]
 
 
 def _ending(lemma: str, form: str) -> str:
-    return form.lower()[len(commonprefix([lemma.lower(), form.lower()])) :]
+    """Return what `form` has after the letters that it shares with `lemma`."""
+    shared = commonprefix([lemma.lower(), form.lower()])
+    return form.lower()[len(shared) :]
+
+
+def _end_alike(term: str, other: str) -> bool:
+    """Tell whether two words end in the same letter, which hints at one gender and declension.
+
+    The head of a phrase is its first word or its last, so both must end alike.
+    """
+    term_words = term.lower().split()
+    other_words = other.lower().split()
+    if not term_words or not other_words:
+        return False
+    return all(term_words[index][-1] == other_words[index][-1] for index in (0, -1))

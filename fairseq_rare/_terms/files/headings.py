@@ -1,4 +1,4 @@
-"""What one heading says about its column."""
+"""Read what one heading says about its column."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from enum import Enum, auto
 
 import regex
 
-from .language_names import LanguagePair, base_language, words_of
+from .language_names import MAX_LABEL_CHARACTERS, LanguagePair, base_language, label_words
 
 
 class Role(Enum):
@@ -24,31 +24,35 @@ class Role(Enum):
     TERM = auto()
     LANGUAGE = auto()
     FURTHER = auto()
-    """One more column like an earlier one."""
+    """The column is one more like an earlier one."""
 
 
-_ROLES = {
-    word: role
-    for role, words in {
-        Role.UNTRANSLATABLE: "donottranslate donttranslate dnt notranslate untranslatable "
-        "nontranslatable",
-        Role.TRANSLATABLE: "translatable translate",
-        Role.FORBIDDEN: "forbidden",
-        Role.STATUS: "status flags",
-        Role.ID: "id cid",
-        Role.PART_OF_SPEECH: "pos",
-        Role.TARGET: "target targets tgt trg translation translations translated ziel zielsprache "
-        "übersetzung cible traduction destination destino traducción "
-        "译文 翻译 译名 目标语言 目标术语 訳語 訳文",
-        Role.SOURCE: "source src original quelle ausgangssprache origen 原文 源语言 源术语 原語",
-        Role.TERM: "term terms word words string text phrase name entry begriff benennung terme "
-        "término 术语 用語",
-        Role.LANGUAGE: "lang language locale code",
-        Role.FURTHER: "alt alternative synonym preferred admitted",
-    }.items()
-    for word in words.split()
+_WORDS_BY_ROLE = {
+    Role.UNTRANSLATABLE: (
+        "donottranslate donttranslate dnt notranslate untranslatable nontranslatable"
+    ),
+    Role.TRANSLATABLE: "translatable translate",
+    Role.FORBIDDEN: "forbidden",
+    Role.STATUS: "status flags",
+    Role.ID: "id cid",
+    Role.PART_OF_SPEECH: "pos partofspeech wordclass wortart 词性",
+    Role.TARGET: (
+        "target targets tgt trg translation translations translated ziel zielsprache übersetzung "
+        "cible traduction destination destino traducción 译文 翻译 译名 目标语言 目标术语 訳語 訳文"
+    ),
+    Role.SOURCE: "source src original quelle ausgangssprache origen 原文 源语言 源术语 原語",
+    Role.TERM: (
+        "term terms word words string text phrase name entry begriff benennung terme término "
+        "术语 用語"
+    ),
+    Role.LANGUAGE: "lang language locale code",
+    Role.FURTHER: "alt alternative synonym preferred admitted",
 }
+_ROLES = {word: role for role, words in _WORDS_BY_ROLE.items() for word in words.split()}
 _CAMEL_CASE = regex.compile(r"(?<=\p{Ll})(?=\p{Lu})|(?<=\p{L})(?=[0-9]\b)")
+_COLUMN_NUMBER = regex.compile(r"\d\d?")
+_CHINESE_COMPOUND = regex.compile(r"(\p{Han}+)(术语|名称|翻译|译文)")
+_GERMAN_ADJECTIVE = regex.compile(r"(?=.{7})(.+)e[rs]?")
 
 
 @dataclass(frozen=True)
@@ -57,11 +61,11 @@ class Heading:
     role: Role | None = None
     language: str | None = None
     stem: tuple[str, ...] = ()
-    """Its words that name a role. Columns that repeat each other have the same."""
+    """These are its words that name a role. Columns that repeat each other have the same."""
     is_code: bool = False
-    """Whether a code names its language, which an ordinary short word might do by chance."""
-    of_codes: bool = False
-    """Whether it may hold each row's language, as `sourceLang` does."""
+    """This is true if a code names its language, which a short word might do by chance."""
+    holds_codes: bool = False
+    """This is true if the column may hold each row's language, as `sourceLang` does."""
 
     @property
     def holds_terms(self) -> bool:
@@ -70,34 +74,56 @@ class Heading:
         return self.role in (Role.TARGET, Role.SOURCE, Role.TERM)
 
     def side(self, pair: LanguagePair) -> str:
-        """The language of the column's terms, be it named or only called source or target."""
-        unnamed = pair.target if self.role is Role.TARGET else pair.source
-        return base_language(self.language or unnamed)
+        """Return the language of the column's terms, be it named or called source or target."""
+        if self.language:
+            return base_language(self.language)
+        if self.role is Role.TARGET:
+            return base_language(pair.target)
+        return base_language(pair.source)
 
 
 def read_heading(column: int, cell: str, pair: LanguagePair) -> Heading:
-    if len(cell) > 80:
+    if len(cell) > MAX_LABEL_CHARACTERS:
         return Heading(column)
-    whole = words_of(cell)
-    if whole in (["no"], ["nr"]) and not pair.has(whole[0]):  # a row's number
-        return Heading(column)
-    if whole == ["id"] and pair.has("id") and (column or cell.islower()):  # Indonesian
-        return Heading(column, language="id", is_code=True)
-    if (role := _ROLES.get("".join(whole))) is Role.UNTRANSLATABLE:
-        return Heading(column, role)
-    words = words_of(_CAMEL_CASE.sub(" ", cell))
-    stem = tuple(w for w in words if _ROLES.get(w, Role.FURTHER) is not Role.FURTHER)
+    as_a_whole = _read_as_a_whole(column, cell, pair)
+    if as_a_whole:
+        return as_a_whole
+    stem = []
+    other_words = []
+    for word in label_words(_CAMEL_CASE.sub(" ", cell)):
+        if word not in _ROLES and not _COLUMN_NUMBER.fullmatch(word):
+            other_words.append(word)
+        elif word in _ROLES and _ROLES[word] is not Role.FURTHER:
+            stem.append(word)
     roles = {_ROLES[word] for word in stem}
     role = min(roles - {Role.LANGUAGE}, key=lambda role: role.value, default=None)
-    rest = [word for word in words if word not in _ROLES and not (word.isdigit() and len(word) < 3)]
-    if len(rest) == 1 and (
-        compound := regex.fullmatch(r"(\p{Han}+)(术语|名称|翻译|译文)", rest[0])
-    ):
-        rest = [compound[1]]
-    language = pair.language_in(rest) if rest else None
-    if len(rest) == 1 and stem and not language and len(rest[0]) > 6:  # "Deutscher Begriff"
-        language = pair.language_in([regex.sub("e[rs]?$", "", rest[0])])
-    if rest and not language:
+    if not other_words:
+        return Heading(column, role, stem=tuple(stem), holds_codes=Role.LANGUAGE in roles)
+    language = _language_among(other_words, pair, has_role=bool(stem))
+    if language is None:
         return Heading(column, Role.ID if role is Role.ID else None)
-    is_code = bool(rest and pair.code_in(rest))
-    return Heading(column, role, language, stem, is_code, Role.LANGUAGE in roles and not language)
+    return Heading(column, role, language, tuple(stem), is_code=bool(pair.code_in(other_words)))
+
+
+def _read_as_a_whole(column: int, cell: str, pair: LanguagePair) -> Heading | None:
+    """Read the headings whose words would mean something else one by one."""
+    words = label_words(cell)
+    if words in (["no"], ["nr"]) and not pair.has(words[0]):
+        return Heading(column)  # It is the row's number, and not Norwegian.
+    if words == ["id"] and pair.has("id") and (column > 0 or cell.islower()):
+        return Heading(column, language="id", is_code=True)  # It is Indonesian.
+    role = _ROLES.get("".join(words))
+    if role in (Role.UNTRANSLATABLE, Role.PART_OF_SPEECH):
+        return Heading(column, role)
+    return None
+
+
+def _language_among(words: list[str], pair: LanguagePair, has_role: bool) -> str | None:
+    if len(words) > 1:
+        return pair.language_in(words)
+    compound = _CHINESE_COMPOUND.fullmatch(words[0])  # 中文术语
+    language = pair.language_in([compound[1]] if compound else words)
+    adjective = _GERMAN_ADJECTIVE.fullmatch(words[0])  # "Deutscher Begriff"
+    if language is None and has_role and adjective:
+        return pair.language_in([adjective[1]])
+    return language

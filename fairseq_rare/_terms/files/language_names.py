@@ -1,10 +1,10 @@
-"""Which language a label names, as a code or in words, and which labels suit -s and -t."""
+"""Read which language a label names, as a code or in words, and whether it suits the pair."""
 
 from __future__ import annotations
 
 import unicodedata
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
 
@@ -13,6 +13,11 @@ import regex
 
 from ..._errors import RareError
 from ..._languages.codes import language_of
+
+MAX_LABEL_CHARACTERS = 80
+"""A longer cell is neither a heading nor the name of a language."""
+MAX_DISTANCE_OF_REGION = 10
+"""In CLDR, another region is nearer than this, and another script is further."""
 
 _WIDELY_USED = "en zh zh_Hant es fr de pt it nl pl cs sv tr ru uk ar he hi ja ko vi th id".split()
 """Names are known in these languages and the pair's own. To load all of Babel's takes seconds."""
@@ -28,18 +33,30 @@ _CODE = regex.compile(r"[a-z]{2,3}(-[a-z]{4})?(-[a-z]{2}|-[0-9]{3})?")
 _WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+")
 
 
-def words_of(label: str) -> list[str]:
+def label_words(label: str) -> list[str]:
     return list(_WORD.findall(unicodedata.normalize("NFKC", label).casefold()))
 
 
 @lru_cache(maxsize=1024)
 def base_language(tag: str) -> str:
+    """Return the language without its variety. Bokmål counts as Norwegian."""
     base = language_of(_CUSTOMARY.get(tag, tag))
     return "no" if base == "nb" else base
 
 
+@dataclass
+class _Names:
+    """CLDR's names, each as the set of its words."""
+
+    languages: dict[frozenset[str], str] = field(default_factory=dict)
+    varieties: dict[frozenset[str], str] = field(default_factory=dict)
+    """These give the subtags of regions and scripts."""
+
+
 @dataclass(frozen=True)
 class LanguagePair:
+    """The languages that the user translates between."""
+
     source: str
     target: str
 
@@ -47,60 +64,83 @@ class LanguagePair:
         return base_language(tag) in (base_language(self.source), base_language(self.target))
 
     def code_in(self, words: Sequence[str]) -> str | None:
-        """The tag that `words` spell: zh-CN for `zh_cn`."""
-        code = "-".join(words)
+        """Return the tag that `words` spell: zh-CN for `zh_cn`."""
         for own in (self.source, self.target):
-            if list(words) == words_of(own):
+            if list(words) == label_words(own):
                 return own
+        code = "-".join(words)
         if code in _CUSTOMARY:
             return _CUSTOMARY[code]
+        if not _CODE.fullmatch(code) or not langcodes.tag_is_valid(code):
+            return None
         # Nearly any three letters are the code of some language, so only the larger ones count.
-        if _CODE.fullmatch(code) and langcodes.tag_is_valid(code):
-            known = len(language_of(code)) == 2 or len(words) > 1 or self.has(code)
-            return langcodes.standardize_tag(code) if known else None
+        if len(language_of(code)) == 2 or len(words) > 1 or self.has(code):
+            return langcodes.standardize_tag(code)
         return None
 
     def language_in(self, words: Sequence[str]) -> str | None:
-        """From a code or a name, perhaps with its variety: `English (UK)`, `中文（简体）`."""
-        names, varieties = _names(base_language(self.source), base_language(self.target))
-        if whole := self.code_in(words) or names.get(frozenset(words)):
+        """Read a code or a name, perhaps with its variety: `English (UK)`, `中文（简体）`."""
+        whole = self._code_or_name(words)
+        if whole:
             return whole
         for cut in range(1, len(words)):
-            for name, rest in ((words[:cut], words[cut:]), (words[cut:], words[:cut])):
-                if tag := names.get(frozenset(name)):
-                    again = self.code_in(rest) or names.get(frozenset(rest))
-                    if again and base_language(again) == base_language(tag):
-                        return max(tag, again, key=len)
-                    if variety := varieties.get(frozenset(rest)):
-                        return f"{tag}-{variety}"
+            start, end = words[:cut], words[cut:]
+            tag = self._name_with_variety(start, end) or self._name_with_variety(end, start)
+            if tag:
+                return tag
         return None
 
+    def language_in_label(self, label: str) -> str | None:
+        return self.language_in(label_words(label[:MAX_LABEL_CHARACTERS]))
+
     def choose(self, tags: Iterable[str]) -> tuple[set[str], set[str]]:
-        """Those of a file's tags that stand for the source, and those for the target."""
+        """Return those of a file's tags that stand for the source, and those for the target."""
         distinct = set(tags)
-        source, target = _closest(self.source, distinct), _closest(self.target, distinct)
-        return source - target, target - source
+        for_source = _closest(self.source, distinct)
+        for_target = _closest(self.target, distinct)
+        return for_source - for_target, for_target - for_source
 
     def missing(self, place: str, found: Iterable[str], remedy: str = "") -> RareError:
+        """Make the error for a glossary that has the languages `found`, and not the pair's."""
         listed = ", ".join(list(dict.fromkeys(found))[:20]) or "no language"
         return RareError(
             f"{place}: names {listed}, but the translation is from {self.source} to {self.target}; "
             f"give a glossary for those{remedy}"
         )
 
+    @property
+    def _names(self) -> _Names:
+        return _load_names(base_language(self.source), base_language(self.target))
+
+    def _code_or_name(self, words: Sequence[str]) -> str | None:
+        return self.code_in(words) or self._names.languages.get(frozenset(words))
+
+    def _name_with_variety(self, name: Sequence[str], rest: Sequence[str]) -> str | None:
+        tag = self._names.languages.get(frozenset(name))
+        if tag is None:
+            return None
+        repeated = self._code_or_name(rest)  # As in `German (de-CH)`.
+        if repeated and base_language(repeated) == base_language(tag):
+            return max(tag, repeated, key=len)
+        variety = self._names.varieties.get(frozenset(rest))
+        return f"{tag}-{variety}" if variety else None
+
 
 def _closest(wanted: str, tags: set[str]) -> set[str]:
-    """The nearest variety of the language, and the language with no variety if it is written so."""
-    same = {tag for tag in tags if base_language(tag) == base_language(wanted)}
-    if len(same) < 2:
-        return same
-    distances = {tag: _distance(wanted, tag) for tag in same}
+    """Return the nearest variety of the language, and the bare language if it has that script."""
+    same_language = {tag for tag in tags if base_language(tag) == base_language(wanted)}
+    if len(same_language) < 2:
+        return same_language
+    distances = {tag: _distance(wanted, tag) for tag in same_language}
     nearest = min(distances.values())
-    return {t for t, d in distances.items() if d == nearest or (t.isalpha() and d < 10)}
+    closest = set()
+    for tag, distance in distances.items():
+        if distance == nearest or (tag.isalpha() and distance < MAX_DISTANCE_OF_REGION):
+            closest.add(tag)
+    return closest
 
 
 def _distance(wanted: str, tag: str) -> int:
-    """CLDR's: under 10 for another region, more for another script."""
     try:
         return langcodes.tag_distance(wanted, tag)
     except langcodes.LanguageTagError:
@@ -108,22 +148,23 @@ def _distance(wanted: str, tag: str) -> int:
 
 
 @lru_cache(maxsize=8)
-def _names(*own: str) -> tuple[dict[frozenset[str], str], dict[frozenset[str], str]]:
-    """The tags of languages, and the subtags of regions and scripts, by the words of each name."""
+def _load_names(*own_languages: str) -> _Names:
     from babel import Locale, localedata
 
-    names: dict[frozenset[str], str] = {}
-    varieties = {frozenset(["uk"]): "GB"}
-    for code in filter(localedata.exists, dict.fromkeys([*own, *_WIDELY_USED])):
+    names = _Names(varieties={frozenset(["uk"]): "GB"})
+    for code in dict.fromkeys([*own_languages, *_WIDELY_USED]):
+        if not localedata.exists(code):
+            continue
         locale: Any = Locale.parse(code)
         for tag, name in locale.languages.items():
             base = tag.partition("_")[0]
-            if len(base) == 2 or base in own:
-                # CLDR's Chinese says 英语 where a heading says 英文.
-                for spelling in (name, regex.sub("[语語]$", "文", name)):
-                    names.setdefault(frozenset(words_of(spelling)), tag.replace("_", "-"))
-        if code in (*own, "en"):
+            if len(base) != 2 and base not in own_languages:
+                continue
+            # CLDR's Chinese says 英语 where a heading says 英文.
+            for spelling in (name, regex.sub("[语語]$", "文", name)):
+                names.languages.setdefault(frozenset(label_words(spelling)), tag.replace("_", "-"))
+        if code in (*own_languages, "en"):
             for subtag, name in (*locale.territories.items(), *locale.scripts.items()):
-                varieties.setdefault(frozenset(words_of(name)), subtag)
-                varieties.setdefault(frozenset([subtag.lower()]), subtag)
-    return names, varieties
+                names.varieties.setdefault(frozenset(label_words(name)), subtag)
+                names.varieties.setdefault(frozenset([subtag.lower()]), subtag)
+    return names

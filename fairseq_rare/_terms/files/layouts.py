@@ -1,221 +1,182 @@
-"""Find a table's header, and the columns that it gives for the two languages."""
+"""Turn a table's headings into the columns that it gives for the two languages."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from ..._errors import RareError, error_at
-from .headings import Heading, Role, read_heading
-from .language_names import LanguagePair, base_language, words_of
-from .rows import Row, Table
-
-_SEARCHED_ROWS = 30
-_WIDE_TITLES = 5
-"""More rows of several cells than this, above a header, are taken for entries."""
+from .headings import Heading, Role
+from .language_names import LanguagePair
+from .rows import Row
 
 
 @dataclass(frozen=True)
 class Layout:
+    """What each column holds. The defaults are those of a table with no header."""
+
     sources: tuple[int, ...] = (0,)
     targets: tuple[int, ...] = (1,)
     forbidden: tuple[int, ...] = ()
-    marks: dict[int, tuple[int, ...]] = field(default_factory=dict)
-    """For a target's column, the columns that may give its status."""
+    status_columns: dict[int, tuple[int, ...]] = field(default_factory=dict)
+    """For each column of translations, these columns may give its status."""
+    part_of_speech: int | None = None
     languages: tuple[int, int] | None = None
-    """The columns in which each row names its own two languages."""
+    """In these columns each row names its own two languages."""
     target_language: int | None = None
-    """The column in which each row may name the language of its translation alone."""
+    """In this column each row may name the language of its translation alone."""
     untranslatable: dict[int, bool] = field(default_factory=dict)
-    """The columns that say yes or no, each with the answer for a term that is copied."""
-    termbase: bool = False
-    """Homonyms are normal, and an empty cell is a term that nobody has supplied yet."""
-    named: bool = False
-    """Whether the header names languages."""
+    """These columns say yes or no. Each stands with the answer that means "copy the term"."""
+    is_termbase: bool = False
+    """In a termbase homonyms are normal, and an empty cell is a term that is still to come."""
+    names_languages: bool = False
     header: Row | None = None
     upper_header: Row | None = None
-    """The first row of a header that has two."""
+    """This is the first row of a header that has two."""
+
+    @property
+    def width(self) -> int:
+        """Return the most cells that a row may have."""
+        if self.header:
+            return len(self.header.cells)
+        return 4 if self.languages else 2
 
 
 class OtherLanguagesError(RareError):
     """The table is a glossary, but not for this pair."""
 
 
-def find_layout(table: Table, pair: LanguagePair) -> Layout | None:
-    """None if the table has no header."""
-    rows = [row for row in table.rows[:_SEARCHED_ROWS] if row.filled > 1]
-    for k, row in enumerate(rows):
-        below = rows[k + 1] if k + 1 < len(rows) else None
-        headings = _headings(row, pair)
-        if not _is_header(headings, pair, first=k == 0) or _has_own_codes(rows[k:], pair):
-            continue
-        if k > _WIDE_TITLES:
-            raise error_at(table.place, row.line, "is a header below entries; move it up")
-        # A header may have two rows, such as the languages under `source,target`.
-        second = _headings(below, pair) if below else []
-        if below and (spanned := _spanned(headings, second)):
-            if not _is_header(spanned, pair, first=True):
-                raise error_at(
-                    table.place,
-                    below.line,
-                    "is a second row of the header; put `term` above each language's terms",
-                )
-            return replace(_layout(spanned, below, table.place, pair), upper_header=row)
-        if below and _is_second_row(second, pair):
-            if not any(heading.language for heading in headings):
-                return _layout(second, below, table.place, pair)
-            row = replace(row, line=below.line)
-        return _layout(headings, row, table.place, pair)
+def layout_of(headings: Sequence[Heading], header: Row, place: str, pair: LanguagePair) -> Layout:
+    """Assign the columns by their headings. Errors name the `header` row of the table `place`."""
+    terms = [heading for heading in headings if heading.holds_terms]
+    languages = _columns_of_both_languages(terms)
+    language_column = None
+    if languages:
+        terms = [heading for heading in terms if not heading.holds_codes]
+    else:
+        language_column = _column_of_target_language(headings)
+        terms = [heading for heading in terms if heading is not language_column]
+    tags = [heading.language for heading in terms if heading.language]
+    sources, targets = _sides(terms, pair)
+    if not sources or not targets:
+        remedy = ""
+        if header.filled == 2:
+            remedy = ", or if this row is an entry, put the header source,target above it"
+        raise OtherLanguagesError(*pair.missing(f"{place}, line {header.line}", tags, remedy).args)
+
+    has_target_heading = any(heading.stem == ("target",) for heading in targets)
+    source_columns = _columns_of_side(sources, has_target_heading, header, place)
+    target_columns = _columns_of_side(targets, has_target_heading, header, place)
+    notes = _notes_on_translations(headings, pair.choose(tags)[1])
+    status_columns = {column: _notes_on(column, notes, terms) for column in target_columns}
+    in_use = {column for columns in status_columns.values() for column in columns}
+    termbase_roles = (Role.ID, Role.STATUS, Role.PART_OF_SPEECH)
+    return Layout(
+        sources=source_columns,
+        targets=target_columns,
+        forbidden=tuple(column for column in _columns(notes, Role.FORBIDDEN) if column in in_use),
+        status_columns=status_columns,
+        part_of_speech=_column_of_part_of_speech(headings, pair),
+        languages=languages,
+        target_language=(
+            language_column.column if language_column and not targets[0].language else None
+        ),
+        untranslatable={
+            **dict.fromkeys(_columns(headings, Role.UNTRANSLATABLE), True),
+            **dict.fromkeys(_columns(headings, Role.TRANSLATABLE), False),
+        },
+        is_termbase=len(set(tags)) > 2 or any(each.role in termbase_roles for each in headings),
+        names_languages=bool(tags or languages),
+        header=header,
+    )
+
+
+def _columns(headings: Sequence[Heading], role: Role) -> list[int]:
+    return [heading.column for heading in headings if heading.role is role]
+
+
+def _columns_of_both_languages(terms: Sequence[Heading]) -> tuple[int, int] | None:
+    """Find `sourceLang` and `targetLang`, if two more columns are left for the terms."""
+    by_role = {heading.role: heading.column for heading in terms if heading.holds_codes}
+    if Role.SOURCE in by_role and Role.TARGET in by_role and len(terms) >= len(by_role) + 2:
+        return by_role[Role.SOURCE], by_role[Role.TARGET]
     return None
 
 
-def _headings(row: Row, pair: LanguagePair) -> list[Heading]:
-    return [read_heading(k, cell, pair) for k, cell in enumerate(row.cells) if cell.strip()]
+def _column_of_target_language(headings: Sequence[Heading]) -> Heading | None:
+    """Find `language`, or `target language` beside another column of translations."""
+    if not any(heading.role is Role.TARGET and not heading.holds_codes for heading in headings):
+        return None
+    for heading in headings:
+        if (
+            heading.holds_codes
+            and heading.stem != ("code",)
+            and heading.role in (None, Role.TARGET)
+        ):
+            return heading
+    return None
 
 
-def _is_header(headings: Sequence[Heading], pair: LanguagePair, first: bool) -> bool:
-    """It must name two different things: `German,Deutsch` and `target,Ziel` are entries."""
-    terms = [h for h in headings if h.holds_terms]
-    if all(pair.choose(h.language for h in terms if h.language)):
-        return True
-    # Below the first row, `it,es` is more likely an entry than Italian and Spanish.
-    sure = (h for h in terms if first or not h.is_code or pair.has(h.side(pair)))
-    return len({heading.side(pair) for heading in sure}) > 1
+def _column_of_part_of_speech(headings: Sequence[Heading], pair: LanguagePair) -> int | None:
+    for heading in headings:
+        if heading.role is Role.PART_OF_SPEECH and pair.has(heading.language or pair.source):
+            return heading.column
+    return None
 
 
-def _is_second_row(headings: Sequence[Heading], pair: LanguagePair) -> bool:
-    sides = {heading.side(pair) for heading in headings if heading.holds_terms}
-    own = {base_language(pair.source), base_language(pair.target)}
-    return (
-        len(own) > 1
-        and own <= sides
-        and not any(h.role is None and not h.language for h in headings)
-    )
+def _sides(terms: Sequence[Heading], pair: LanguagePair) -> tuple[list[Heading], list[Heading]]:
+    """Return the headings of the sources and of the targets. A language wins over a role."""
+    source_tags, target_tags = pair.choose(each.language for each in terms if each.language)
+    sources = [heading for heading in terms if heading.language in source_tags]
+    targets = [heading for heading in terms if heading.language in target_tags]
+    unnamed = [heading for heading in terms if not heading.language]
+    if not sources:
+        sources = [heading for heading in unnamed if heading.role is not Role.TARGET]
+    if not targets:
+        targets = [heading for heading in unnamed if heading.role is Role.TARGET]
+    return sources, targets
 
 
-def _spanned(upper: Sequence[Heading], lower: Sequence[Heading]) -> list[Heading]:
-    """The headings of both rows as one, if each language stands over several; else none."""
-    above, below = ({h.column: h for h in headings} for headings in (upper, lower))
-    beside = {h.column + 1 for h in upper if h.holds_terms}
-    gaps = beside & (below.keys() - above.keys())
-    known = sum(bool(h.role) for h in lower)
-    # Under `en,de`, the row `term,Begriff,a note` is an entry.
-    if not gaps or known < (2 if min(gaps) < max(above) else len(lower)):
-        return []
-    merged, group = [], Heading(0)
-    for column in sorted(above | below):
-        group = above.get(column, group)
-        own = below.get(column)
-        if own and own.role and group.holds_terms:
-            role = group.role if own.holds_terms else own.role
-            own = replace(own, role=role, language=group.language, stem=group.stem + own.stem)
-        if own or not group.holds_terms:
-            merged.append(own or group)
-    return merged
-
-
-def _has_own_codes(rows: Sequence[Row], pair: LanguagePair) -> bool:
-    """Whether the first row is an entry that names its languages beside its terms, as in DeepL's.
-
-    A header's codes have terms below them, and such an entry's have more codes.
-    """
-
-    def codes(row: Row) -> list[int]:
-        return [k for k, cell in enumerate(row.cells) if pair.code_in(words_of(cell[:20]))]
-
-    first, *below = rows
-    columns = codes(first)[-2:]
-    if columns == [2, 3] and first.filled <= 4 and all(len(row.cells) == 2 for row in below):
-        return True
-    return len(columns) == 2 and any(
-        row.cells != first.cells and {*columns} <= {*codes(row)} and len(codes(row)) < row.filled
-        for row in below[:3]
-    )
-
-
-def _layout(headings: Sequence[Heading], row: Row, place: str, pair: LanguagePair) -> Layout:
-    terms = [h for h in headings if h.holds_terms]
-    codes = {h.role: h.column for h in terms if h.of_codes}
-    languages = None
-    if Role.SOURCE in codes and Role.TARGET in codes and len(terms) >= len(codes) + 2:
-        languages = (codes[Role.SOURCE], codes[Role.TARGET])
-        terms = [h for h in terms if not h.of_codes]
-    own_language = None if languages else _language_column(headings)
-    terms = [h for h in terms if h is not own_language]
-    tags = [h.language for h in terms if h.language]
-    source_tags, target_tags = pair.choose(tags)
-    unnamed = [h for h in terms if not h.language]
-    sources = [h for h in terms if h.language in source_tags]
-    targets = [h for h in terms if h.language in target_tags]
-    sources = sources or [h for h in unnamed if h.role is not Role.TARGET]
-    targets = targets or [h for h in unnamed if h.role is Role.TARGET]
-    if not (sources and targets):
-        remedy = ", or if this row is an entry, put the header source,target above it"
-        remedy = remedy if row.filled == 2 else ""
-        raise OtherLanguagesError(*pair.missing(f"{place}, line {row.line}", tags, remedy).args)
-    paired = any(h.stem == ("target",) for h in targets)
-    source_columns = _repeated(sources, paired, row, place)
-    target_columns = _repeated(targets, paired, row, place)
-    notes = [
-        h
-        for h in headings
-        if h.role in (Role.FORBIDDEN, Role.STATUS) and h.language in (None, *target_tags)
-        if "source" not in h.stem or "flags" in h.stem  # Weblate flags a row's source string
-    ]
-    marks = {
-        c: tuple(h.column for h in notes if _describes(h, c, notes, terms)) for c in target_columns
-    }
-    forbidden = [h.column for h in notes if h.role is Role.FORBIDDEN]
-    termbase = len(set(tags)) > 2 or any(
-        h.role in (Role.ID, Role.STATUS, Role.PART_OF_SPEECH) for h in headings
-    )
-    return Layout(
-        source_columns,
-        target_columns,
-        tuple(c for c in forbidden if any(c in columns for columns in marks.values())),
-        marks,
-        languages,
-        own_language.column if own_language and not targets[0].language else None,
-        {
-            h.column: h.role is Role.UNTRANSLATABLE
-            for h in headings
-            if h.role in (Role.UNTRANSLATABLE, Role.TRANSLATABLE)
-        },
-        termbase,
-        bool(tags or languages),
-        row,
-    )
-
-
-def _language_column(headings: Sequence[Heading]) -> Heading | None:
-    """`language`, or `target language` beside another column of translations."""
-    has_target = any(h.role is Role.TARGET and not h.of_codes for h in headings)
-    found = (h for h in headings if h.of_codes and h.stem != ("code",))
-    return next((h for h in found if h.role in (None, Role.TARGET)), None) if has_target else None
-
-
-def _repeated(found: Sequence[Heading], paired: bool, row: Row, place: str) -> tuple[int, ...]:
-    """The columns of one side, which must repeat one heading."""
+def _columns_of_side(
+    headings: Sequence[Heading], has_target_heading: bool, header: Row, place: str
+) -> tuple[int, ...]:
+    """Return the columns of one side, which must all repeat one heading."""
     # Beside `term`, `source` says where a term was found, unless `target` pairs with it.
-    kept = [h for h in found if (h.stem == ("source",)) == paired] or found
+    kept = [each for each in headings if (each.stem == ("source",)) == has_target_heading]
+    kept = kept or list(headings)
     for other in kept:
         if not other.language and other.stem != kept[0].stem:
             raise error_at(
                 place,
-                row.line,
-                f"both {row.cell(kept[0].column)!r} and {row.cell(other.column)!r} could hold the "
-                "terms; rename one, or give both the same heading",
+                header.line,
+                f"both {header.cell(kept[0].column)!r} and {header.cell(other.column)!r} could "
+                "hold the terms; rename one, or give both the same heading",
             )
-    return tuple(h.column for h in kept)
+    return tuple(heading.column for heading in kept)
 
 
-def _describes(
-    note: Heading, column: int, notes: Sequence[Heading], terms: Sequence[Heading]
-) -> bool:
+def _notes_on_translations(headings: Sequence[Heading], target_tags: set[str]) -> list[Heading]:
+    notes = []
+    for heading in headings:
+        is_note = heading.role in (Role.FORBIDDEN, Role.STATUS)
+        is_for_target = heading.language is None or heading.language in target_tags
+        # Weblate puts a translation's flags on the row's source string.
+        is_for_source = "source" in heading.stem and "flags" not in heading.stem
+        if is_note and is_for_target and not is_for_source:
+            notes.append(heading)
+    return notes
+
+
+def _notes_on(column: int, notes: Sequence[Heading], terms: Sequence[Heading]) -> tuple[int, ...]:
     """A heading that stands once is about the row. One that follows each term is about that."""
 
-    def owner(heading: Heading) -> int:
-        return max((h.column for h in terms if h.column < heading.column), default=-1)
+    def term_before(note: Heading) -> int:
+        return max((each.column for each in terms if each.column < note.column), default=-1)
 
-    owners = {owner(h) for h in notes if h.role is note.role}
-    return len(owners) == 1 or note.stem == ("source", "flags") or owner(note) == column
+    columns = []
+    for note in notes:
+        terms_with_one = {term_before(other) for other in notes if other.role is note.role}
+        is_about_row = len(terms_with_one) == 1 or note.stem == ("source", "flags")
+        if is_about_row or term_before(note) == column:
+            columns.append(note.column)
+    return tuple(columns)

@@ -1,125 +1,112 @@
-"""The visible sheets of an .xlsx or .ods file."""
+"""Read the visible sheets of an .xlsx or .ods file."""
 
 from __future__ import annotations
 
-import io
-import re
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from ..._errors import RareError
 from .rows import MAX_CELLS, Row, Table
-
-_XLSX_CELL = re.compile(
-    rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Za-z]+)([0-9]{1,9})["'][^<>]*(?<!/)>"""
-)
-# calamine reads a formula's error as an empty cell, which would mean "copy the term".
-_ERROR_TYPE = re.compile(rb'(<(?:\w+:)?c\s[^<>]*?\bt=)"e"')
-_ERROR_VALUE = b' office:string-value=""'
+from .workbook_archive import UNCALCULATED, MergedRange, unpack_workbook
 
 
-def read_sheets(data: bytes, name: str, limit: int) -> list[Table]:
-    """`limit` is the most bytes that the archive may unpack to."""
+def read_sheets(data: bytes, name: str, max_bytes: int) -> list[Table]:
+    """Return a table for each sheet. The archive may unpack to `max_bytes` at most."""
     from lxml.etree import XMLSyntaxError
-    from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+    from python_calamine import CalamineError
 
+    archive_errors = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
     try:
-        with CalamineWorkbook.from_filelike(_unpacked(data, name, limit)) as book:
-            sheets = [
-                sheet.name
-                for sheet in book.sheets_metadata
-                if sheet.visible == SheetVisibleEnum.Visible
-                and sheet.typ == SheetTypeEnum.WorkSheet
-            ]
-            return [
-                Table(
-                    f"{name}, sheet {sheet!r}" if len(sheets) > 1 else name,
-                    list(_rows(book.get_sheet_by_name(sheet))),
-                    sheet,
-                )
-                for sheet in sheets
-            ]
-    except (
-        *(CalamineError, XMLSyntaxError, zipfile.BadZipFile, zlib.error),
-        *(EOFError, OSError, RuntimeError, ValueError),
-    ) as error:
+        return _read_sheets(data, name, max_bytes)
+    except (CalamineError, XMLSyntaxError, *archive_errors) as error:
         reason = " ".join(str(error).split())[:100]
         raise RareError(
             f"{name}: is not a whole .xlsx or .ods file ({reason}); save it again as one"
         ) from None
 
 
-def _unpacked(data: bytes, name: str, limit: int) -> io.BytesIO:
-    """The archive with nothing compressed. zipfile holds each member to its declared size."""
-    copy = io.BytesIO()
-    cells = 0
-    with zipfile.ZipFile(io.BytesIO(data)) as archive, zipfile.ZipFile(copy, "w") as plain:
-        if sum(member.file_size for member in archive.infolist()) > limit:
-            raise RareError(f"{name}: unpacks to over {limit:,} bytes; keep the terms you need")
-        for member in {member.filename: member for member in archive.infolist()}.values():
-            with archive.open(member) as stream:
-                content = stream.read(member.file_size)
-            # calamine sets aside memory for every cell up to the last, empty or not.
-            if member.filename == "content.xml":
-                cells += _ods_extent(content)
-                content = content.replace(_ERROR_VALUE, b"")
-            elif member.filename.lower().endswith(".xml"):
-                cells += _xlsx_extent(content)
-                content = _ERROR_TYPE.sub(rb'\1"str"', content) if b'"e"' in content else content
-            if cells > MAX_CELLS or member.filename.lower() == "xl/workbook.bin":
-                raise RareError(
-                    f"{name}: spans over {MAX_CELLS:,} cells, or is an .xlsb file; copy the terms "
-                    "into a new .xlsx file"
-                )
-            plain.writestr(member.filename, content)
-    copy.seek(0)
-    return copy
+def _read_sheets(data: bytes, name: str, max_bytes: int) -> list[Table]:
+    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+    unpacked = unpack_workbook(data, name, max_bytes)
+    tables = []
+    with CalamineWorkbook.from_filelike(unpacked.archive) as book:
+        titles = []
+        for about in book.sheets_metadata:
+            if about.visible == SheetVisibleEnum.Visible and about.typ == SheetTypeEnum.WorkSheet:
+                titles.append(about.name)
+        for title in titles:
+            sheet = book.get_sheet_by_name(title)
+            place = f"{name}, sheet {title!r}" if len(titles) > 1 else name
+            merged = unpacked.merged_ranges.get(title) or _merged_ranges(sheet)
+            rows = _with_merged_cells(list(_rows(sheet)), merged, sheet.start, place)
+            tables.append(Table(place, [row for row in rows if row.filled], title))
+    return tables
 
 
-def _xlsx_extent(xml: bytes) -> int:
-    columns, height = set(), 0
-    for cell in _XLSX_CELL.finditer(xml):
-        columns.add(cell[1])
-        height = max(height, int(cell[2]))
-    return height * max(map(_column_number, columns), default=0)
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((letter - 64) * 26**k for k, letter in enumerate(letters[:9].upper()[::-1]))
-
-
-def _ods_extent(xml: bytes) -> int:
-    from lxml import etree
-
-    table = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
-    tags = (f"{table}table", f"{table}table-row")
-    total = rows = height = width = 0
-    for _, element in etree.iterparse(io.BytesIO(xml), tag=tags, resolve_entities=False):
-        if element.tag == tags[0]:
-            total, rows, height, width = total + height * width, 0, 0, 0
-        else:
-            rows += int(element.get(f"{table}number-rows-repeated", 1))
-            columns = 0
-            for cell in element:
-                columns += int(cell.get(f"{table}number-columns-repeated", 1))
-                if len(cell) or any("value" in key for key in cell.attrib):
-                    height, width = rows, max(width, columns)
-        element.clear()
-    return total
+def _merged_ranges(sheet: Any) -> list[MergedRange]:
+    """Ask calamine, which knows them for an .xlsx file only."""
+    ranges = []
+    for (top, left), (bottom, right) in sheet.merged_cell_ranges or []:
+        ranges.append(MergedRange(range(top, bottom + 1), range(left, right + 1)))
+    return ranges
 
 
 def _rows(sheet: Any) -> Iterator[Row]:
-    for line, values in enumerate(sheet.to_python(), sheet.start[0] + 1 if sheet.start else 1):
-        dates = frozenset(k for k, v in enumerate(values) if not isinstance(v, (str, int, float)))
-        row = Row(line, list(map(_text, values)), dates=dates)
-        if row.filled:
-            yield row
+    """Yield every row of the area that holds values, be it empty or not."""
+    first_line = sheet.start[0] + 1 if sheet.start else 1
+    for line, values in enumerate(sheet.to_python(), first_line):
+        cells = []
+        dates = set()
+        uncalculated = set()
+        for column, value in enumerate(values):
+            if value == UNCALCULATED:
+                uncalculated.add(column)
+                value = ""
+            elif not isinstance(value, str | int | float):
+                dates.add(column)
+            cells.append(_text(value))
+        yield Row(line, cells, dates=frozenset(dates), uncalculated=frozenset(uncalculated))
+
+
+def _with_merged_cells(
+    rows: list[Row], merged: Sequence[MergedRange], start: tuple[int, int] | None, place: str
+) -> list[Row]:
+    """Note in each row which of its cells are merged. `start` is the first row and column."""
+    if start is None:
+        return rows
+    from_above: dict[int, dict[int, str]] = defaultdict(dict)
+    from_left: dict[int, set[int]] = defaultdict(set)
+    cells = 0
+    for each in merged:
+        top = each.rows.start - start[0]
+        left = each.columns.start - start[1]
+        if not 0 <= top < len(rows) or left < 0:
+            continue
+        indexes = range(top, min(top + len(each.rows), len(rows)))
+        cells += len(indexes) + len(each.columns)
+        if cells > MAX_CELLS:
+            raise RareError(f"{place}: merges over {MAX_CELLS:,} cells; copy the terms out of it")
+        from_left[top].update(range(left + 1, left + len(each.columns)))
+        for index in indexes[1:]:
+            from_above[index][left] = rows[top].cell(left)
+    for index in {*from_above, *from_left}:
+        rows[index] = replace(
+            rows[index],
+            merged_with_left=frozenset(from_left[index]),
+            merged_with_above=from_above[index],
+        )
+    return rows
 
 
 def _text(value: object) -> str:
-    """As a spreadsheet shows a cell that has no format: 404, not 404.0."""
+    """Write a value as a spreadsheet shows a cell that has no format: 404, not 404.0."""
     if isinstance(value, bool):
         return str(value).upper()
-    return f"{value:.15g}" if isinstance(value, float) else str(value)
+    if isinstance(value, float):
+        return f"{value:.15g}"
+    return str(value)

@@ -2,84 +2,128 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 import regex
 
 from ..words import cased_like, words_of
-from .lexicon import Slot, adjective_of, is_verb, precedes_noun, starts_with_vowel
+from .lexicon import Agreement, adjective_of, is_verb, precedes_noun, starts_with_vowel
 
-# Masculine, feminine, masculine before a vowel, feminine before a vowel, plural.
+
+class _Determiner(NamedTuple):
+    masculine: str
+    feminine: str
+    masculine_before_vowel: str
+    feminine_before_vowel: str
+    plural: str
+
+    def form(self, agreement: Agreement, before_vowel: bool) -> str:
+        if agreement.plural:
+            return self.plural
+        if agreement.feminine:
+            return self.feminine_before_vowel if before_vowel else self.feminine
+        return self.masculine_before_vowel if before_vowel else self.masculine
+
+    def may_be_masculine(self, word: str) -> bool:
+        return word in (self.masculine, self.masculine_before_vowel)
+
+    def may_be_feminine(self, word: str) -> bool:
+        return word in (self.feminine, self.feminine_before_vowel)
+
+
 _DETERMINERS = (
-    ("du", "de la", "de l'", "de l'", "des"),
-    ("au", "à la", "à l'", "à l'", "aux"),
-    ("le", "la", "l'", "l'", "les"),
-    ("un", "une", "un", "une", "des"),
-    ("ce", "cette", "cet", "cette", "ces"),
-    ("mon", "ma", "mon", "mon", "mes"),
-    ("ton", "ta", "ton", "ton", "tes"),
-    ("son", "sa", "son", "son", "ses"),
-    ("notre", "notre", "notre", "notre", "nos"),
-    ("votre", "votre", "votre", "votre", "vos"),
-    ("leur", "leur", "leur", "leur", "leurs"),
-    ("aucun", "aucune", "aucun", "aucune", "aucuns"),
-    ("quel", "quelle", "quel", "quelle", "quels"),
+    _Determiner("du", "de la", "de l'", "de l'", "des"),
+    _Determiner("au", "à la", "à l'", "à l'", "aux"),
+    _Determiner("le", "la", "l'", "l'", "les"),
+    _Determiner("un", "une", "un", "une", "des"),
+    _Determiner("ce", "cette", "cet", "cette", "ces"),
+    _Determiner("mon", "ma", "mon", "mon", "mes"),
+    _Determiner("ton", "ta", "ton", "ton", "tes"),
+    _Determiner("son", "sa", "son", "son", "ses"),
+    _Determiner("notre", "notre", "notre", "notre", "nos"),
+    _Determiner("votre", "votre", "votre", "votre", "vos"),
+    _Determiner("leur", "leur", "leur", "leur", "leurs"),
+    _Determiner("aucun", "aucune", "aucun", "aucune", "aucuns"),
+    _Determiner("quel", "quelle", "quel", "quelle", "quels"),
 )
 _BEFORE_VOWEL = {"beau": "bel", "nouveau": "nouvel", "vieux": "vieil"}
 _BEFORE_CONSONANT = {short: full for full, short in _BEFORE_VOWEL.items()}
-_PLURAL_DETERMINERS = {row[4] for row in _DETERMINERS} | {"plusieurs", "quelques", "certains"}
-_LAST = regex.compile(r"(?ri)(?<![\w-])(?:(?:de|à) l['’] ?|(?:de|à) la |\p{L}+['’] ?|\p{L}+ )\Z")
-_ELIDED = regex.compile(r"([djmnst]|(?:jus|lors|puis)?qu)[e']")
+_UNCONTRACTED = {"du": "de le", "au": "à le"}
+_PLURAL_DETERMINERS = {row.plural for row in _DETERMINERS} | {"plusieurs", "quelques", "certains"}
+_LAST_WORD = regex.compile(
+    r"(?ri)(?<![\w-])(?:(?:de|à) l['’] ?|(?:de|à) la |\p{L}+['’] ?|\p{L}+ )\Z"
+)
+"""*De la* and *à l'* count as one word here, since *du* and *au* may take their place."""
+_ELIDABLE = regex.compile(r"([djmnst]|(?:jus|lors|puis)?qu)[e']")
 
 
 def ends_in_plural(before: str) -> bool:
-    words = [word.text.lower() for word in words_of(before)[-2:]]
-    is_count = bool(words) and words[-1].isdecimal() and words[-1] not in ("0", "1")
-    return is_count or not _PLURAL_DETERMINERS.isdisjoint(words[-1:])
+    """Tell whether the text ends in a plural determiner, or in a count of two or more."""
+    words = words_of(before)
+    if not words:
+        return False
+    last = words[-1].text.lower()
+    return last in _PLURAL_DETERMINERS or (last.isdecimal() and last not in ("0", "1"))
 
 
-def elided(before: str, form: str, slot: Slot | None) -> str:
-    """`before`, with its last word as it is written before `form`, whose slot may be unknown."""
-    if not (last := _LAST.search(before)):
+def elided(before: str, form: str, agreement: Agreement | None) -> str:
+    """Return `before` with its last word as it is written before `form`.
+
+    `agreement` is that of `form`, or None if it is not known.
+    """
+    last = _LAST_WORD.search(before)
+    if not last:
         return before
-    first = words_of(form)[0].text
-    word, vowel = _plain(last[0]), starts_with_vowel(first)
-    if stem := _ELIDED.fullmatch(word):
-        word = stem[1] + ("'" if vowel else "e")
-    elif word in _BEFORE_VOWEL and vowel and not (slot and slot.plural):
+    word = _plain(last[0])
+    following = words_of(form)[0].text
+    before_vowel = starts_with_vowel(following)
+    is_plural = bool(agreement and agreement.plural)
+    elidable = _ELIDABLE.fullmatch(word)
+    determiner = _determiner_of(word)
+    if elidable:
+        word = elidable[1] + ("'" if before_vowel else "e")
+    elif word in _BEFORE_VOWEL and before_vowel and not is_plural:
         word = _BEFORE_VOWEL[word]
-    elif word in _BEFORE_CONSONANT and not vowel:
+    elif word in _BEFORE_CONSONANT and not before_vowel:
         word = _BEFORE_CONSONANT[word]
-    elif row := _row(word):
-        columns = [column for column in range(4) if row[column] == word]
+    elif determiner:
         # A word that shows its gender keeps it: it may be a pronoun, or the writer's choice.
-        shows_gender = len({column % 2 for column in columns}) == 1
-        feminine = columns[0] % 2 if shows_gender else int(bool(slot and slot.feminine))
-        word = row[4] if slot and slot.plural else row[feminine + 2 * vowel]
-        if is_verb(first.lower()) and slot is None:
-            # Before a verb "le" is a pronoun, which is not contracted.
-            word = {"du": "de le", "au": "à le"}.get(word, word)
+        is_feminine = determiner.may_be_feminine(word)
+        if is_feminine and determiner.may_be_masculine(word):
+            is_feminine = bool(agreement and agreement.feminine)
+        word = determiner.form(Agreement(is_feminine, is_plural), before_vowel)
+        if agreement is None and is_verb(following.lower()):
+            word = _UNCONTRACTED.get(word, word)  # Before a verb, "le" is a pronoun.
     return _replaced(before, last.start(), word)
 
 
-def agreed(before: str, form: str, slot: Slot) -> str:
-    """`before`, with the determiner and adjectives at its end written for `form`."""
-    rest = ""
-    while last := _LAST.search(before):
+def agreed(before: str, form: str, agreement: Agreement) -> str:
+    """Return `before` with the determiner and adjectives at its end written for `form`."""
+    adjectives = ""
+    while last := _LAST_WORD.search(before):
         word = _plain(last[0])
-        vowel = starts_with_vowel(words_of(rest + form)[0].text)
-        if row := _row(word):
-            word = row[4] if slot.plural else row[slot.feminine + 2 * vowel]
-            return _replaced(before, last.start(), word) + rest
+        before_vowel = starts_with_vowel(words_of(adjectives + form)[0].text)
+        determiner = _determiner_of(word)
+        if determiner:
+            word = determiner.form(agreement, before_vowel)
+            return _replaced(before, last.start(), word) + adjectives
         word = _BEFORE_CONSONANT.get(word, word)
-        if not (precedes_noun(word) and (adjective := adjective_of(word))):
+        adjective = adjective_of(word)
+        if not adjective or not precedes_noun(word):
             break
-        word = adjective.forms.get(slot, word)
-        word = _BEFORE_VOWEL.get(word, word) if vowel and not slot.plural else word
-        before, rest = before[: last.start()], cased_like(last[0], word) + " " + rest
-    return before + rest
+        word = adjective.forms.get(agreement, word)
+        if before_vowel and not agreement.plural:
+            word = _BEFORE_VOWEL.get(word, word)
+        adjectives = f"{cased_like(last[0], word)} {adjectives}"
+        before = before[: last.start()]
+    return before + adjectives
 
 
-def _row(singular: str) -> tuple[str, ...] | None:
-    return next((row for row in _DETERMINERS if singular in row[:4]), None)
+def _determiner_of(singular: str) -> _Determiner | None:
+    for determiner in _DETERMINERS:
+        if determiner.may_be_masculine(singular) or determiner.may_be_feminine(singular):
+            return determiner
+    return None
 
 
 def _plain(word: str) -> str:
@@ -87,7 +131,12 @@ def _plain(word: str) -> str:
 
 
 def _replaced(before: str, start: int, word: str) -> str:
-    if word == _plain(before[start:]):
+    """Write `word` in place of all from `start` on, with that text's capital and apostrophe."""
+    old = before[start:]
+    if word == _plain(old):
         return before
-    spelling = cased_like(before[start:], word if word.endswith("'") else word + " ")
-    return before[:start] + (spelling.replace("'", "’") if "’" in before else spelling)
+    if not word.endswith("'"):
+        word += " "
+    if "’" in before:
+        word = word.replace("'", "’")
+    return before[:start] + cased_like(old, word)

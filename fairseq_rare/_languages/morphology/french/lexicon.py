@@ -11,84 +11,102 @@ import regex
 from ...lemmas import listed_lemma
 
 
-class Slot(NamedTuple):
+class Agreement(NamedTuple):
+    """The gender and the number of a noun or an adjective."""
+
     feminine: bool
     plural: bool
 
 
-SLOTS = (Slot(False, False), Slot(False, True), Slot(True, False), Slot(True, True))
+AGREEMENTS = (
+    Agreement(feminine=False, plural=False),
+    Agreement(feminine=False, plural=True),
+    Agreement(feminine=True, plural=False),
+    Agreement(feminine=True, plural=True),
+)
+
+MIN_PREFIX = 2
+MIN_WORD_AFTER_PREFIX = 5
+"""An unlisted word that ends in a listed one of this length goes as that one does."""
 
 _FEMININE_NOUN = regex.compile(
     r"(?:[stx]ion|ison|té|ie|[ae]nce|ure|ette|elle|[io]que|ine|ose|ite|ase|ade|ude|esse|euse|ice|ée)$"
 )
+_PLURAL_NOUN = regex.compile(r"[^aiosu]s$|aux$")
 _ADJECTIVE_SUFFIX = regex.compile(r"..(?:ique|aire|oire|[ai]ble|al|el|if|eux|ien|ant|[^t]é|cté)$")
 _FEMININE_ENDINGS = {"e": "e", "el": "elle", "en": "enne", "er": "ère", "eux": "euse", "if": "ive"}
-_TO_MASCULINE = (("", ""), ("e", ""), ("lle", "l"), ("nne", "n"), ("ve", "f"), ("se", "x"))
+_MASCULINE_ENDINGS = {"": "", "e": "", "lle": "l", "nne": "n", "ve": "f", "se": "x"}
 _VOWEL = regex.compile(r"(?!onz|oui|ouistiti)[aeiouàâäéèêëîïôöùûœæ]|yeux")
 _MUTE_H = regex.compile(r"h(?:[yé]|om[mo]|osp|or[im]|um|ab|ist|ex)")
+_TENSES = {
+    "pp": "participle",
+    "p": "present",
+    "pr": "present participle",
+    "i": "imperfect",
+    "f": "future",
+    "c": "conditional",
+    "s": "subjunctive",
+    "ps": "simple past",
+}
+"""These are pyrealb's codes for the tenses, commonest first."""
+_PERSONS_BY_FREQUENCY = (2, 4, 5, 3, 0, 1)
+_REGULAR_CONJUGATION = "v36"
+"""This is pyrealb's table for *aimer*."""
 
 
 @dataclass(frozen=True)
 class Nominal:
-    """A noun or an adjective, as a term has it."""
+    """A noun or an adjective, with the agreement that a term has it in."""
 
-    slot: Slot
-    forms: dict[Slot, str]
+    agreement: Agreement
+    forms: dict[Agreement, str]
 
 
 @lru_cache(maxsize=4096)
 def noun_of(word: str) -> Nominal:
-    """The lower-case `word` as a noun."""
-    if listed := _listed(word, "N"):
-        # The lexicon gives "politique" both genders, and the field is commoner than the person.
-        field = Slot(True, listed.slot.plural)
-        is_field = word.endswith(("ique", "iques")) and field in listed.forms
-        return Nominal(field, listed.forms) if is_field else listed
-    is_plural = regex.search(r"[^aiosu]s$|aux$", word) is not None
-    lemma = listed_lemma(word, "fr")
-    singular = (lemma or word[:-1]) if is_plural else word
-    # A prefix leaves the gender as it is: coronavirus, téléconsultation.
-    ends = (_listed(singular[cut:], "N") for cut in range(2, len(singular) - 4))
-    end = next((each for each in ends if each), None)
-    feminine = end.slot.feminine if end else _FEMININE_NOUN.search(singular) is not None
-    plural = word if is_plural else _plural(word)
-    forms = {Slot(feminine, False): singular, Slot(feminine, True): plural}
-    return Nominal(Slot(feminine, is_plural), forms)
+    """Read the lower-case `word` as a noun."""
+    listed = _listed(word, "N")
+    if listed is None:
+        return _unlisted_noun(word)
+    # The lexicon gives "politique" both genders, and the field is commoner than the person.
+    as_field = Agreement(feminine=True, plural=listed.agreement.plural)
+    if word.endswith(("ique", "iques")) and as_field in listed.forms:
+        return Nominal(as_field, listed.forms)
+    return listed
 
 
 @lru_cache(maxsize=4096)
 def adjective_of(word: str) -> Nominal | None:
-    """The lower-case `word` as an adjective or a participle, if it can be one."""
-    if listed := _listed(word, "A"):
+    """Read the lower-case `word` as an adjective or a participle, if it can be one."""
+    listed = _listed(word, "A")
+    if listed:
         return listed
     for lemma in _possible_lemmas(word):
-        verb = listed_lemma(lemma, "fr") or ""
-        if is_verb(verb) and (forms := conjugation(verb)).get("participle 0") == lemma:
-            masculine, feminine, plural, both = (
-                forms.get(f"participle {n}", lemma) for n in range(4)
-            )
-            declined = dict(zip(SLOTS, (masculine, plural, feminine, both), strict=True))
-        elif _ADJECTIVE_SUFFIX.search(lemma) and not is_noun(word):
-            ending = next((end for end in _FEMININE_ENDINGS if lemma.endswith(end)), "")
-            feminine = lemma.removesuffix(ending) + _FEMININE_ENDINGS.get(ending, "e")
-            declined = dict(
-                zip(SLOTS, (lemma, _plural(lemma), feminine, feminine + "s"), strict=True)
-            )
-        else:
-            continue
-        if found := _reading(word, declined):
+        forms = _participle_forms(lemma)
+        if not forms and _ADJECTIVE_SUFFIX.search(lemma) and not is_noun(word):
+            forms = _regular_adjective_forms(lemma)
+        found = _reading(word, forms)
+        if found:
             return found
     return None
 
 
 @lru_cache(maxsize=4096)
 def is_noun(word: str) -> bool:
-    """Whether the lexicon has `word` as a noun."""
+    """Tell whether the lexicon has `word` as a noun."""
     return _listed(word, "N") is not None
 
 
+@lru_cache(maxsize=4096)
 def is_verb(word: str) -> bool:
-    return "V" in _entry(word) or (not _entry(word) and word.endswith(("iser", "ifier")))
+    """Tell whether `word` is an infinitive. The lemmatiser knows some that the lexicon lacks."""
+    if _entry(word):
+        return "V" in _entry(word)
+    if word.endswith(("iser", "ifier")):
+        return True
+    if not word.endswith("er"):
+        return False
+    return listed_lemma(word[:-1] + "z", "fr") == word
 
 
 def is_adverb(word: str) -> bool:
@@ -96,83 +114,160 @@ def is_adverb(word: str) -> bool:
 
 
 def is_function_word(word: str) -> bool:
-    return word in ("d", "l", "du", "des", "au", "aux") or not {"P", "D"}.isdisjoint(_entry(word))
+    """Tell whether `word` is a preposition or a determiner."""
+    if word in ("d", "l", "du", "des", "au", "aux"):
+        return True
+    return "P" in _entry(word) or "D" in _entry(word)
 
 
 def precedes_noun(adjective: str) -> bool:
-    entries = (_entry(lemma).get("A", {}) for lemma in _possible_lemmas(adjective))
-    return any(entry.get("pos") == "pre" for entry in entries)
+    for lemma in _possible_lemmas(adjective):
+        if _entry(lemma).get("A", {}).get("pos") == "pre":
+            return True
+    return False
 
 
 @lru_cache(maxsize=4096)
 def conjugation(infinitive: str) -> dict[str, str]:
-    """Each form by its tense and person, counted from 0, commonest first."""
-    table = _tables("conjugation")[_entry(infinitive).get("V", {"tab": "v36"})["tab"]]
-    stem, endings = infinitive.removesuffix(table["ending"]), table["t"]
+    """Return each form by its tense and its person, counted from 0, commonest first."""
+    table = _tables("conjugation")[_conjugation_table(infinitive)]
+    stem = infinitive.removesuffix(table["ending"])
     forms = {"infinitive": infinitive}
-    tenses = {
-        "pp": "participle", "p": "present", "pr": "present participle", "i": "imperfect",
-        "f": "future", "c": "conditional", "s": "subjunctive", "ps": "simple past",
-    }  # fmt: skip
-    for code, tense in tenses.items():
-        persons = endings.get(code) if isinstance(endings.get(code), list) else [endings.get(code)]
-        order = (2, 4, 5, 3, 0, 1) if len(persons) == 6 else range(len(persons))
-        forms |= {f"{tense} {n}": stem + persons[n] for n in order if persons[n] is not None}
+    for code, tense in _TENSES.items():
+        endings = table["t"].get(code)
+        if not isinstance(endings, list):
+            endings = [endings]
+        has_persons = len(endings) == len(_PERSONS_BY_FREQUENCY)
+        for person in _PERSONS_BY_FREQUENCY if has_persons else range(len(endings)):
+            if endings[person] is not None:
+                forms[f"{tense} {person}"] = stem + endings[person]
     return forms
 
 
 def starts_with_vowel(word: str) -> bool:
-    """Whether the word before is elided: *l'hôpital*, but *le héros*."""
+    """Tell whether the word before is elided: *l'hôpital*, but *le héros*."""
     lower = word.lower()
     if not lower.startswith("h"):
         return _VOWEL.match(lower) is not None
     for lemma in _possible_lemmas(lower):
-        if uses := [use for use in _entry(lemma).values() if isinstance(use, dict)]:
-            return not any(use.get("h") for use in uses)
+        uses = [use for use in _entry(lemma).values() if isinstance(use, dict)]
+        if uses:
+            is_aspirated = any(use.get("h") for use in uses)
+            return not is_aspirated
     return _MUTE_H.match(lower) is not None
 
 
+def _conjugation_table(infinitive: str) -> str:
+    """Name the verb's table. An unlisted verb goes as the one that it ends in: *télécharger*."""
+    for cut in range(max(len(infinitive) - MIN_WORD_AFTER_PREFIX, 0) + 1):
+        verb = _entry(infinitive[cut:]).get("V")
+        if verb:
+            return str(verb["tab"])
+    return _REGULAR_CONJUGATION
+
+
+def _unlisted_noun(word: str) -> Nominal:
+    is_plural = _PLURAL_NOUN.search(word) is not None
+    if is_plural:
+        singular = listed_lemma(word, "fr") or word[:-1]
+        plural = word
+    else:
+        singular = word
+        plural = _plural(word)
+    feminine = _looks_feminine(singular)
+    forms = {Agreement(feminine, False): singular, Agreement(feminine, True): plural}
+    return Nominal(Agreement(feminine, is_plural), forms)
+
+
+def _looks_feminine(noun: str) -> bool:
+    # A prefix leaves the gender as it is: coronavirus, téléconsultation.
+    for cut in range(MIN_PREFIX, len(noun) - MIN_WORD_AFTER_PREFIX + 1):
+        without_prefix = _listed(noun[cut:], "N")
+        if without_prefix:
+            return without_prefix.agreement.feminine
+    return _FEMININE_NOUN.search(noun) is not None
+
+
+def _participle_forms(lemma: str) -> dict[Agreement, str]:
+    """Return the forms of `lemma` if it is a past participle, and otherwise none."""
+    verb = listed_lemma(lemma, "fr") or ""
+    if not is_verb(verb) or conjugation(verb).get("participle 0") != lemma:
+        return {}
+    forms = {}
+    # pyrealb has both singulars before the plurals.
+    for agreement, number in zip(AGREEMENTS, (0, 2, 1, 3), strict=True):
+        forms[agreement] = conjugation(verb).get(f"participle {number}", lemma)
+    return forms
+
+
+def _regular_adjective_forms(masculine: str) -> dict[Agreement, str]:
+    feminine = masculine + "e"
+    for masculine_ending, feminine_ending in _FEMININE_ENDINGS.items():
+        if masculine.endswith(masculine_ending):
+            feminine = masculine.removesuffix(masculine_ending) + feminine_ending
+            break
+    forms = (masculine, _plural(masculine), feminine, feminine + "s")
+    return dict(zip(AGREEMENTS, forms, strict=True))
+
+
 def _listed(word: str, category: str) -> Nominal | None:
-    if "œ" in word and (typed := _listed(word.replace("œ", "oe"), category)):
-        return Nominal(
-            typed.slot, {at: form.replace("oe", "œ") for at, form in typed.forms.items()}
-        )
+    """Look `word` up in the lexicon as a noun ("N") or an adjective ("A")."""
+    if "œ" in word:
+        as_typed = _listed(word.replace("œ", "oe"), category)
+        if as_typed:
+            forms = {each: form.replace("oe", "œ") for each, form in as_typed.forms.items()}
+            return Nominal(as_typed.agreement, forms)
     for lemma in _possible_lemmas(word):
-        entry = _entry(lemma).get(category)
-        if not entry or not (table := _tables("declension").get(entry["tab"])):
-            continue
-        stem = lemma.removesuffix(table["ending"])
-        forms: dict[Slot, str] = {}
-        for slot in SLOTS:
-            gender, number = "mf"[slot.feminine], "sp"[slot.plural]
-            if entry.get("g", "x") in (gender, "x"):
-                for row in table["declension"]:
-                    if row.get("g", "x") in (gender, "x") and row.get("n", "x") in (number, "x"):
-                        forms.setdefault(slot, stem + row["val"])
-        if found := _reading(word, forms):
+        found = _reading(word, _listed_forms(lemma, category))
+        if found:
             return found
     return None
 
 
-def _reading(word: str, forms: dict[Slot, str]) -> Nominal | None:
-    return next((Nominal(slot, forms) for slot, form in forms.items() if form == word), None)
+def _listed_forms(lemma: str, category: str) -> dict[Agreement, str]:
+    """Decline `lemma` by pyrealb's table. There, "x" stands for either gender or number."""
+    entry = _entry(lemma).get(category)
+    table = entry and _tables("declension").get(entry["tab"])
+    if not entry or not table:
+        return {}
+    stem = lemma.removesuffix(table["ending"])
+    forms: dict[Agreement, str] = {}
+    for agreement in AGREEMENTS:
+        genders = ("f" if agreement.feminine else "m", "x")
+        numbers = ("p" if agreement.plural else "s", "x")
+        if entry.get("g", "x") not in genders:
+            continue
+        for row in table["declension"]:
+            if row.get("g", "x") in genders and row.get("n", "x") in numbers:
+                forms.setdefault(agreement, stem + row["val"])
+    return forms
+
+
+def _reading(word: str, forms: dict[Agreement, str]) -> Nominal | None:
+    for agreement, form in forms.items():
+        if form == word:
+            return Nominal(agreement, forms)
+    return None
 
 
 def _possible_lemmas(word: str) -> list[str]:
     singular = regex.sub(r"(?<=...)[sx]$", "", word)
-    masculines = [
-        singular.removesuffix(feminine) + masculine
-        for feminine, masculine in _TO_MASCULINE
-        if singular.endswith(feminine)
-    ]
-    guesses = [word, singular, listed_lemma(word, "fr") or word, *masculines]
-    return list(dict.fromkeys([*guesses, regex.sub("aux$", "al", word)]))
+    guesses = [word, singular, listed_lemma(word, "fr") or word]
+    for feminine_ending, masculine_ending in _MASCULINE_ENDINGS.items():
+        if singular.endswith(feminine_ending):
+            guesses.append(singular.removesuffix(feminine_ending) + masculine_ending)
+    guesses.append(regex.sub("aux$", "al", word))
+    return list(dict.fromkeys(guesses))
 
 
 def _plural(word: str) -> str:
     if word.endswith(("s", "x", "z")):
         return word
-    return word[:-1] + "ux" if word.endswith("al") else word + "sx"[word.endswith(("au", "eu"))]
+    if word.endswith("al"):
+        return word.removesuffix("al") + "aux"
+    if word.endswith(("au", "eu")):
+        return word + "x"
+    return word + "s"
 
 
 def _entry(lemma: str) -> dict[str, Any]:

@@ -11,18 +11,23 @@ from ..analysis import Gender
 
 Case = Literal["nominative", "accusative", "dative", "genitive"]
 Declension = Literal["strong", "weak", "mixed"]
-"""An adjective's endings after no determiner, after *der*, and after *ein*."""
+"""An adjective is strong after no determiner, weak after *der*, and mixed after *ein*."""
 
 CASES: tuple[Case, ...] = ("nominative", "accusative", "dative", "genitive")
 ENDINGS = ("e", "en", "er", "es", "em")
 
 
-class Slot(NamedTuple):
+class Inflection(NamedTuple):
+    """The case and the number of a noun phrase."""
+
     case: Case
     plural: bool
 
 
-SLOTS = tuple(Slot(case, plural) for plural in (False, True) for case in CASES)
+INFLECTIONS = (
+    *(Inflection(case, plural=False) for case in CASES),
+    *(Inflection(case, plural=True) for case in CASES),
+)
 
 _DETERMINER_ENDINGS = {
     "masculine": ("er", "en", "em", "es"),
@@ -30,56 +35,75 @@ _DETERMINER_ENDINGS = {
     "neuter": ("es", "es", "em", "es"),
     "plural": ("e", "e", "en", "er"),
 }
+"""Each row has the endings of *dieser* in the order of `CASES`."""
+_ENDINGS_OF_ADJECTIVES_ONLY = ("er", "es", "em")
 _ENDING = regex.compile(r"(?<=...)e[mnrs]?$")
 _DROPPED_E = regex.compile(r"(?<![iel])e(?=l$)|(?<=[ae]u)e(?=r$)|e$")
+"""This is the e that *dunkel*, *teuer* and *leise* lose before an ending."""
 _ADJECTIVE_SUFFIX = regex.compile(r"..(?:ig|lich|isch|bar|sam|haft|los|iv|ell|al|är|ös|iert|end)$")
+_PARTICIPLE_SHAPE = regex.compile(r"[^s]t$|sst$|nd$|ge.+n$")
 
 
-def determiner_ending(gender: Gender, slot: Slot) -> str:
-    """The ending of *dieser*."""
-    return _DETERMINER_ENDINGS["plural" if slot.plural else gender][CASES.index(slot.case)]
+def determiner_ending(gender: Gender, inflection: Inflection) -> str:
+    """Return the ending of *dieser*."""
+    column = CASES.index(inflection.case)
+    if inflection.plural:
+        return _DETERMINER_ENDINGS["plural"][column]
+    return _DETERMINER_ENDINGS[gender][column]
 
 
-def is_unmarked(gender: Gender, slot: Slot) -> bool:
-    """Whether *ein* has no ending here."""
-    if slot.plural or gender == "feminine":
+def is_unmarked(gender: Gender, inflection: Inflection) -> bool:
+    """Tell whether *ein* has no ending here."""
+    if inflection.plural or gender == "feminine":
         return False
-    return slot.case == "nominative" or (slot.case, gender) == ("accusative", "neuter")
+    if inflection.case == "accusative":
+        return gender == "neuter"
+    return inflection.case == "nominative"
 
 
-def adjective_ending(gender: Gender, slot: Slot, declension: Declension) -> str:
-    ending = determiner_ending(gender, slot)
+def adjective_ending(gender: Gender, inflection: Inflection, declension: Declension) -> str:
+    ending = determiner_ending(gender, inflection)
     if declension == "strong":
-        return "en" if (slot.case, ending) == ("genitive", "es") else ending
-    if is_unmarked(gender, slot):
-        return ending if declension == "mixed" else "e"
-    return "e" if ending == "e" and not slot.plural else "en"
+        if inflection.case == "genitive" and ending == "es":
+            return "en"
+        return ending
+    if is_unmarked(gender, inflection):
+        if declension == "mixed":
+            return ending
+        return "e"
+    if ending == "e" and not inflection.plural:
+        return "e"
+    return "en"
 
 
 def stem_of(adjective: str) -> str:
-    """What an undeclined adjective's endings are put on: *dunkl* for *dunkel*."""
+    """Return what an undeclined adjective's endings are put on: *dunkl* for *dunkel*."""
     if adjective.endswith("hoch"):
-        return adjective[:-2] + "h"
+        return adjective.removesuffix("ch") + "h"
     return str(_DROPPED_E.sub("", adjective))
 
 
 def is_adjective(word: str) -> bool:
-    """Whether the lower-case `word` is an adjective or participle with no ending."""
+    """Tell whether the lower-case `word` is an adjective or participle with no ending."""
+    for ending in _ENDINGS_OF_ADJECTIVES_ONLY:
+        if listed_lemma(stem_of(word) + ending, "de") == word:
+            return True
     lemma = listed_lemma(word, "de")
-    if any(listed_lemma(stem_of(word) + ending, "de") == word for ending in ENDINGS[2:]):
-        return True
-    if lemma not in (None, word):
-        return bool(lemma and lemma.endswith("n") and regex.search(r"[^s]t$|sst$|nd$|ge.+n$", word))
-    return _ADJECTIVE_SUFFIX.search(word) is not None
+    if lemma is None or lemma == word:
+        return _ADJECTIVE_SUFFIX.search(word) is not None
+    is_form_of_verb = lemma.endswith("n")
+    return is_form_of_verb and _PARTICIPLE_SHAPE.search(word) is not None
 
 
 def declined_stem(word: str) -> str | None:
-    """The word without its ending, if it is a declined adjective: *offen* for *offener*."""
-    stem = _ENDING.sub("", word)
+    """Return the word without its ending, if it is a declined adjective: *offen* for *offener*."""
+    stem = without_ending(word)
     if stem == word:
         return None
     lemma = listed_lemma(stem.lower() + "em", "de")
-    return stem if (lemma and lemma.islower()) or is_adjective(stem.lower()) else None
+    if (lemma and lemma.islower()) or is_adjective(stem.lower()):
+        return stem
+    return None
 
 
 def without_ending(word: str) -> str:

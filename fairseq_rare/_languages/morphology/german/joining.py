@@ -2,88 +2,125 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass, replace
+
 import regex
 
 from ...grammar import capitalised
 from ...lemmas import listed_lemma
 from ..words import has_fixed_case, starts_sentence
-from .adjectives import SLOTS, is_adjective
+from .adjectives import Inflection, is_adjective
 from .compounds import LINKS, can_follow, head_of
 from .nouns import noun_of
 from .phrases import phrase_of
-from .verbs import is_verb, verb_of
+from .verbs import Verb, is_verb, verb_of
 
 _LAST_LETTERS = regex.compile(r"(?r)[\p{L}\p{N}]*\Z")
 _FIRST_LETTERS = regex.compile(r"\p{L}*")
+_HYPHEN_OF_COMPOUND = regex.compile(r"-\p{L}|-\s+(?:und|oder)\b")
+_NOUN_ENDINGS = (*LINKS, "ern")
+_ZU_AT_END = regex.compile(r"(?r)\bzu \Z")
+_SUBJECT_OF_ORDER = regex.compile(r"\s+(?:Sie|wir)\b")
 _CLAUSE_END = regex.compile(
     r"\s*(?:[,.;:!?](?!\S)|\n|\Z)|\s(?:und|oder)\s+(?:\p{Ll}+\sSie\b|\p{Ll}+t\s)"
 )
-_ENDS_CLAUSE = regex.compile(r"\s*(?:[^\w\s\"„»<{%]|\Z|(?:und|oder|als|wie)\b)")
+_AFTER_LAST_WORD_OF_CLAUSE = regex.compile(r"\s*(?:[^\w\s\"„»<{%]|\Z|(?:und|oder|als|wie)\b)")
 
 
-def compounded(before: str, form: str, after: str) -> tuple[str, str, str]:
-    """The three pieces, mended where letters or a hyphen touch the form."""
-    left, right = _LAST_LETTERS.search(before)[0], _FIRST_LETTERS.match(after)[0]
-    if not (left or right or regex.match(r"-\p{L}|-\s+(?:und|oder)\b", after)):
-        return before, form, after
-    if right and right in (*LINKS, "ern"):
-        # Only the stand-in's ending was left over, and the form has its own.
-        return compounded(before, form, after[len(right) :])
+@dataclass(frozen=True)
+class Pieces:
+    """A term's form, with the text on each side of it."""
+
+    before: str
+    form: str
+    after: str
+
+
+def compounded(pieces: Pieces) -> Pieces:
+    """Mend the pieces where letters or a hyphen touch the form, and so make it a compound."""
+    before, form, after = pieces.before, pieces.form, pieces.after
+    left = _LAST_LETTERS.search(before)[0]
+    right = _FIRST_LETTERS.match(after)[0]
+    if not (left or right or _HYPHEN_OF_COMPOUND.match(after)):
+        return pieces
+    if right and right in _NOUN_ENDINGS:
+        # Only the old word's ending was left over, and the form has its own.
+        return compounded(replace(pieces, after=after[len(right) :]))
     if not form[0].isupper() and " " not in form:
-        return before, form, after
+        return pieces
 
     needs_hyphen = _needs_hyphen(form)
-    if (phrase := phrase_of(form)).adjectives:
-        form = capitalised(phrase.declined(SLOTS[0], "weak")[0])
+    phrase = phrase_of(form)
+    if phrase.adjectives:
+        form = capitalised(phrase.declined(Inflection("nominative", False), "weak")[0])
     elif not needs_hyphen and (right or after.startswith("-")):
         form = noun_of(form).as_modifier()
     if right:
-        # The stand-in's own link goes with it. What is a word as it stands has none.
-        links = (link for link in LINKS if right.startswith(link))
-        link = next((link for link in links if can_follow(right[len(link) :].lower())), "")
-        after = after[len(link) :]
-        if not needs_hyphen:
-            after = after[0].lower() + after[1:]
-        elif _is_noun(right[len(link) :]):
-            after = "-" + after[0].upper() + after[1:]
-        else:
-            after = "-" + after
+        after = _as_next_part(after, right, needs_hyphen)
     if left and (needs_hyphen or has_fixed_case(left) or not left.isalpha()):
         before += "-"
     elif left:
         form = form[0].lower() + form[1:]
-    return before, form.replace(" ", "-"), after
+    return Pieces(before, form.replace(" ", "-"), after)
 
 
-def with_particle_placed(before: str, form: str, after: str) -> tuple[str, str, str]:
-    """The three pieces, with a separable verb taken apart where its place calls for that."""
+def with_particle_placed(pieces: Pieces) -> Pieces:
+    """Take a separable verb apart, where its place in the sentence calls for that."""
+    before, form, after = pieces.before, pieces.form, pieces.after
     infinitive = form if is_verb(form) else listed_lemma(form, "de")
-    if not infinitive or not is_verb(infinitive) or not (verb := verb_of(infinitive)).particle:
-        return before, form, after
-    if form == infinitive and (zu := regex.search(r"(?r)\bzu \Z", before)):
-        return before[: zu.start()], verb.forms()["zu-infinitive"], after
-    rest = form.removeprefix(verb.particle)
-    if form == infinitive:
-        is_finite = regex.match(r"\s+(?:Sie|wir)\b", after) is not None
-    else:
-        is_finite = rest in (verb.first_person, verb.third_person, verb.past)
-        is_finite &= form != verb.participle and not _ENDS_CLAUSE.match(after)
-    if not is_finite:
-        return before, form, after
-    end = _CLAUSE_END.search(after).start()
-    particle = regex.sub(r"^wieder\B", "wieder ", verb.particle)
+    if not infinitive or not is_verb(infinitive):
+        return pieces
+    verb = verb_of(infinitive)
+    if not verb.particle:
+        return pieces
+    zu = _ZU_AT_END.search(before)
+    if zu and form == infinitive:
+        return Pieces(before[: zu.start()], verb.forms()["zu-infinitive"], after)
+    if not _leads_its_clause(verb, form, after):
+        return pieces
+    finite = form.removeprefix(verb.particle)
     if starts_sentence(before, len(before)):
-        rest = rest.capitalize()
-    return before, rest, f"{after[:end]} {particle}{after[end:]}"
+        finite = finite.capitalize()
+    particle = regex.sub(r"^wieder\B", "wieder ", verb.particle)  # "Stellen Sie es wieder her."
+    end = _CLAUSE_END.search(after).start()
+    return Pieces(before, finite, f"{after[:end]} {particle}{after[end:]}")
 
 
 def without_particle(verb: str, after: str) -> str:
-    """What follows a verb, less the particle that may end its clause."""
+    """Return what follows a verb, less the particle that may end its clause."""
     end = _CLAUSE_END.search(after).start()
-    rest, _, last = after[:end].rpartition(" ")
-    whole = last + verb_of(verb).base
-    is_particle = last.islower() and listed_lemma(whole, "de") and verb_of(whole).particle == last
-    return rest + after[end:] if is_particle else after
+    rest, _, last_word = after[:end].rpartition(" ")
+    whole = last_word + verb_of(verb).base
+    if last_word.islower() and listed_lemma(whole, "de") and verb_of(whole).particle == last_word:
+        return rest + after[end:]
+    return after
+
+
+def _as_next_part(after: str, letters: str, needs_hyphen: bool) -> str:
+    """Join `after`, which starts with these letters, to a new first part of its compound."""
+    # The old first part's link goes with it. What is a word as it stands has no link.
+    for link in LINKS:
+        if letters.startswith(link) and can_follow(letters[len(link) :].lower()):
+            after = after[len(link) :]
+            letters = letters[len(link) :]
+            break
+    if not needs_hyphen:
+        return after[0].lower() + after[1:]
+    if _is_noun(letters):
+        return "-" + capitalised(after)
+    return "-" + after
+
+
+def _leads_its_clause(verb: Verb, form: str, after: str) -> bool:
+    """Tell whether `form` is finite and comes early in its clause, so that its particle moves."""
+    if form == verb.particle + verb.base:
+        return _SUBJECT_OF_ORDER.match(after) is not None
+    is_finite = form.removeprefix(verb.particle) in (
+        verb.first_person,
+        verb.third_person,
+        verb.past,
+    )
+    return is_finite and form != verb.participle and not _AFTER_LAST_WORD_OF_CLAUSE.match(after)
 
 
 def _needs_hyphen(form: str) -> bool:
