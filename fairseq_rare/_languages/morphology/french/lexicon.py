@@ -106,7 +106,9 @@ def is_verb(word: str) -> bool:
         return True
     if not word.endswith("er"):
         return False
-    return listed_lemma(word[:-1] + "z", "fr") == word
+    if listed_lemma(word, "fr"):
+        return listed_lemma(word[:-1] + "z", "fr") == word
+    return _listed_verb_at_end(word) is not None
 
 
 def is_adverb(word: str) -> bool:
@@ -130,7 +132,8 @@ def precedes_noun(adjective: str) -> bool:
 @lru_cache(maxsize=4096)
 def conjugation(infinitive: str) -> dict[str, str]:
     """Return each form by its tense and its person, counted from 0, commonest first."""
-    table = _tables("conjugation")[_conjugation_table(infinitive)]
+    entry = _listed_verb_at_end(infinitive) or {"tab": _REGULAR_CONJUGATION}
+    table = _tables("conjugation")[entry["tab"]]
     stem = infinitive.removesuffix(table["ending"])
     forms = {"infinitive": infinitive}
     for code, tense in _TENSES.items():
@@ -157,13 +160,13 @@ def starts_with_vowel(word: str) -> bool:
     return _MUTE_H.match(lower) is not None
 
 
-def _conjugation_table(infinitive: str) -> str:
-    """Name the verb's table. An unlisted verb goes as the one that it ends in: *télécharger*."""
+def _listed_verb_at_end(infinitive: str) -> dict[str, Any] | None:
+    """Return the verb's entry, or that of the verb that follows its prefix: *téléverser*."""
     for cut in range(max(len(infinitive) - MIN_WORD_AFTER_PREFIX, 0) + 1):
         verb = _entry(infinitive[cut:]).get("V")
         if verb:
-            return str(verb["tab"])
-    return _REGULAR_CONJUGATION
+            return dict(verb)
+    return None
 
 
 def _unlisted_noun(word: str) -> Nominal:

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 import regex
 
+from ...lemmas import listed_lemma
 from ..analysis import Analysis, Fitted, FormChoice, Joined, Modifier, SourceForm
 from ..general import Morphology, changed_words, distinct, known_if
 from ..words import starts_sentence, words_of
@@ -15,7 +16,7 @@ from .context import Context, context_of
 from .joining import Pieces, compounded, with_particle_placed, without_particle
 from .nouns import noun_of
 from .phrases import GermanPhrase, phrase_of
-from .search import is_capitalised_verb, occurrences
+from .search import occurrences
 from .verbs import is_verb, verb_of
 
 _NOUN_AFTER = regex.compile(r" (?!Sie\b|Ih[nr])(?:\w+-)*(\p{Lu}\p{L}+)")
@@ -55,7 +56,7 @@ class German(Morphology):
         lower = label[:1].lower() + label[1:]
         if phrase.part_of_speech == "adjective" or phrase.adjectives:
             return [lower]
-        if is_capitalised_verb(label):
+        if label.istitle() and is_verb(lower) and listed_lemma(lower, "de") == lower:
             return [label, lower]
         return [label]
 

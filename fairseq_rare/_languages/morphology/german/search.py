@@ -34,7 +34,7 @@ def occurrences(term: str, text: str) -> Iterator[range]:
         yield from _verb_phrases(phrase, text)
     yield from _runs(phrase, text)
     entries = words_of(term)
-    if len(entries) == 1 and is_capitalised_verb(term):
+    if len(entries) == 1 and _is_capitalised_verb(term):
         yield from _verbs(term.lower(), text)
     if len(entries) > 1 and all(entry.text.istitle() for entry in entries):
         # "Cloud-Dienst" is also written "Clouddienst".
@@ -42,7 +42,7 @@ def occurrences(term: str, text: str) -> Iterator[range]:
         yield from _runs(phrase_of(as_one_word), text)
 
 
-def is_capitalised_verb(word: str) -> bool:
+def _is_capitalised_verb(word: str) -> bool:
     """Tell whether this is an infinitive as a button has it, and not a noun such as *Posten*."""
     if not word.istitle() or not is_verb(word.lower()):
         return False
