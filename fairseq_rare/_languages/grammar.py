@@ -9,7 +9,6 @@ import regex
 from .._text.style import Style
 from .codes import language_of
 
-_CAPITALISE_NOUNS = ("de", "lb")
 _ENGLISH_VOWEL_SOUND = regex.compile(
     r"""
       (?!eu|ewe|onc?e\b|u[bcfrst][aeiou]|uni(?![mnd])|unid[io]|u\b|url|utf|ui\b)[aeiou]
@@ -25,11 +24,6 @@ _LOOKALIKE_LETTERS = {"ro": ("şţŞŢ", "șțȘȚ"), "fa": ("يك", "یک")}
 
 def capitalised(word: str) -> str:
     return word[0].upper() + word[1:]
-
-
-def capitalises_nouns(lang: str) -> bool:
-    """Tell whether every noun has a capital, so that a capital does not show a name."""
-    return language_of(lang) in _CAPITALISE_NOUNS
 
 
 @lru_cache(maxsize=256)

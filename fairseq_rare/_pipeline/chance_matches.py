@@ -37,6 +37,7 @@ class DoubtChanceMatches(Strategy):
         asked = []
         for job in jobs:
             candidate = _best_of_first_try(job)
+            self._confirm_unsure_terms(job, candidate)
             if doubted := self._doubted_terms(candidate):
                 asked.append((job, candidate, self._with_codes(job, candidate, doubted)))
         if not asked:
@@ -48,6 +49,15 @@ class DoubtChanceMatches(Strategy):
 
     def propose(self, job: Job) -> list[Proposal]:
         return []
+
+    def _confirm_unsure_terms(self, job: Job, candidate: Candidate) -> None:
+        """Fail a match that may be part of another word, if the model took it for the term."""
+        rest = masked(candidate.text, [each.output for each in candidate.placed])
+        for fault in candidate.faults:
+            term = fault.span
+            if isinstance(term, Term) and not term.strict and self._own_words.places(term, rest):
+                message = f"{quoted(term.text)} is not translated as {quoted(term.target)}"
+                job.add_known_fault(Fault(FaultKind.TERM, message, span=term))
 
     def _doubted_terms(self, candidate: Candidate) -> list[Term]:
         """Return the terms that passed, though the model has another word for them."""

@@ -16,11 +16,10 @@ from .job import Candidate, Job, Proposal, Strategy, Try
 from .record import Record
 from .substitution import EXCHANGE_PENALTY
 from .terms.own_words import OwnWords
-from .terms.restoring import term_writings
+from .terms.restoring import guessed_forms, term_writings
 from .terms.wrong_words import find_wrong_words, has_same_grammar
 
 _FAULTS_OF_RESTORING = (FaultKind.EMPTY, FaultKind.FALSE_WORD, FaultKind.FORCED)
-"""The check cannot find these again, so an edited candidate keeps them."""
 
 
 class ReplaceInPlace(Strategy):
@@ -28,9 +27,10 @@ class ReplaceInPlace(Strategy):
 
     name = "replace in place"
 
-    def __init__(self, languages: Languages, own_words: OwnWords) -> None:
+    def __init__(self, languages: Languages, own_words: OwnWords, has_scores: bool) -> None:
         self._languages = languages
         self._own_words = own_words
+        self._has_scores = has_scores
 
     def propose(self, job: Job) -> list[Proposal]:
         if not is_open(job):
@@ -68,7 +68,7 @@ class ReplaceInPlace(Strategy):
             ):
                 terms.append(fault.span)
         rest = masked(candidate.text, [each.output for each in candidate.placed])
-        return find_wrong_words(terms, rest, self._own_words, self._languages)
+        return find_wrong_words(terms, rest, self._own_words, self._languages, self._has_scores)
 
 
 class _Edited(Proposal):
@@ -101,6 +101,9 @@ class _Edited(Proposal):
         # A noun of the same gender leaves the words around it right, so no search could do better.
         is_safe = all(has_same_grammar(*pair, languages.target) for pair in self._words.items())
 
+        faults = [fault for fault in earlier.faults if _outlasts_the_check(fault, earlier)]
+        faults += guessed_forms(self._words, earlier.text, languages)
+
         variants = []
         for writing in term_writings(self._words, earlier.text, taken, languages, is_untranslated):
             text, written = edited(earlier.text, earlier.written, [*edits, *writing.edits])
@@ -111,9 +114,7 @@ class _Edited(Proposal):
                     text=text,
                     score=earlier.score,
                     written=written,
-                    faults=[
-                        fault for fault in earlier.faults if fault.kind in _FAULTS_OF_RESTORING
-                    ],
+                    faults=faults,
                     penalty=penalty + writing.penalty,
                     is_tentative=earlier.is_tentative or not is_safe,
                 )
@@ -122,3 +123,9 @@ class _Edited(Proposal):
 
     def record(self, candidate: Candidate) -> Record:
         return self._earlier.proposal.record(candidate)
+
+
+def _outlasts_the_check(fault: Fault, candidate: Candidate) -> bool:
+    """Tell whether the check cannot find a fault again, so that an edit must keep it."""
+    is_guessed_form = fault.kind is FaultKind.TERM and candidate.has_written(fault.span)
+    return is_guessed_form or fault.kind in _FAULTS_OF_RESTORING

@@ -11,7 +11,6 @@ from .._checks.check import with_numbers
 from .._checks.comparison import Original
 from .._languages.pair import Languages
 from .._numbers import NumberSpan
-from .._terms.term import Term
 from .._text.kinds import Kind
 from .._text.protected import is_count
 from .._text.spans import Span
@@ -20,7 +19,7 @@ from .job import Job
 from .layout import in_sentence_case
 from .segments import Segment, Sentence, parse_plain, parse_raw
 from .splitting import MAX_SENTENCE_CHARACTERS
-from .terms.labels import with_terms_settled
+from .terms.labels import terms_need_engine, with_terms_settled
 from .translation import Input
 
 BYTE_ORDER_MARK = "\ufeff"
@@ -42,6 +41,8 @@ class Reader(ABC):
         """Tell whether a sentence has words. One that has only spans is written without a model."""
         if job.original is None or job.segment.tokenised or job.sentence.has_words:
             return True
+        if terms_need_engine(job.sentence):
+            return True
         return not all(map(_can_be_written_alone, job.sentence.spans))
 
     def forces(self, job: Job, span: Span) -> bool:
@@ -56,8 +57,6 @@ class Reader(ABC):
 
 
 def _can_be_written_alone(span: Span) -> bool:
-    if isinstance(span, Term):
-        return not span.lemma
     if isinstance(span, NumberSpan):
         return span.can_write or not any(map(str.isalpha, span.text))
     return True

@@ -38,11 +38,13 @@ def repairing_pipeline(
 ) -> Pipeline:
     """Return the pipeline that translates a sentence as it is, and repairs what the check finds."""
     alphabet = SourceAlphabet(engine, languages.source, lexicon)
-    model = ModelProfile(languages, alphabet, UnknownFiller(engine, languages.target, lexicon))
+    filler = UnknownFiller(engine, languages.target, lexicon)
+    model = ModelProfile(languages, alphabet, filler, engine.has_scores)
     own_words = OwnWords(engine, languages.target)
     common_words = CommonWords(engine, languages.source, languages.target)
-    planner = Planner(engine, model, TermSubstitutes(common_words, alphabet.can_read, languages))
-    in_place = ReplaceInPlace(languages, own_words)
+    for_terms = TermSubstitutes(common_words, own_words, alphabet.can_read, languages)
+    planner = Planner(engine, model, for_terms)
+    in_place = ReplaceInPlace(languages, own_words, engine.has_scores)
 
     strategies = [AsItIs(planner), AsTyped(planner), DoubtChanceMatches(engine, model, own_words)]
     strategies.append(in_place)

@@ -36,6 +36,7 @@ class ModelProfile:
     languages: Languages
     alphabet: SourceAlphabet
     filler: UnknownFiller
+    has_scores: bool
 
 
 @dataclass
@@ -107,7 +108,9 @@ class Substitution(Proposal):
         restoring = self._cleaned(hypothesis)
         self._put_back_copies(restoring)
         languages = self._model.languages
-        found = find_term_substitutes(self.term_substitutes, restoring.rest, languages)
+        found = find_term_substitutes(
+            self.term_substitutes, restoring.rest, languages, self._model.has_scores
+        )
         restoring.faults += found.faults
         for term, places in found.repeats.items():
             restoring.remove_repeats(term, places)

@@ -11,8 +11,9 @@ import regex
 
 from .._errors import RareError, error_at
 from .._languages.codes import language_of
-from .._languages.grammar import capitalises_nouns, in_standard_letters
+from .._languages.grammar import in_standard_letters
 from .._languages.lemmas import has_words, lemmas, listed_lemma
+from .._languages.letter_case import capitals_mark_names
 from .._languages.morphology import PartOfSpeech, morphology_of
 from .._languages.morphology.words import is_letters
 from .._languages.word_edges import Match, judge_match
@@ -158,7 +159,7 @@ class Glossary:
     def _lemma_keys(self, entry: Entry, atoms: Atoms) -> set[Atoms]:
         """Return what an inflection of the entry is looked up by; nothing if it has none."""
         lower = _lowered(atoms)
-        is_name = atoms != lower and not capitalises_nouns(self._lang)
+        is_name = atoms != lower and capitals_mark_names(self._lang)
         if is_name or not entry.targets or is_code_like(entry.source) or not has_words(self._lang):
             return set()
         if len(atoms) == 1 or not self._morphology.has_agreement:

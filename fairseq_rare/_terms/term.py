@@ -7,8 +7,8 @@ from functools import lru_cache
 
 import regex
 
-from .._languages.grammar import capitalises_nouns
 from .._languages.lemmas import is_lower_case_word, is_word
+from .._languages.letter_case import capitals_mark_names
 from .._languages.morphology import PartOfSpeech, SourceForm, morphology_of
 from .._text.spans import Span
 
@@ -117,7 +117,7 @@ def _holds(whole: range, part: range) -> bool:
 def _has_needless_capital(term: Term, target: str, lang: str) -> bool:
     """Tell whether the translation is an ordinary word with a capital: check → Verificar."""
     first_word = target.split()[0]
-    if not first_word.istitle() or capitalises_nouns(lang):
+    if not first_word.istitle() or not capitals_mark_names(lang):
         return False
     is_kept_name = first_word in term.text.split()
     return not is_kept_name and is_lower_case_word(first_word, lang)

@@ -13,12 +13,14 @@ from .._languages.morphology import FormChoice, Morphology, SourceForm, morpholo
 from .._text.edits import Edit
 from .term import Term, overlap
 
-MAX_WRITINGS = 8
+MAX_WRITINGS = 12
 """One translation is written in no more ways than this, however many terms it has."""
 LATER_FORM_PENALTY = 1.5
 """Each step down the list of a term's forms costs this much, in log probability."""
 LATER_TARGET_PENALTY = 0.5
 """Each step down the list of a term's translations costs this much."""
+GUESSED_FORM_RANK = 0.15
+"""Where the order of the forms is only by their length, a step counts for this part of one."""
 GRAMMAR_REACH = 300
 """A term's grammar depends on no more than this many characters on each side of it."""
 
@@ -61,7 +63,7 @@ class _Way:
     before: str
     form: str
     after: str
-    rank: int
+    rank: float
 
 
 def can_write(
@@ -195,10 +197,10 @@ def _ranked_lower(ways: Sequence[_Way], steps: int) -> list[_Way]:
 
 
 def _left_to_the_scores(ways: Sequence[_Way], target: str, source: SourceForm) -> list[_Way]:
-    """Rank the forms alike, since their order means nothing. A plural rules out the singular."""
+    """Rank the forms close together, the shorter first. A plural rules out the singular."""
     if source.plural:
         ways = [way for way in ways if way.form != target] or ways
-    return [replace(way, rank=0) for way in ways]
+    return [replace(way, rank=index * GUESSED_FORM_RANK) for index, way in enumerate(ways)]
 
 
 def _edits_for(term: Term, way: _Way, site: _Site, morphology: Morphology) -> list[Edit]:

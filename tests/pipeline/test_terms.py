@@ -39,7 +39,7 @@ GERMAN = phrasebook(
 )
 
 
-@pytest.fixture(autouse=True)
+@pytest.fixture
 def cache(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     return tmp_path / "cache"
@@ -49,7 +49,7 @@ def cache(tmp_path, monkeypatch):
 def t5(once):
     return {
         lang: fairseq_rare.from_pretrained(converted_t5(once), source_lang="en", target_lang=lang)
-        for lang in ("de", "fr")
+        for lang in ("de", "fr", "ro")
     }
 
 
@@ -64,6 +64,9 @@ def t5(once):
         ("de", "Create a new file.", {"create": "anlegen"}, "Legen Sie eine neue Datei an."),
         ("de", "This is an old file.", {"old": "veraltet"}, "eine veraltete Datei"),
         ("de", "Change the folder name.", {"folder": "Sammlung"}, "Sammlungsnamen|der Sammlung"),
+        ("de", "Clean the kitchen tables.", {"kitchen tables": "Arbeitsplatte"}, "Arbeitsplatten"),
+        ("de", "NEW FOLDER", {"folder": "Ablage"}, "NEUE ABLAGE"),
+        ("fr", "You haven't uploaded any documents.", {"upload": "téléverser"}, "pas téléversé"),
         ("fr", "Open the folder.", {"folder": "archive"}, "l'archive"),
         ("fr", "Create a new folder.", {"folder": "chemise"}, "une nouvelle chemise"),
         ("fr", "Delete the old logs.", {"log": "journal système"}, "journaux système"),
@@ -75,6 +78,19 @@ def test_a_term_gets_the_form_and_the_article_that_its_sentence_needs(
     (found,) = t5[lang].translate_with_records(source, glossary=glossary)
     text = found.text.replace("’", "'")
     assert any(right in text for right in expected.split("|")) and not found.review
+
+
+def test_a_form_that_only_the_scores_chose_is_marked_for_review(t5):
+    source = "Delete the two folders."
+    (found,) = t5["ro"].translate_with_records(source, glossary={"folder": "colecție"})
+    assert re.search("colec[țţ]ii", found.text)
+    assert found.review == ["the form of 'colecție' is the model's guess"]
+
+
+def test_a_verb_that_the_model_only_copies_is_not_shipped_in_its_dictionary_form(t5):
+    source = "The file has been removed."
+    (found,) = t5["ro"].translate_with_records(source, glossary={"remove": "șterge"})
+    assert found.text == t5["ro"].translate(source) and found.review
 
 
 def test_a_term_that_the_model_has_right_leaves_its_output_alone(t5):
@@ -108,10 +124,69 @@ def test_a_forbidden_translation_is_replaced(tmp_path):
     assert found == "Öffne die Ablage."
 
 
-def test_a_term_that_has_no_place_is_put_in_and_marked_for_review():
+def test_a_term_that_has_no_place_is_only_reported():
     deaf = wrap(lambda text: "Hallo Welt." if " " in text else "Ordner")
     (found,) = deaf.translate_with_records("Open the folder.", glossary={"folder": "Ablage"})
-    assert "Ablage" in found.text and found.review == ["'folder' was put in by force"]
+    assert found.text == "Hallo Welt."
+    assert found.review == ["'folder' is not translated as 'Ablage'"]
+
+
+@pytest.mark.parametrize(
+    ("lang", "source", "glossary", "phrases"),
+    [
+        (
+            *("de", "It is ready for publishing.", {"publish": "veröffentlichen"}),
+            {"It is ready for": "Es ist bereit für die", "publishing": "Veröffentlichung"},
+        ),
+        (
+            *("de", "The pages were unpublished.", {"unpublish": "Veröffentlichung aufheben"}),
+            {"The pages were": "Die Seiten wurden", "unpublished": "entfernt"},
+        ),
+        (
+            *("fr", "You have uploaded it.", {"upload": "téléverser"}),
+            {"You have": "Vous avez", "uploaded": "envoyé", "it": "cela"},
+        ),
+        (
+            *("ro", "The files have been removed.", {"remove": "șterge"}),
+            {"The files have been": "Fișierele au fost", "removed": "eliminate"},
+        ),
+        ("ro", "%d images", {"image": "imagine"}, {"images": "poze"}),
+    ],
+)
+def test_the_engines_words_stay_where_we_cannot_make_the_terms_form(
+    lang, source, glossary, phrases
+):
+    engine = phrasebook(phrases)
+    (found,) = wrap(engine, "en", lang).translate_with_records(source, glossary=glossary)
+    assert found.text == engine(source)
+    assert [fault["kind"] for fault in found.record["faults"]] == ["term"]
+
+
+def test_a_match_with_unseen_edges_is_mended_only_if_the_engine_took_it_for_the_term():
+    answers = {
+        "폴더": "folder",
+        "폴더를 여세요.": "Open the folder.",
+        "폴더폰 주세요.": "A flip phone.",
+    }
+    translator = wrap(lambda text: answers.get(text, "What?"), "ko", "en")
+    sources = ["폴더를 여세요.", "폴더폰 주세요."]
+    word, part = translator.translate_with_records(sources, glossary={"폴더": "directory"})
+    assert (word.text, word.review) == ("Open the directory.", [])
+    assert part.text == "A flip phone." and "may be part of another word" in part.review[0]
+
+
+def test_a_term_inside_a_longer_japanese_word_is_left_alone():
+    translator = wrap(lambda text: "I live in Tokyo.", "ja", "en")
+    (found,) = translator.translate_with_records(
+        "東京都に住んでいます。", glossary={"京都": "Kyoto"}
+    )
+    assert (found.text, found.review) == ("I live in Tokyo.", [])
+
+
+def test_a_label_of_two_terms_gets_its_order_from_the_engine():
+    engine = phrasebook({"Delete folder": "Ordner löschen", "folder": "Ordner"})
+    glossary = {"delete": "löschen", "folder": "Pfad"}
+    assert wrap(engine).translate("Delete folder", glossary=glossary) == "Pfad löschen"
 
 
 @pytest.mark.parametrize(
@@ -151,10 +226,11 @@ def test_an_engine_that_returns_its_input_changes_only_the_terms(words):
 
 
 @given(word_lists, st.sampled_from([careless, chaotic, silent, str.upper, GERMAN]))
-def test_each_term_and_placeholder_arrives_whatever_the_engine_does(words, engine):
+def test_each_term_arrives_or_is_reported_whatever_the_engine_does(words, engine):
     record = wrap(engine).translate_with_records(" ".join(words), glossary=TERMS)[0].record
     marks = [mark for mark in record["marks"] if mark["kind"] == "term"]
-    assert len(marks) == sum(word in TRANSLATED for word in words)
+    if not any(fault["kind"] == "term" for fault in record["faults"]):
+        assert len(marks) == sum(word in TRANSLATED for word in words)
     for mark in marks:
         source, target = (record[side][slice(*mark[side])] for side in ("input", "translation"))
         assert TRANSLATED[source][:4].lower() in target.lower()
@@ -164,8 +240,9 @@ def test_each_term_and_placeholder_arrives_whatever_the_engine_does(words, engin
 def test_text_with_no_glossary_loads_no_lemma_table():
     program = (
         "import sys, fairseq_rare\n"
-        "fairseq_rare.from_function(list, 'en', 'de').translate('Open the %d folders.')\n"
-        "assert 'simplemma' not in sys.modules"
+        "engine = lambda texts: ['Öffne die %d Ordner.' for _ in texts]\n"
+        "fairseq_rare.from_function(engine, 'en', 'de').translate('Open the %d folders.')\n"
+        "assert 'fairseq_rare._languages.lemma_tables' not in sys.modules"
     )
     assert subprocess.run([sys.executable, "-c", program], check=False).returncode == 0
 
@@ -175,7 +252,7 @@ def common_nouns(calls):
     engine = FunctionEngine(lambda texts: calls.append(texts) or map(translate, texts))
     engine.fingerprint = "one model"
     words = CommonWords(engine, "en", "de").of("noun")
-    return {word.source: word.translation for word in words}
+    return {word.text: translation for word, translation in words.items()}
 
 
 def test_a_model_is_tried_on_the_common_words_once(cache):

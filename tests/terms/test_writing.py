@@ -28,10 +28,10 @@ def written(lang, entry, source, marked, lemma, scored=False):
         ("fr", "get → télécharger", "we get", "nous [avons]", "avoir", "nous téléchargeons"),
         ("ro", "image → imagine", "5 images", "5 [fotografii]", "fotografie", "5 imagini"),
         ("ro", "meeting → ședință", "a meeting", "şi o [adunără]", "adunără", "şi o şedinţă"),
-        ("ru", "folder → папка", "in a folder", "в [книге]", "книга", "в папке"),
+        ("ro", "image → imagine", "of the image", "[pâinii]", "pâine", "Imaginii"),
         ("es", "folder → carpeta", "two folders", "dos [X1]", "", "dos carpetas"),
         ("ja", "folder → フォルダー", "two folders", "二つの[X1]", "", "二つのフォルダー"),
-        ("ru", "tool → C++", "with tools", "с [X1]", "", "с C++"),
+        ("ro", "tool → C++", "with tools", "cu [X1]", "", "cu C++"),
     ],
 )
 def test_a_term_gets_the_form_of_the_engines_word(lang, entry, source, marked, lemma, expected):
@@ -48,7 +48,7 @@ def test_a_term_gets_the_form_of_the_engines_word(lang, entry, source, marked, l
         ("fr", "upload → téléverser", "we upload", "nous [X1]", ""),
         ("ro", "delete → șterge", "have been deleted", "au fost [X1]", ""),
         ("ro", "image → imagine", "5 images", "5 [X1]", ""),
-        ("ru", "folder → папка", "Open the folder", "Откройте [каталог]", "каталог"),
+        ("ro", "folder → colecție", "the folder", "[dosarul]", "dosar"),
         ("es", "folder → carpeta", "the folder", "el [directorio]", "directorio"),
         ("es", "account → cuenta bancaria", "two accounts", "dos [X1]", ""),
     ],

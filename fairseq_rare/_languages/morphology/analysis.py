@@ -29,6 +29,8 @@ class SourceForm:
     plural: bool | None = False
     """This is the number that the term has if it is a noun. It is None if it does not show."""
     participle: bool = False
+    past: bool = False
+    """This is true for the participle *shared*, and false for *sharing*."""
     has_subject: bool = False
     """This is true for the verb in *we upload*, which looks like an infinitive and is none."""
 

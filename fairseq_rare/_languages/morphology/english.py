@@ -34,7 +34,8 @@ class English(Morphology):
         text = sentence[place.start : place.stop]
         changed = changed_words(entry, text)
         if any(_PARTICIPLE_ENDING.search(word) for word in changed):
-            return SourceForm(inflected=True, participle=True)
+            is_past = not any(word.endswith("ing") for word in changed)
+            return SourceForm(inflected=True, participle=True, past=is_past)
         if changed:
             return SourceForm(inflected=True, plural=True)
         if _MAY_BE_PLURAL.search(text):

@@ -1,19 +1,22 @@
-"""What a model writes for a term when it is left to itself, and where that is in an output."""
+"""Learn what a model writes for a term when it is left to itself, and find that in an output."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import regex
 
-from ..._engines.engine import Engine
+from ..._engines.engine import Engine, Hypothesis
 from ..._languages.morphology import morphology_of
 from ..._terms.term import Term, forbidden_places, places_of
 from ..._terms.writing import EngineWord
 
-_MOST_KEPT = 20_000
-_SHORTEST_GUESS = 3
-"""Low in the beam, a shorter word is an article or a conjunction."""
+MAX_TERMS_KEPT = 20_000
+"""With more terms than this, all are forgotten, so that a long run's memory stays level."""
+MIN_LETTERS_LOW_IN_BEAM = 3
+"""Below the top of the beam, a shorter word than this is an article or a conjunction."""
+MAX_EXTRA_WORDS = 2
+"""An answer that is this much longer than the term is its translation, and not yet a sentence."""
 
 
 class OwnWords:
@@ -22,52 +25,83 @@ class OwnWords:
     def __init__(self, engine: Engine, lang: str) -> None:
         self._engine = engine
         self._lang = lang
+        self._morphology = morphology_of(lang)
         self._translations: dict[str, list[str]] = {}
 
     def look_up(self, terms: Iterable[Term]) -> None:
-        """Translate those that are new, in one call."""
-        if len(self._translations) > _MOST_KEPT:
+        """Translate those terms that are new, in one call."""
+        if len(self._translations) > MAX_TERMS_KEPT:
             self._translations.clear()
-        new = sorted({term.lemma or term.text for term in terms} - self._translations.keys())
-        for source, beam in zip(new, self._engine.translate_texts(new) if new else [], strict=True):
-            texts = [hypothesis.text.strip(" .:") for hypothesis in beam]
-            texts = [t for k, t in enumerate(texts) if len(t) >= (_SHORTEST_GUESS if k else 1)]
-            # An engine may answer a lone word with a whole sentence.
-            texts = [text for text in texts if len(text.split()) <= len(source.split()) + 2]
-            # "Das Projekt" beside "Projekt" would take the article with it.
-            words = [set(regex.findall(r"\w+", text.lower())) for text in texts]
-            self._translations[source] = [
-                text
-                for text, own in zip(texts, words, strict=True)
-                if own and not any(other and other < own for other in words)
-            ]
+        new = sorted({_entry_of(term) for term in terms} - self._translations.keys())
+        if not new:
+            return
+        for source, beam in zip(new, self._engine.translate_texts(new), strict=True):
+            self._translations[source] = _without_longer_variants(_likely_words(source, beam))
 
     def is_usual(self, term: Term) -> bool:
-        """Whether the model is apt to write an allowed translation by itself."""
-        spellings = (each for text in self._of(term) for each in _spellings(text))
-        return any(places_of(term, t, own, self._lang) for own in spellings for t in term.targets)
+        """Tell whether the model is apt to write an allowed translation by itself."""
+        for own in self._spellings(term):
+            if any(places_of(term, target, own, self._lang) for target in term.targets):
+                return True
+        return False
+
+    def is_plural(self, term: Term) -> bool:
+        """Tell whether the model takes the term for a plural: *tables*, but not *politics*."""
+        translations = self._translations_of(term)
+        return bool(translations) and self._morphology.analyse(translations[0]).plural
 
     def places(self, term: Term, output: str) -> list[EngineWord]:
-        """Those of the likeliest wrong translation that `output` has: forbidden, own or copied."""
-        find = morphology_of(self._lang).find
+        """Return where `output` has the likeliest wrong translation of the term.
+
+        That is a forbidden one, or else one of the model's own, or else a copy of the source.
+        """
         banned = forbidden_places(term, output, self._lang)
         for word in term.forbidden:
-            if places := [place for place in find(word, output) if place in banned]:
+            places = [place for place in self._morphology.find(word, output) if place in banned]
+            if places:
                 return [EngineWord(place, word) for place in places]
-        for word in (each for text in self._of(term) for each in _spellings(text)):
-            if places := find(word, output):
-                is_copy = word.lower() == (term.lemma or term.text).lower()
+        for word in self._spellings(term):
+            places = self._morphology.find(word, output)
+            if places:
+                is_copy = word.lower() == _entry_of(term).lower()
                 return [EngineWord(place, "" if is_copy else word) for place in places]
         copy = "[ -]".join(map(regex.escape, term.text.split()))
         copies = regex.finditer(rf"(?i)(?<!\p{{Latin}}){copy}(?!\p{{Latin}})", output)
-        return [EngineWord(range(*match.span())) for match in copies]
+        return [EngineWord(range(match.start(), match.end())) for match in copies]
 
-    def _of(self, term: Term) -> list[str]:
-        if (term.lemma or term.text) not in self._translations:
+    def _translations_of(self, term: Term) -> list[str]:
+        if _entry_of(term) not in self._translations:
             self.look_up([term])
-        return self._translations[term.lemma or term.text]
+        return self._translations[_entry_of(term)]
+
+    def _spellings(self, term: Term) -> list[str]:
+        """A word that stands alone gets a capital, or none, by chance. So both are tried."""
+        spellings = []
+        for text in self._translations_of(term):
+            spellings += [text[0].lower() + text[1:], text[0].upper() + text[1:]]
+        return list(dict.fromkeys(spellings))
 
 
-def _spellings(text: str) -> list[str]:
-    """A word that stands alone gets a capital, or none, by chance."""
-    return list(dict.fromkeys([text[0].lower() + text[1:], text[0].upper() + text[1:]]))
+def _entry_of(term: Term) -> str:
+    return term.lemma or term.text
+
+
+def _likely_words(source: str, beam: Sequence[Hypothesis]) -> list[str]:
+    texts = []
+    for rank, hypothesis in enumerate(beam):
+        text = hypothesis.text.strip(" .:")
+        is_too_short = rank > 0 and len(text) < MIN_LETTERS_LOW_IN_BEAM
+        is_sentence = len(text.split()) > len(source.split()) + MAX_EXTRA_WORDS
+        if _word_set(text) and not is_too_short and not is_sentence:
+            texts.append(text)
+    return texts
+
+
+def _without_longer_variants(texts: Sequence[str]) -> list[str]:
+    """Drop "Das Projekt" beside "Projekt", since it would take the article with it."""
+    word_sets = [_word_set(text) for text in texts]
+    return [text for text in texts if not any(other < _word_set(text) for other in word_sets)]
+
+
+def _word_set(text: str) -> set[str]:
+    return set(regex.findall(r"\w+", text.lower()))

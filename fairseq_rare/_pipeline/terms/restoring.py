@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from ..._checks.faults import Fault, FaultKind, quoted
+from ..._languages.grammar import in_standard_letters
 from ..._languages.morphology import morphology_of
 from ..._languages.pair import Languages
 from ..._terms.term import Term, places_of
@@ -18,40 +19,91 @@ from .substitutes import TermSubstitute
 @dataclass
 class FoundSubstitutes:
     words: dict[Term, EngineWord] = field(default_factory=dict)
-    """For each term, the word of the output whose place it is to take."""
+    """Each term is to take the place of this word of the output."""
     repeats: dict[Term, list[range]] = field(default_factory=dict)
-    """The further places of a substitute that came out more than once."""
+    """These are the further places of a substitute that came out more than once."""
     faults: list[Fault] = field(default_factory=list)
 
 
 def find_term_substitutes(
-    substitutes: Mapping[Term, TermSubstitute], output: str, languages: Languages
+    substitutes: Mapping[Term, TermSubstitute], output: str, languages: Languages, scored: bool
 ) -> FoundSubstitutes:
-    """Find each term's substitute in `output`, whose other spans are masked."""
+    """Find each term's substitute in `output`, whose other spans are masked.
+
+    `scored` says whether the engine will score the forms that a term may take.
+    """
     found = FoundSubstitutes()
-    morphology = morphology_of(languages.target)
     rest = output
     for term, substitute in substitutes.items():
-        if substitute.is_target:
-            places = places_of(term, term.target, rest, languages.target)[:1]
-            # A verb that came through has the form, and the place for its particle, that it needs.
-            if not places or morphology.analyse(term.target).part_of_speech == "verb":
-                continue
-            lemma = term.target
-        elif substitute.translation:
-            places, lemma = morphology.find(substitute.translation, rest), substitute.translation
-        else:
-            places, lemma = substitute_places(substitute.text, rest), ""
-
-        word = EngineWord(places[0], lemma) if places else None
-        if word and can_write(term, word, output, languages.source, languages.target):
-            found.words[term] = word
-            found.repeats[term] = places[1:]
-            rest = masked(rest, places)
+        words = _engine_words(term, substitute, rest, languages.target)
+        if substitute.is_target and not _needs_writing(term, substitute, words, rest, languages):
+            continue  # The check will find the term, or miss it.
+        if words and can_write(term, words[0], output, languages.source, languages.target, scored):
+            found.words[term] = words[0]
+            found.repeats[term] = [word.place for word in words[1:]]
+            rest = masked(rest, [word.place for word in words])
+            continue
+        if words:
+            message = f"{quoted(term.target)} needs a form here that we cannot make"
         else:
             message = f"the substitute for {quoted(term.text)} may still be in the translation"
-            found.faults.append(Fault(FaultKind.FALSE_WORD, message, span=term))
+        found.faults.append(Fault(FaultKind.FALSE_WORD, message, span=term))
+    found.faults += guessed_forms(found.words, output, languages)
     return found
+
+
+def guessed_forms(
+    words: Mapping[Term, EngineWord], output: str, languages: Languages
+) -> list[Fault]:
+    """Return a reason for review for each term whose form only the model's scores will choose."""
+    faults = []
+    for term, word in words.items():
+        if not can_write(term, word, output, languages.source, languages.target):
+            message = f"the form of {quoted(term.target)} is the model's guess"
+            faults.append(Fault(FaultKind.TERM, message, certain=False, span=term))
+    return faults
+
+
+def _engine_words(
+    term: Term, substitute: TermSubstitute, output: str, lang: str
+) -> list[EngineWord]:
+    """Return the words of `output` that stand for the substitute."""
+    morphology = morphology_of(lang)
+    if substitute.is_target:
+        # With its gender the term shows which words agree with it. Without, it is like a code.
+        is_understood = morphology.analyse(term.target).part_of_speech in ("noun", "adjective")
+        lemma = term.target if is_understood else ""
+        return [
+            EngineWord(place, lemma) for place in places_of(term, term.target, output, lang)[:1]
+        ]
+    if substitute.translation:
+        places = morphology.find(substitute.translation, output)
+        return [EngineWord(place, substitute.translation) for place in places]
+    return [EngineWord(place) for place in substitute_places(substitute.text, output)]
+
+
+def _needs_writing(
+    term: Term,
+    substitute: TermSubstitute,
+    words: Sequence[EngineWord],
+    output: str,
+    languages: Languages,
+) -> bool:
+    """Tell whether a term's translation, which the engine was given, came out in need of a form.
+
+    A form that the engine has made is its own words. One that it only copied shows nothing.
+    """
+    if not words:
+        return False
+    word = words[0]
+    if word.lemma:
+        return True  # We know its grammar, and the engine's article may be for another gender.
+    given = in_standard_letters(substitute.text.lower(), languages.target)
+    written = in_standard_letters(output[word.place.start : word.place.stop], languages.target)
+    if written.lower() != given:
+        return False
+    is_verb = morphology_of(languages.target).analyse(term.target).part_of_speech == "verb"
+    return not (is_verb and term.source_form(languages.source).is_dictionary_form)
 
 
 def term_writings(

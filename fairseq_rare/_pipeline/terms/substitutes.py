@@ -1,4 +1,4 @@
-"""Which substitute a term gets at each try."""
+"""Choose the substitute that a term gets at each try."""
 
 from __future__ import annotations
 
@@ -6,12 +6,14 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import islice
 
-from ..._languages.lemmas import lemmas
-from ..._languages.morphology import morphology_of
+from ..._languages.common_words import is_past_participle
+from ..._languages.letter_case import capitals_mark_names
+from ..._languages.morphology import FormChoice, morphology_of
 from ..._languages.pair import Languages
 from ..._terms.term import Term
 from ..substitutes import neutral_substitutes
-from .common_words import CommonWord, CommonWords
+from .common_words import CommonWords
+from .own_words import OwnWords
 
 NARROW_BEAM = 2
 """A term's second try seldom needs the rest of the beam. A third gets all of it."""
@@ -19,94 +21,98 @@ NARROW_BEAM = 2
 
 @dataclass(frozen=True)
 class TermSubstitute:
+    """What the engine reads in the place of a term: a common word, the translation, or a code."""
+
     text: str
     translation: str = ""
-    """The dictionary form that a common word comes out in. A code comes out as it is."""
+    """A common word comes out as a form of this. A code comes out as it is."""
     is_target: bool = False
-    """Whether it is the term's own translation, put into the source."""
+    """This is true for the term's own translation, put into the source."""
 
 
 class TermSubstitutes:
     def __init__(
         self,
-        common: CommonWords,
+        common_words: CommonWords,
+        own_words: OwnWords,
         can_read: Callable[[str], bool],
         languages: Languages,
     ) -> None:
-        self._common = common
+        """`can_read` tells whether the model's alphabet has all of a text's characters."""
+        self._common_words = common_words
+        self._own_words = own_words
         self._can_read = can_read
-        self._source_lang = languages.source
+        self._languages = languages
         self._morphology = morphology_of(languages.target)
 
     def choose(
-        self,
-        tries: Mapping[Term, int],
-        chance_matches: Collection[object],
-        taken: str,
+        self, failures: Mapping[Term, int], chance_matches: Collection[object], taken: str
     ) -> dict[Term, TermSubstitute]:
-        """For each term, the substitute that follows those already tried.
+        """Return for each term the substitute that follows those which have failed.
 
-        Neither a substitute nor its translation is in `taken`, so that each can be found again.
+        Args:
+            failures: The terms, each with the number of substitutes that it has lost.
+            chance_matches: The terms whose translation the model writes for another word.
+            taken: A text that neither a substitute nor its translation may be in, so that each
+                can be found again.
         """
         chosen = {}
-        for term in sorted(tries, key=lambda term: term.start):
-            ways = self._ways(term, term in chance_matches, taken)
-            chosen[term] = list(islice(ways, tries[term] + 1))[-1]
-            taken += f" {chosen[term].text} {chosen[term].translation}"
+        for term in sorted(failures, key=lambda term: term.start):
+            substitutes = self._in_order(term, term in chance_matches, taken)
+            *_, substitute = islice(substitutes, failures[term] + 1)
+            chosen[term] = substitute
+            taken += f" {substitute.text} {substitute.translation}"
         return chosen
 
-    def _ways(self, term: Term, matches_by_chance: bool, taken: str) -> Iterator[TermSubstitute]:
-        """In the order of how often each gives the best translation."""
-        words = self._words(term, taken)
-        form = self._as_in_source(term)
-        target = [TermSubstitute(form, is_target=True)] * (
-            self._can_read(form) and not matches_by_chance
-        )
+    def _in_order(
+        self, term: Term, matches_by_chance: bool, taken: str
+    ) -> Iterator[TermSubstitute]:
+        """Yield the substitutes in the order of how often each gives the best translation."""
+        common_words = self._fitting_common_words(term, taken)
         is_name = (term.lemma or term.text)[0].isupper() and term.start > 0
         if not is_name:
-            yield from islice(words, 1)
-        yield from target
+            yield from islice(common_words, 1)
+        target = self._target_in_number(term)
+        if self._can_read(target) and not matches_by_chance:
+            yield TermSubstitute(target, is_target=True)
         if is_name:
-            yield from islice(words, 1)
-        code, *others = map(TermSubstitute, neutral_substitutes(taken))
-        yield code
-        yield from islice(words, 1)
-        yield from others
+            yield from islice(common_words, 1)
+        first_code, *other_codes = neutral_substitutes(taken)
+        yield TermSubstitute(first_code)
+        yield from islice(common_words, 1)
+        yield from map(TermSubstitute, other_codes)
 
-    def _words(self, term: Term, taken: str) -> Iterator[TermSubstitute]:
-        """Common words whose translations have the gender and part of speech of the term's."""
-        # A name would get the common word's article. In German, a capital does not show one.
-        has_capital = term.target[0].isupper() and self._morphology.lang != "de"
-        if not term.inflects(term.target) or has_capital:
+    def _fitting_common_words(self, term: Term, taken: str) -> Iterator[TermSubstitute]:
+        """Yield common words whose translations have the term's gender and part of speech."""
+        # A name would get the common word's article.
+        is_name = term.target[0].isupper() and capitals_mark_names(self._languages.target)
+        if is_name or not term.inflects(term.target):
             return
         wanted = self._morphology.analyse(term.target)
-        part, ending = wanted.part_of_speech, _english_ending(term.text)
-        if part == "noun":
-            ending = "s" if wanted.plural or (term.lemma and term.is_plural("en")) else ""
-        elif part == "adjective":
-            part, ending = ("verb", "ed") if ending == "ed" else (part, "")
-        for word in self._common.of(part):
-            gender = self._morphology.analyse(word.translation).gender
-            if wanted.gender in (None, gender) and self._is_free(word, taken):
-                text = word.with_ending(ending)
-                yield TermSubstitute(
-                    text.capitalize() if term.text[0].isupper() else text, word.translation
-                )
+        part_of_speech = wanted.part_of_speech
+        if part_of_speech == "adjective" and is_past_participle(term.text, self._languages.source):
+            part_of_speech = "verb"
+        for word, translation in self._common_words.of(part_of_speech).items():
+            has_gender = wanted.gender in (None, self._morphology.analyse(translation).gender)
+            if not has_gender or word.occurs_in(taken) or self._morphology.find(translation, taken):
+                continue
+            text = word.inflected_like(term.text, plural=wanted.plural or self._is_plural(term))
+            if term.text[0].isupper():
+                text = text.capitalize()
+            yield TermSubstitute(text, translation)
 
-    def _is_free(self, word: CommonWord, taken: str) -> bool:
-        is_taken = word.source.removesuffix("e") in taken.lower()
-        return not is_taken and not self._morphology.find(word.translation, taken)
-
-    def _as_in_source(self, term: Term) -> str:
-        """The translation in the source's number."""
-        if not term.inflects(term.target) or not term.is_plural(self._source_lang):
+    def _target_in_number(self, term: Term) -> str:
+        """Return the term's translation, in the plural if the source has one and we can make it."""
+        if not term.inflects(term.target) or not self._is_plural(term):
             return term.target
-        return self._morphology.fit("", term.target, True)[0][1]
+        source = term.source_form(self._languages.source)
+        if self._morphology.form_choice(term.target, source) is not FormChoice.KNOWN:
+            return term.target
+        return self._morphology.fit("", term.target, plural=True)[0].form
 
-
-def _english_ending(text: str) -> str:
-    """That of the first word: "logged in" has -ed, and so, for this purpose, has "sent"."""
-    word = text.lower().split()[0]
-    if len(lemmas(word, "en")) == 1 and not (len(word) > 6 and word.endswith(("ed", "ing"))):
-        return ""
-    return next((ending for ending in ("s", "ing") if word.endswith(ending)), "ed")
+    def _is_plural(self, term: Term) -> bool:
+        """Ask the model where the entry itself looks like a plural, as *kitchen tables* does."""
+        is_plural = term.is_plural(self._languages.source)
+        if is_plural is None:
+            return self._own_words.is_plural(term)
+        return is_plural

@@ -13,12 +13,23 @@ from .own_words import OwnWords
 
 
 def find_wrong_words(
-    terms: Sequence[Term], translation: str, own_words: OwnWords, languages: Languages
+    terms: Sequence[Term],
+    translation: str,
+    own_words: OwnWords,
+    languages: Languages,
+    scored: bool,
 ) -> dict[Term, EngineWord]:
     """Return the word that stands for each term, where that is certain and we can replace it.
 
     It is certain if the translation has the engine's own word for the term exactly as often as the
-    term is missing. The spans that the check has found are masked in `translation`.
+    term is missing.
+
+    Args:
+        terms: The terms that are missing.
+        translation: The translation, with the spans that the check has found masked.
+        own_words: The engine's words for the terms.
+        languages: The languages of the source and of the translation.
+        scored: Whether the engine will score the forms that a term may take.
     """
     found: dict[Term, EngineWord] = {}
     rest = translation
@@ -27,7 +38,7 @@ def find_wrong_words(
         words = own_words.places(term, rest)
         if len(words) != len(alike):
             continue
-        if can_write(term, words[0], translation, languages.source, languages.target):
+        if can_write(term, words[0], translation, languages.source, languages.target, scored):
             found[term] = words[0]
             rest = masked(rest, [words[0].place])
     return found
