@@ -26,6 +26,8 @@ _SCRIPT_MODIFIERS = {"latin": "Latn", "cyrillic": "Cyrl", "devanagari": "Deva"}
 """A POSIX locale names its script after an @, as in sr@latin."""
 _SAME_SCRIPT = {"Hang": "Kore"}
 """CLDR's script for Korean is Kore, which is Hangul with a rare Han character. Models say Hang."""
+_NAMES_OF_SIDES = ("src", "tgt", "trg")
+"""People train fairseq models under these names, which happen to be codes of rare languages."""
 _MAX_LISTED = 12
 """An error names at most this many of a model's languages."""
 
@@ -77,8 +79,8 @@ def choose_pair(
 
 
 def is_one_language(code: str) -> bool:
-    """Tell a language from a group (gem, mul, ROMANCE) and from a name that is no code (tgt)."""
-    return _parse(code).language in _single_languages()
+    """Tell a language from a group (gem, mul, ROMANCE) and from the name of a side (src)."""
+    return code not in _NAMES_OF_SIDES and _parse(code).language in _single_languages()
 
 
 def _same_language(wanted: langcodes.Language, offered: Collection[str]) -> list[str]:

@@ -64,6 +64,8 @@ def open_bpe(codes: Path) -> Any:
     from subword_nmt.apply_bpe import BPE
 
     lines = [line.strip(" \r") for line in read_lines(codes)]
+    while lines and not lines[-1]:
+        lines.pop()
     if not lines:
         raise RareError(f"{codes}: is empty; copy the file again")
     has_counts = lines[0].count(" ") == 2

@@ -3,7 +3,7 @@
 import pytest
 
 from fairseq_rare._engines.families import marian_prompt, multilingual_prompt
-from fairseq_rare._engines.language_tags import find_language
+from fairseq_rare._engines.language_tags import find_language, is_one_language
 from fairseq_rare._errors import RareError
 
 NLLB = "acm_Arab arb_Arab deu_Latn nno_Latn nob_Latn pes_Arab srp_Cyrl zho_Hans zho_Hant".split()
@@ -92,3 +92,8 @@ def test_fairseqs_spellings_of_a_tag_are_known(style):
     tags = [style.format(code) for code in ("en_XX", "ro_RO")]
     prompt = multilingual_prompt("m", "en", "ro", ["[sic]", *tags], {}, ends_with_eos=True)
     assert (prompt.before, prompt.target_tag) == ((tags[0],), tags[1])
+
+
+def test_the_name_of_a_side_or_of_a_group_is_no_language():
+    codes = "de deu pob src tgt trg source gem mul ROMANCE".split()
+    assert [code for code in codes if is_one_language(code)] == ["de", "deu", "pob"]

@@ -1,9 +1,10 @@
 """Spelling a piece that a model's vocabulary lacks."""
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fairseq_rare._engines.subwords import fit_to_vocabulary
+from fairseq_rare._engines.subwords import fit_to_vocabulary, open_bpe
 
 
 def test_a_missing_piece_is_spelt_in_the_fewest_known_ones():
@@ -28,3 +29,9 @@ def test_a_vocabulary_with_every_letter_spells_any_text(pieces, longer):
     tokens = fit_to_vocabulary(pieces, vocabulary)
     assert "".join(tokens) == "".join(pieces)
     assert set(tokens) <= vocabulary
+
+
+@pytest.mark.parametrize("codes", ["#version: 0.2\nl o\nlo w</w>\n", "l o 9\nlo w</w> 8\n"])
+def test_codes_saved_with_a_byte_order_mark_crlf_and_an_empty_line_are_read(tmp_path, codes):
+    (tmp_path / "codes").write_text(codes + "\n", encoding="utf-8-sig", newline="\r\n")
+    assert open_bpe(tmp_path / "codes").segment("low lot") == "low lo@@ t"
