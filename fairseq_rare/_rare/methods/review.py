@@ -60,8 +60,7 @@ def _faults_of_substitute(word: str, swap: Swap, outcome: Outcome) -> Iterator[F
     elif outcome.status in _NOT_RESTORED and swap.status is ReplaceStatus.SUBSTITUTED:
         yield _unclear(FaultKind.FALSE_WORD, f"{quoted(word)} was replaced and not restored")
     elif outcome.status in _DROPPED and not is_punctuation(word):
-        message = f"{quoted(word)} was dropped by the model"
-        yield Fault(FaultKind.DROPPED_WORD, message, certain=swap.must_arrive)
+        yield _unclear(FaultKind.DROPPED_WORD, f"{quoted(word)} was dropped by the model")
 
 
 def _faults_of_translation(word: str, swap: Swap, outcome: Outcome) -> Iterator[Fault]:
