@@ -20,10 +20,13 @@ from fairseq_rare._languages.pair import Languages
 from fairseq_rare._pipeline.result import Result
 from fairseq_rare._pipeline.strategies import repairing_pipeline
 from fairseq_rare._pipeline.translation import Input
+from fairseq_rare._text.placeholders import Placeholders
 from fairseq_rare._text.protected import find_protected
 
 TAG = re.compile(r"<[^<>]*>")
 TAGGED_TERM = re.compile(r'(<g id="\d+">)(.*?)</g>')
+CODES = Placeholders(patterns=(r"\bX\d+\b",))
+"""The baseline's codes are protected as placeholders are, so that a lost one is tried again."""
 SETS = ["glossary-de", "glossary-fr", "eurlex-de", "eurlex-fr", "salesforce-de"]
 HEADER = [
     "set",
@@ -101,7 +104,7 @@ def exactly_enclosed(outputs: Sequence[str], references: Sequence[str]) -> str:
 
 
 def translate_with_codes(translate: Translate, sources: list[str]) -> list[Result]:
-    """This is the baseline: a code for each tag, and nothing to mend a code that is lost."""
+    """This is the baseline: a code for each tag, which the model must copy."""
     coded_sources, tags_by_source = [], []
     for source in sources:
         tags = {}
@@ -136,7 +139,7 @@ def measure(engine: Engine, corpus: str, lang: str, sample: Sample) -> list[list
     pipeline = repairing_pipeline(engine, Languages("en", lang))
 
     def translate(texts: list[str]) -> list[Result]:
-        return pipeline.translate([Input(text) for text in texts])
+        return pipeline.translate([Input(text, placeholders=CODES) for text in texts])
 
     untagged_bleu = bleu(translate([stripped(source) for source in sample.sources]), sample)
     systems = {f"{corpus}-{lang}": translate(sample.sources)}

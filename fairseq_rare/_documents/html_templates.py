@@ -42,7 +42,7 @@ class Templates:
 
     def __init__(self, source: Source) -> None:
         self._codes = list(_find_codes(source.text))
-        pieces = []
+        pieces: list[str] = []
         copied_up_to = 0
         for code in self._codes:
             pieces += (source.text[copied_up_to : code.start], MASK * (code.end - code.start))

@@ -1,8 +1,7 @@
 """The format strings that a gettext message can declare, as in `#, c-format`.
 
 A declared format is read as its program reads it, without the caution that prose calls for.
-So `90% full` has the conversion `% f` in C, and a per cent sign that starts nothing is a span too,
-since the program would fail on it.
+So in C, `90% full` has the conversion `% f`.
 """
 
 from __future__ import annotations
@@ -21,7 +20,7 @@ def _format(name: str, needs: str, pattern: str, *examples: str) -> Syntax:
 _C = _format(
     "format of C",
     "%",
-    rf"%(?:%|{_ARGUMENT}{_FLAGS}I?{WIDTH_AND_PRECISION}(?:{C_CONVERSION}|[mCS]))?",
+    rf"%(?:%|{_ARGUMENT}{_FLAGS}I?{WIDTH_AND_PRECISION}(?:{C_CONVERSION}|[mCS]))",
     "% f",
     "%2$-*3$lu",
     "%08<PRIx64>",
@@ -38,21 +37,21 @@ _PYTHON = _format(
     "format of Python",
     "%",
     rf"%(?:%|(?:\((?:[^()]|\([^()]{{0,100}}+\)){{0,100}}+\))?{_FLAGS}{WIDTH_AND_PRECISION}"
-    r"[hlL]?[diouxXeEfFgGcrsa])?",
+    r"[hlL]?[diouxXeEfFgGcrsa])",
     "%(first name, or nick)s",
     "% d",
 )
 _JAVA_PRINTF = _format(
     "printf format of Java",
     "%",
-    rf"%(?:%|(?:<|{_ARGUMENT})[-+ #0,(]{{0,5}}{WIDTH_AND_PRECISION}[tT]?[A-Za-z])?",
+    rf"%(?:%|(?:<|{_ARGUMENT})[-+ #0,(]{{0,5}}{WIDTH_AND_PRECISION}[tT]?[A-Za-z])",
     "%(,.2f",
     "%<tY",
 )
 _GO = _format(
     "format of Go",
     "%",
-    rf"%(?:%|{_FLAGS}(?:\[\d{{1,2}}\]|[\d.*]){{0,12}}+[A-Za-z])?",
+    rf"%(?:%|{_FLAGS}(?:\[\d{{1,2}}\]|[\d.*]){{0,12}}+[A-Za-z])",
     "%[3]*.[2]*[1]f",
 )
 _GCC = _format(
@@ -88,6 +87,10 @@ _LISP = _format(
     "~:P",
     "~{",
 )
+
+LONE_PERCENT_SIGN = _format("per cent sign that starts nothing", "%", "%", "%")
+STRICT_PERCENT_FORMATS = frozenset(("c", "go", "java-printf", "objc", "python"))
+"""In these formats a lone per cent sign is a span, so that no translation may add one."""
 
 FORMATS = {
     "c": _C,

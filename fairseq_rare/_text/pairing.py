@@ -50,10 +50,12 @@ def placeholder_pairs(source: str, spans: Sequence[Span]) -> dict[int, int]:
             pairs[opened.pop()] = index
         elif _opens_words(source, span):
             opened.append(index)
+    if not pairs:
+        return pairs
 
     # Tags move freely, which would upset the order of other placeholders without numbers.
     paired = {*pairs, *pairs.values()}
-    for index, span in enumerate(spans if pairs else ()):
+    for index, span in enumerate(spans):
         if index not in paired and is_positional(span):
             return {first: last for first, last in pairs.items() if not is_positional(spans[first])}
     return pairs

@@ -10,7 +10,7 @@ from functools import cache, lru_cache
 import regex
 
 from .edits import MASK
-from .formats import FORMATS
+from .formats import FORMATS, LONE_PERCENT_SIGN, STRICT_PERCENT_FORMATS
 from .icu import find_skeletons
 from .kinds import Kind
 from .markup import BLOCK_ELEMENTS
@@ -125,8 +125,6 @@ class _Table:
 def _table(formats: frozenset[str]) -> _Table:
     """Return the declared formats, then the common syntaxes as far as the formats leave them."""
     declared = [FORMATS[name] for name in sorted(formats) if name in FORMATS]
-    # Those that take any per cent sign go last, or else they would hide another format's fields.
-    declared.sort(key=lambda syntax: bool(syntax.compiled.fullmatch("%")))
 
     denied = [FORMATS.get(name[3:]) for name in formats if name.startswith("no-")]
     denied_signs = {syntax.needs for syntax in denied if syntax}
@@ -138,6 +136,8 @@ def _table(formats: frozenset[str]) -> _Table:
         doubtful += BRACE_SYNTAXES
 
     common = [_doubted(syntax) if syntax in doubtful else syntax for syntax in SYNTAXES]
+    if formats & STRICT_PERCENT_FORMATS:
+        common.append(LONE_PERCENT_SIGN)
     return _Table(declared + common)
 
 
@@ -151,19 +151,20 @@ def _doubted(syntax: Syntax) -> Syntax:
 def _spans_between(
     text: str, start: int, end: int, syntaxes: Sequence[Syntax], user_patterns: Sequence[str]
 ) -> list[Span]:
+    """Return the spans of a stretch of text that has no ICU skeleton and no masked character."""
     if not user_patterns:
         return list(_scan(text, start, end, syntaxes))
 
     # A tag or a URL keeps the user's placeholders that it holds. All else gives way to them.
-    spans: list[Span] = []
+    containers = []
     for span in _scan(text, start, end, syntaxes):
-        if span.kind in (Kind.TAG, Kind.URL) or span.text.startswith("<"):
-            spans.append(span)
+        if span.kind is Kind.URL or span.text.startswith("<"):
+            containers.append(span)
     user_syntaxes = [_user_syntax(pattern) for pattern in user_patterns]
-    spans = _add_unless_inside(spans, list(_scan(text, start, end, user_syntaxes)))
+    own = list(_scan(text, start, end, user_syntaxes))
 
     result: list[Span] = []
-    for span in spans:
+    for span in _outermost(containers, own):
         result += _scan(text, start, span.start, syntaxes)
         result.append(span)
         start = span.end
@@ -176,7 +177,7 @@ def _user_syntax(pattern: str) -> Syntax:
     return Syntax("the user's pattern", Kind.PLACEHOLDER, "", pattern, (), flags=regex.V0)
 
 
-def _add_unless_inside(containers: list[Span], own: list[Span]) -> list[Span]:
+def _outermost(containers: list[Span], own: list[Span]) -> list[Span]:
     """Return the user's spans that no container holds, and the containers that none overlaps."""
     kept: list[Span] = []
     own_ranges = {(span.start, span.end) for span in own}

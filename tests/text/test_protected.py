@@ -135,6 +135,7 @@ def test_a_declared_format_is_read_as_its_program_reads_it():
     assert texts_of("90% full") == []
     assert texts_of("90% full", "c") == ["% f"]
     assert texts_of("%d%% of 90% voll", "c") == ["%d", "%%", "%"]
+    assert texts_of("%d %B %Y", "python") == ["%d", "%B", "%Y"]
     assert texts_of("%sfoo%d", "c") == ["%s", "%d"]
     assert texts_of("%1 of %s", "c", "qt") == ["%1", "%s"]
     assert texts_of("{{a}} {0}", "python-brace") == ["{{a}}", "{0}"]
