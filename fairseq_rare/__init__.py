@@ -1,6 +1,6 @@
 """A fairseq plugin that translates the words a model does not know.
 
-The names in `__all__` are the whole Python API. Everything else is private.
+The Python API is the names in `__all__`, and those of `fairseq_rare.methods`. The rest is private.
 """
 
 from __future__ import annotations

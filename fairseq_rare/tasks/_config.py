@@ -4,27 +4,27 @@
 from dataclasses import dataclass, field
 from typing import Any, Optional
 
-from fairseq.dataclass import ChoiceEnum
 from fairseq.tasks.translation import TranslationConfig
 from omegaconf import II
 
 from .._rare.folder.folder import DEFAULT_THRESHOLD
 from .._rare.methods.parts import PARTS
-from .._rare.methods.registry import DEFAULT_METHOD, METHODS
+from .._rare.methods.registry import BUILT_IN_METHODS, DEFAULT_METHOD
 
-MethodChoice: Any = ChoiceEnum(list(METHODS))
+_METHOD_NAMES = ", ".join(method.name for method in BUILT_IN_METHODS)
 
 
-def _flag(default: Any, text: str) -> Any:
-    return field(default=default, metadata={"help": text})
+def _flag(default: Any, help_text: str) -> Any:
+    return field(default=default, metadata={"help": help_text})
 
 
 @dataclass
 class RareTranslationConfig(TranslationConfig):
-    rare_method: Optional[MethodChoice] = _flag(
+    # This is no ChoiceEnum, because a researcher's methods are registered after it is defined.
+    rare_method: Optional[str] = _flag(
         None,
-        f"how rare words are replaced (default: {DEFAULT_METHOD}); generation takes it from the "
-        "checkpoint",
+        f"how rare words are replaced: {_METHOD_NAMES}, or one that your --user-dir registers "
+        f"(default: {DEFAULT_METHOD}); generation and resumed training take it from the checkpoint",
     )
     restore_rare: bool = _flag(
         False,

@@ -23,32 +23,37 @@ NAME = "rare"
 
 @dataclass
 class RareTokenizerConfig(FairseqDataclass):
-    """Empty: the languages and the casing are those of the prepared folder."""
+    """The tokenizer has no flags: its languages and casing are those of the prepared folder."""
 
 
 @register_tokenizer(NAME, dataclass=RareTokenizerConfig)
 class RareTokenizer:
-    """Cuts raw text as `fairseq-rare tokenize` does, Chinese included."""
+    """A tokenizer that cuts raw text as `fairseq-rare tokenize` does, Chinese included."""
 
     def __init__(self, cfg: Any) -> None:
-        task = getattr(whole_config(cfg), "task", None) if isinstance(cfg, DictConfig) else None
+        task = None
+        if isinstance(cfg, DictConfig):
+            task = getattr(whole_config(cfg), "task", None)
         if task is None or getattr(task, "_name", None) != "rare_translation":
             raise UsageError(f"--tokenizer {NAME} needs --task rare_translation")
         manifest = Folder.open(Path(utils.split_paths(task.data)[0])).manifest
         self._lang = manifest.source.lang
-        self._source, self.target = Tokenizer.of(manifest.source), Tokenizer.of(manifest.target)
+        self._source = Tokenizer.of(manifest.source)
+        self.target = Tokenizer.of(manifest.target)
 
     def encode(self, text: str) -> str:
-        """By sentences, since Moses takes a full stop before a small letter for part of a word."""
-        edges = pairwise([0, *sentence_starts(text, self._lang), len(text)])
-        return " ".join(token for a, b in edges for token in self._source.tokenize(text[a:b]))
+        # Moses takes a full stop before a small letter for part of a word, so give it sentences.
+        tokens = []
+        for start, end in pairwise([0, *sentence_starts(text, self._lang), len(text)]):
+            tokens += self._source.tokenize(text[start:end])
+        return " ".join(tokens)
 
     def decode(self, text: str) -> str:
         return self.target.detokenize(text.split())
 
 
 class PipelineTokenizer:
-    """Stands between fairseq and its tokenizer.
+    """This stands between fairseq and its tokenizer.
 
     `fairseq-interactive` makes a `D-` line by detokenising the `H-` line, which would undo the
     pipeline's work. So the finished texts wait here, and `decode` hands them out in the order in
@@ -62,14 +67,18 @@ class PipelineTokenizer:
         self._finished: dict[int, list[str]] = {}
 
     def tokenize(self, line: str) -> list[str]:
-        return str(self._tokenizer.encode(line) if self._tokenizer else line).split()
+        if self._tokenizer:
+            line = str(self._tokenizer.encode(line))
+        return line.split()
 
     def detokenize(self, tokens: list[str]) -> str:
         line = " ".join(tokens)
-        return str(self._tokenizer.decode(line)) if self._tokenizer else line
+        if self._tokenizer:
+            line = str(self._tokenizer.decode(line))
+        return line
 
     def finish(self, number: int, texts: list[str]) -> None:
-        """`texts` is the n-best list of that line."""
+        """Keep the n-best list of a line until fairseq prints it."""
         self._finished[number] = texts
 
     def encode(self, text: str) -> str:
@@ -79,6 +88,7 @@ class PipelineTokenizer:
         return " ".join(self.tokenize(text))
 
     def decode(self, text: str) -> str:
+        """Return the next finished text, or detokenise `text` if none is waiting."""
         if not self._finished:
             return self.detokenize(text.split())
         number = min(self._finished)

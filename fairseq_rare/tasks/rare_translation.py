@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 from argparse import ArgumentParser
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, cached_property, partial
@@ -28,7 +29,7 @@ from .._rare.methods.base import Options
 from .._rare.subwords import group
 from .._rare.translating.notices import InputCheck
 from ._base import RealWordsTask
-from ._checkpoints import Checkpoints
+from ._checkpoints import Checkpoints, as_training_flags
 from ._config import RareTranslationConfig
 from ._flags import check_command, check_search
 from ._hypotheses import as_fairseq
@@ -39,6 +40,8 @@ from ._splits import check_training_split, numbered_splits, open_shards, origina
 from ._tokenizer import PipelineTokenizer
 from ._translating import Search, Translating
 from ._wrapping import WrappingTask
+
+logger = logging.getLogger(__name__)
 
 patches.allow_checkpoint_types()
 
@@ -57,7 +60,7 @@ class RareTranslationTask(RealWordsTask):
         self._shards = shards
         self._checkpoints = Checkpoints(cfg, self.folder)
         self._replaced: dict[str, Callable[[], PairDataset]] = {}
-        """For each split, how validation gets its replaced pairs."""
+        """For each split, this has a function that gives validation the replaced pairs."""
         self._search_flags: WeakKeyDictionary[Any, Any] = WeakKeyDictionary()
 
     @classmethod
@@ -69,7 +72,8 @@ class RareTranslationTask(RealWordsTask):
     @refusing
     def setup_task(cls, cfg: RareTranslationConfig, **_: Any) -> RealWordsTask:
         first = Path(utils.split_paths(cfg.data)[0])
-        if cfg.path and first.is_dir() and not (first / RARE).is_dir():
+        is_stock_folder = first.is_dir() and not (first / RARE).is_dir()
+        if cfg.path and is_stock_folder:
             if not cfg.restore_rare:
                 raise RareError(
                     f"{first}: has no {RARE}/ folder; add --restore-rare for a stock checkpoint, "
@@ -81,7 +85,7 @@ class RareTranslationTask(RealWordsTask):
 
     @cached_property
     def setup(self) -> MethodSetup:
-        """Made once the checkpoint, if there is one, has said what it was trained with."""
+        """The method is set up late, once any checkpoint has said what it was trained with."""
         choice = self._checkpoints.choose()
         options = Options(self.cfg.rare_keep_source, self.cfg.rare_lookup, choice.without)
         return MethodSetup(self.folder, (self.src_dict, self.tgt_dict), choice, options)
@@ -95,12 +99,12 @@ class RareTranslationTask(RealWordsTask):
         return bool(self._checkpoints.metadata)
 
     @property
-    def _generation(self) -> Any:
+    def _generation_flags(self) -> Any:
         return patches.whole_config(self.cfg).generation
 
     @property
     def keeps_long_lines(self) -> bool:
-        return self._generating and not self._generation.score_reference
+        return self._generating and not self._generation_flags.score_reference
 
     @cached_property
     def _input_check(self) -> InputCheck:
@@ -122,7 +126,8 @@ class RareTranslationTask(RealWordsTask):
 
     @refusing
     def _build_model(self, cfg: Any, from_checkpoint: bool) -> Any:
-        if from_checkpoint and not self._generating:  # older than fairseq's task state
+        if from_checkpoint and not self._generating:
+            # The checkpoint is older than fairseq's task state, so `load_state_dict` never ran.
             self._checkpoints.add({})
         metadata = self.setup.metadata
         if metadata.symbols and getattr(cfg, "share_all_embeddings", False):
@@ -142,58 +147,96 @@ class RareTranslationTask(RealWordsTask):
 
     @refusing
     def load_dataset(self, split: str, epoch: int = 1, combine: bool = False, **_: Any) -> None:
-        folder, layout, links = self.folder, self.layout, self.cfg.load_alignments
         if split == self.cfg.train_subset and not self._generating:
-            shard = self._shards[(epoch - 1) % len(self._shards)]
-            check_training_split(shard, split)
-            links = links or self.setup.method.guided
-            self.datasets[split] = self.setup.replaced(shard, split, layout, True, links)
-            return
-        names = numbered_splits(folder, split) if combine else [split]
-        parts = [original_split(folder, n, (self.src_dict, self.tgt_dict), layout) for n in names]
-        self.datasets[split] = PairDataset.joined(parts)
-        self.check_input(folder.text(split, SOURCE))
-        self._replaced[split] = cache(
-            lambda: PairDataset.joined(
-                [self.setup.replaced(folder, name, layout, False, links) for name in names]
-            )
-        )
-        if self._generating and (self._generation.prefix_size or self._generation.score_reference):
-            folder.text(split, TARGET)  # refuses a split that has no references
+            self._load_training_split(split, epoch)
+        else:
+            self._load_original_split(split, combine)
 
-    def get_batch_iterator(self, dataset: Any, **settings: Any) -> Any:
-        if self._generating and dataset in self.datasets.values():
-            settings = patches.generation_shard(settings, self.cfg.num_shards, self.cfg.shard_id)
-        return super().get_batch_iterator(dataset, **settings)
+    def _load_training_split(self, split: str, epoch: int) -> None:
+        """Load the replaced text of the shard whose turn it is in this epoch."""
+        shard = self._shards[(epoch - 1) % len(self._shards)]
+        check_training_split(shard, split)
+        links = self.cfg.load_alignments or self.setup.method.guided
+        dataset = self.setup.replaced(shard, split, self.layout, training=True, links=links)
+        self.datasets[split] = dataset
+        flags = as_training_flags(self._checkpoints.choose())
+        logger.info("%s: training on %s pairs with %s", shard.path, f"{len(dataset):,}", flags)
+
+    def _load_original_split(self, split: str, combine: bool) -> None:
+        """Load a split in its own words. With `combine`, `valid1` and so on follow `valid`."""
+        names = numbered_splits(self.folder, split) if combine else [split]
+        dictionaries = (self.src_dict, self.tgt_dict)
+        parts = [original_split(self.folder, name, dictionaries, self.layout) for name in names]
+        self.datasets[split] = PairDataset.joined(parts)
+        self.check_input(self.folder.text(split, SOURCE))
+        self._replaced[split] = cache(partial(self._replace_for_validation, names))
+        if self._generating:
+            flags = self._generation_flags
+            if flags.prefix_size or flags.score_reference:
+                self.folder.text(split, TARGET)  # This refuses a split that has no references.
+
+    def _replace_for_validation(self, names: list[str]) -> PairDataset:
+        links = self.cfg.load_alignments
+        parts = []
+        for name in names:
+            parts.append(
+                self.setup.replaced(self.folder, name, self.layout, training=False, links=links)
+            )
+        return PairDataset.joined(parts)
+
+    @refusing
+    def filter_indices_by_size(self, indices: Any, dataset: Any, *args: Any, **kwargs: Any) -> Any:
+        """Keep only this process's sentences under --num-shards, which fairseq itself ignores.
+
+        Sentences are dealt out, and not batches, since there may be fewer batches than shards.
+        """
+        indices = super().filter_indices_by_size(indices, dataset, *args, **kwargs)
+        num_shards, shard_id = self.cfg.num_shards, self.cfg.shard_id
+        if num_shards == 1 or not self._generating or dataset not in self.datasets.values():
+            return indices
+        indices = indices[indices % num_shards == shard_id]
+        if not len(indices):
+            raise UsageError(
+                f"shard {shard_id} gets none of the {len(dataset):,} sentences; give a lower "
+                "--num-shards"
+            )
+        return indices
 
     def train_step(
         self, sample: Batch, model: Any, criterion: Any, *args: Any, **kwargs: Any
     ) -> Any:
-        criterion = guided(criterion) if self.setup.method.guided else criterion
-        if self.cfg.amp and not sample["target"].is_cuda:  # fairseq's --amp serves GPUs only
+        if self.setup.method.guided:
+            criterion = guided(criterion)
+        if self.cfg.amp and not sample["target"].is_cuda:  # fairseq's --amp serves GPUs only.
             criterion = torch.autocast("cpu", torch.bfloat16)(criterion)
         return super().train_step(sample, model, criterion, *args, **kwargs)
 
     @refusing
     def valid_step(self, sample: Batch, model: Any, criterion: Any) -> Any:
         replaced = sample
-        if split := sample["split"]:  # a batch of the training split is replaced already
-            replaced = to_device(self._replaced[split]().collater(sample["id"].tolist()), model)
+        split = sample["split"]
+        if split:  # A batch of the training text names no split, and is replaced already.
+            dataset = self._replaced[split]()
+            replaced = to_device(dataset.collater(sample["id"].tolist()), model)
         return super().valid_step({**replaced, "original": sample}, model, criterion)
 
     def _inference_with_bleu(self, generator: Any, sample: Batch, model: Any) -> Any:
-        sample, scheme = sample["original"], self.folder.manifest.subwords
-        search = self.search(generator, [model])
-        results = self.translating.translate(search, self._read_batch(sample)[0])
+        """Score restored translations against the real references, for --eval-bleu."""
+        original = sample["original"]
+        sources, _, _ = self._read_batch(original)
+        results = self.translating.translate(self.search(generator, [model]), sources)
         outputs = [ranked[0].text.split() for ranked in results]
-        targets = [group(self.tgt_dict.tokens(ids), scheme)[0] for ids in sample["target"]]
-        return validation_bleu(self.cfg, outputs, targets, self.tokenizer)
+        references = []
+        for ids in original["target"]:
+            words, _ = group(self.tgt_dict.tokens(ids), self.folder.manifest.subwords)
+            references.append(words)
+        return validation_bleu(self.cfg, outputs, references, self.tokenizer)
 
     @refusing
     def build_tokenizer(self, args: Any) -> Any:
         tokenizer = super().build_tokenizer(args)
         if tokenizer:
-            self.raw = PipelineTokenizer(tokenizer, bool(self._generation.constraints))
+            self.raw = PipelineTokenizer(tokenizer, bool(self._generation_flags.constraints))
         return self.raw
 
     def build_bpe(self, args: Any) -> Any:
@@ -213,15 +256,18 @@ class RareTranslationTask(RealWordsTask):
         self._search_flags[generator] = args
         if isinstance(generator, SequenceGenerator):
             patches.mend_repeat_blocker(generator)
-            banned = self.tgt_dict.padding + [self.tgt_dict.unk()] * method.forbids_unk
-            patches.suppress(generator, [self.tgt_dict.bos(), *banned])
+            never_written = [self.tgt_dict.bos(), *self.tgt_dict.padding]
+            if method.forbids_unk:
+                never_written.append(self.tgt_dict.unk())
+            patches.suppress(generator, never_written)
         return generator
 
     def search(self, generator: Any, models: Sequence[Any], raw: bool = False) -> Search:
+        """Join a generator with the flags that it was built from. `raw` tells of raw input."""
         args = self._search_flags.get(generator)
         nbest = getattr(args, "nbest", 1)
         is_hub = self._generating and not self.cfg.path
-        if is_hub:  # it returns the whole beam
+        if is_hub:  # The hub interface returns the whole beam.
             nbest = getattr(generator, "beam_size", 1)
         alignment = getattr(args, "print_alignment", None)
         return Search(
@@ -251,12 +297,17 @@ class RareTranslationTask(RealWordsTask):
                 raise UsageError("scoring needs references; use fairseq-generate --score-reference")
             targets = [self.tgt_dict.tokens(ids) for ids in sample["target"]]
             return score_references(self.translating, search, sources, targets)
-        for number, row in zip(numbers, () if constraints is None else constraints, strict=False):
-            check_text(" ".join(map(self.tgt_dict.string, unpack_constraints(row))), number)
+        if constraints is not None:
+            for number, row in zip(numbers, constraints, strict=True):
+                phrases = [self.tgt_dict.string(ids) for ids in unpack_constraints(row)]
+                check_text(" ".join(phrases), number)
+
         results = self.translating.translate(search, sources, lines, prefix_tokens, constraints)
         self._report(numbers, results, bool(lines))
-        encoder = self.translating.encoders(search)[1]
-        return [
-            [as_fairseq(result, tokens, encoder, search.alignment) for result in ranked]
-            for tokens, ranked in zip(sources, results, strict=True)
-        ]
+        _, encoder = self.translating.encoders(search)
+        hypotheses = []
+        for tokens, ranked in zip(sources, results, strict=True):
+            hypotheses.append(
+                [as_fairseq(result, tokens, encoder, search.alignment) for result in ranked]
+            )
+        return hypotheses

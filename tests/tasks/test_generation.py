@@ -84,11 +84,20 @@ def test_interactive_translates_as_generate_does(data, model, restored):
 
 
 def test_shards_hold_each_sentence_once(data, model, restored):
-    flags = ["--restore-rare", "--batch-size", 16, "--num-shards", 2, "--shard-id"]
-    shards = [generate(data, model("zero"), *flags, k) for k in (0, 1)]
-    assert all(0 < len(shard.lines("H")) < 61 for shard in shards)
-    joined = type(restored)(0, shards[0].out + shards[1].out, "")
+    """The whole test set fits into one batch, so there are more shards than batches."""
+    shards = [generate(data, model("zero"), "--num-shards", 3, "--shard-id", k) for k in range(3)]
+    assert [len(shard.lines("H")) for shard in shards] == [21, 20, 20]
+    joined = type(restored)(0, "".join(shard.out for shard in shards), "")
     assert joined.lines("H") == restored.lines("H")
+
+
+def test_a_shard_that_cannot_exist_is_refused(data, model):
+    def refusal(count, number):
+        flags = ["--num-shards", count, "--shard-id", number]
+        return generate(data, model("zero"), *flags, check=False).refusal
+
+    assert "less than --num-shards" in refusal(4, 4)
+    assert "none of the 61 sentences" in refusal(100, 99)
 
 
 def test_each_hypothesis_of_an_nbest_list_is_restored(data, model):

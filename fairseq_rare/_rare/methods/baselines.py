@@ -7,9 +7,15 @@ from collections.abc import Sequence
 from .base import Method
 from .restoring.draft import Draft
 
+MAX_OFFSET = 7
+"""`posunk` has a symbol for a link that spans up to this many positions, in either direction."""
+OFFSETS = {f"<unk:{offset}>": offset for offset in range(-MAX_OFFSET, MAX_OFFSET + 1)}
+NULL = "<unk:null>"
+"""`posunk` writes this symbol for a rare word that has no link, or a longer one."""
+
 
 class Unk(Method):
-    """No replacement. Restoration looks up the word that each `<unk>` attends to."""
+    """Nothing is replaced. Restoration looks up the source word that each `<unk>` attends to."""
 
     name = "unk"
     substitutes_in_training = False
@@ -18,12 +24,11 @@ class Unk(Method):
         self._look_up_unknown(draft)
 
 
-OFFSETS = {f"<unk:{k}>": k for k in range(-7, 8)}
-NULL = "<unk:null>"
-
-
 class PosUnk(Method):
-    """Luong et al. 2015: a rare target word j that is linked to source word i becomes unk-(i−j)."""
+    """A rare target word j that is linked to source word i becomes `<unk:i−j>` (Luong et al. 2015).
+
+    Restoration looks up the source word that the symbol points to.
+    """
 
     name = "posunk"
 
@@ -32,12 +37,13 @@ class PosUnk(Method):
         return (*OFFSETS, NULL)
 
     def _restore_rare(self, draft: Draft) -> None:
-        last = len(draft.replacement.words) - 1
-        for j in draft.open_slots():
-            word = draft.words[j]
+        last_position = len(draft.replacement.words) - 1
+        for slot in draft.open_slots():
+            word = draft.words[slot]
             if word in OFFSETS:
-                self._look_up(draft, j, min(max(j + OFFSETS[word], 0), last))
+                position = min(max(slot + OFFSETS[word], 0), last_position)
+                self._look_up(draft, slot, position)
             elif word == NULL and self.options.lookup:
-                self._look_up(draft, j, draft.attended[j])
+                self._look_up(draft, slot, draft.attended[slot])
             elif word == NULL:
-                draft.put(j, [])
+                draft.put(slot, [])
