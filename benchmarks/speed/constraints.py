@@ -22,7 +22,8 @@ from fairseq.token_generation_constraints import pack_constraints
 from measuring import in_parts, print_rows, ratio
 
 from fairseq_rare._cli.arguments import format_table
-from fairseq_rare._evaluation.scores import bleu, terms_kept
+from fairseq_rare._evaluation.checking import TokenisedCheck
+from fairseq_rare._evaluation.scores import bleu
 from fairseq_rare._fairseq.padding import pad
 from fairseq_rare._rare.folder.folder import Folder
 from fairseq_rare._rare.preparation.lexicon import count_lexicon
@@ -130,7 +131,8 @@ def main(data: str, checkpoint: str) -> None:
     table = [["system", "BLEU", "terms, once each", "sentences/s"]]
     for (name, found), times in zip(outputs.items(), seconds, strict=True):
         lines = [words for k in sorted(found) for words in found[k]]
-        kept, speed = terms_kept(sources, lines, glossary, styles), len(lines) / sum(times)
+        kept = TokenisedCheck(sources, styles, glossary).check_system(lines).terms
+        speed = len(lines) / sum(times)
         table.append(
             [name, f"{bleu(lines, references):.2f}", f"{kept.percent:.1f}%", f"{speed:.0f}"]
         )

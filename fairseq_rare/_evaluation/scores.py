@@ -1,34 +1,21 @@
-"""One row of figures for each system."""
+"""The figures of each system on a tokenised test set."""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from sacrebleu.metrics import BLEU, CHRF
-from sacrebleu.significance import PairedTest, Result
+from sacrebleu.significance import PairedTest
 
-from .._numbers import find_numbers, locate_numbers
+from .._pipeline.record import Record
 from .._rare.resources.resources import Resources
-from .._rare.tokenizer import Tokenizer
 from .._terms.glossary import Glossary
-from .._terms.term import places_of
-from .._text.edits import masked
-from .._text.kinds import UNK, Kind, kind_of
-from .._text.style import Style
+from .._text.kinds import UNK
+from .checking import LineFault, Share, TokenisedCheck
 from .inputs import Sentences, System, TestSet
-
-
-@dataclass(frozen=True)
-class Share:
-    found: int
-    of: int
-
-    @property
-    def percent(self) -> float:
-        return 100 * self.found / self.of if self.of else 0.0
 
 
 @dataclass(frozen=True)
@@ -37,127 +24,133 @@ class Scores:
     bleu: float
     chrf: float
     bleu_p: float | None
-    """Of the paired bootstrap against the first system."""
+    """This and `chrf_p` come from the paired bootstrap against the first system."""
     chrf_p: float | None
     rare_precision: float
     rare_recall: float
     rare_f1: float
     unk: int
     false_words: int | None
-    """Output words that come from a substitute alone. It takes records to know."""
+    """This counts the output words that come from a substitute alone. It takes records to know."""
     numbers: Share
-    """The source's numbers that the output says with the right value, and its URLs."""
+    """This counts the source's numbers that the output says with the right value, and its URLs."""
     terms: Share | None
-    """The glossary terms that are in the output exactly as often as in the source."""
-
-
-def _lines(sentences: Sentences) -> list[str]:
-    return [" ".join(words) for words in sentences]
-
-
-def _bleu_metric(references: Sentences | None = None) -> BLEU:
-    """The text is tokenised already, and cutting it again would turn `<unk>` into three words."""
-    return BLEU(tokenize="none", force=True, references=references and [_lines(references)])
-
-
-def bleu(outputs: Sentences, references: Sentences) -> float:
-    return float(_bleu_metric(references).corpus_score(_lines(outputs), None).score)
+    """This counts the source's glossary terms whose translation is in the output."""
+    wrong_lines: int
+    faults: list[LineFault]
 
 
 def score(
     test: TestSet, systems: Sequence[System], resources: Resources, glossary: Glossary | None
 ) -> tuple[list[Scores], dict[str, str]]:
-    """The scores, and sacrebleu's signatures."""
-    known, styles = resources.target.known, (resources.source.style, resources.target.style)
-    metrics = {
-        "BLEU": _bleu_metric(test.references),
-        "chrF": CHRF(references=[_lines(test.references)]),
-    }
-    named: list[tuple[str, Sequence[str]]] = [
-        (system.name, _lines(system.outputs)) for system in systems
-    ]
+    """Return the scores of each system, and sacrebleu's signatures."""
+    rows = range(len(test.sources))
+    metrics = {"BLEU": bleu_metric(test, rows), "chrF": CHRF(references=_streams(test, rows))}
+    named: list[Any] = [(system.name, _lines(system.outputs)) for system in systems]
     signatures, results = PairedTest(named, metrics, None, test_type="bs")()
-    columns: dict[str, Any] = results
-    rows = []
-    for system, b, c in zip(systems, columns["BLEU"], columns["chrF2"], strict=True):
-        precision, recall = rare_word_matches(system.outputs, test.references, known)
-        total = precision.of + recall.of
-        records = system.records
-        rows.append(
+    bleu_results: list[Any] = results["BLEU"]
+    chrf_results: list[Any] = results["chrF2"]
+    styles = (resources.source.style, resources.target.style)
+    check = TokenisedCheck(test.sources, styles, glossary)
+
+    scores = []
+    for system, bleu_result, chrf_result in zip(systems, bleu_results, chrf_results, strict=True):
+        precision, recall = rare_word_matches(system.outputs, test, resources.target.known)
+        checked = check.check_system(system.outputs)
+        scores.append(
             Scores(
-                system.name,
-                b.score,
-                c.score,
-                _p_value(b, columns["BLEU"][0]),
-                _p_value(c, columns["chrF2"][0]),
-                precision.percent,
-                recall.percent,
-                200 * precision.found / total if total else 0.0,
-                sum(words.count(UNK) for words in system.outputs),
-                sum(bool(e["false_word"]) for r in records for e in r["rare"]) if records else None,
-                numbers_kept(test.sources, system.outputs, styles[0].lang, styles[1].lang),
-                terms_kept(test.sources, system.outputs, glossary, styles) if glossary else None,
+                system=system.name,
+                bleu=bleu_result.score,
+                chrf=chrf_result.score,
+                bleu_p=_p_value(bleu_result, bleu_results[0]),
+                chrf_p=_p_value(chrf_result, chrf_results[0]),
+                rare_precision=precision.percent,
+                rare_recall=recall.percent,
+                rare_f1=_harmonic_mean(precision.percent, recall.percent),
+                unk=sum(words.count(UNK) for words in system.outputs),
+                false_words=_count_false_words(system.records) if system.records else None,
+                numbers=checked.numbers,
+                terms=checked.terms if glossary else None,
+                wrong_lines=checked.wrong_lines,
+                faults=checked.faults,
             )
         )
-    return rows, {name: str(signature) for name, signature in signatures.items()}
+    return scores, {name: str(signature) for name, signature in signatures.items()}
 
 
-def _p_value(result: Result, baseline: Result) -> float | None:
-    """sacrebleu gives its lowest p to a system that is the same as the baseline."""
-    return 1.0 if result is not baseline and result.score == baseline.score else result.p_value
+def bleu_metric(test: TestSet, rows: Sequence[int]) -> BLEU:
+    """Return BLEU against the references of some rows of a test set."""
+    # The text is tokenised already, and cutting it again would turn `<unk>` into three words.
+    return BLEU(tokenize="none", force=True, references=_streams(test, rows))
+
+
+def corpus_bleu(metric: BLEU, outputs: Sentences) -> float:
+    """Score one output for each of the rows that `bleu_metric` was given."""
+    return float(metric.corpus_score(_lines(outputs), None).score)
+
+
+def bleu(outputs: Sentences, references: Sentences) -> float:
+    """Return the BLEU of tokenised outputs against one reference each."""
+    test = TestSet("", outputs, [references])
+    return corpus_bleu(bleu_metric(test, range(len(outputs))), outputs)
+
+
+def _lines(sentences: Iterable[list[str]]) -> list[str]:
+    return [" ".join(words) for words in sentences]
+
+
+def _streams(test: TestSet, rows: Sequence[int]) -> list[list[Any]]:
+    """Lay the references out for sacrebleu, which takes None where a sentence has fewer."""
+    streams: list[list[Any]] = [[None] * len(rows) for _ in test.references]
+    for position, row in enumerate(rows):
+        for stream, line in zip(streams, _lines(test.references_of(row)), strict=False):
+            stream[position] = line
+    return streams
+
+
+def _p_value(result: Any, baseline: Any) -> float | None:
+    """sacrebleu gives its lowest p to a system that is the same as the baseline, and we give 1."""
+    if result is baseline:
+        return None
+    if result.score == baseline.score:
+        return 1.0
+    return float(result.p_value)
+
+
+def _harmonic_mean(first: float, second: float) -> float:
+    if not first or not second:
+        return 0.0
+    return 2 * first * second / (first + second)
+
+
+def _count_false_words(records: Sequence[Record]) -> int:
+    count = 0
+    for record in records:
+        count += sum(1 for entry in record["rare"] if entry["false_word"])
+    return count
+
+
+def count_rare_words(words: Sequence[str], known: Collection[str]) -> Counter[str]:
+    """Count the words of a sentence that are outside the vocabulary. `<unk>` is not a word."""
+    return Counter(word for word in words if word not in known and word != UNK)
 
 
 def rare_word_matches(
-    outputs: Sentences, references: Sentences, known: Collection[str]
+    outputs: Sentences, test: TestSet, known: Collection[str]
 ) -> tuple[Share, Share]:
-    """Precision and recall, with counts clipped by sentence. `<unk>` is not a word."""
-    matched = written = wanted = 0
-    for output, reference in zip(outputs, references, strict=True):
-        found, expected = (
-            Counter(word for word in words if word not in known and word != UNK)
-            for words in (output, reference)
-        )
-        matched += (found & expected).total()
-        written += found.total()
-        wanted += expected.total()
-    return Share(matched, written), Share(matched, wanted)
+    """Return the precision and the recall of rare words, with counts clipped by sentence.
 
-
-def numbers_kept(
-    sources: Sentences, outputs: Sentences, source_lang: str, target_lang: str
-) -> Share:
-    """Numbers count by their value in each language, and URLs letter for letter."""
-    kept = total = 0
-    for source, output in zip(sources, outputs, strict=True):
-        (text, urls), (written, written_urls) = _without_urls(source), _without_urls(output)
-        places = locate_numbers(find_numbers(text, source_lang), written, target_lang)
-        kept += sum(place is not None for place in places) + (urls & written_urls).total()
-        total += len(places) + urls.total()
-    return Share(kept, total)
-
-
-def _without_urls(words: Sequence[str]) -> tuple[str, Counter[str]]:
-    urls = Counter(word for word in words if kind_of(word, "") is Kind.URL)
-    return " ".join("_" if word in urls else word for word in words), urls
-
-
-def terms_kept(
-    sources: Sentences, outputs: Sentences, glossary: Glossary, styles: tuple[Style, Style]
-) -> Share:
-    """`styles` are the source's and the target's."""
-    tokenizer = Tokenizer.of(styles[1])
-    kept = total = 0
-    for source, output in zip(sources, outputs, strict=True):
-        terms = glossary.find(" ".join(source), any_case=styles[0].lowercased)
-        wanted = Counter(replace(term, start=0, end=0, text="", lemma="") for term in terms)
-        text = " ".join(output)
-        # A term may lie inside a longer one.
-        for term in sorted(wanted, key=lambda term: -len(term.target)):
-            count = 0
-            for target in (" ".join(tokenizer.tokenize(each)) for each in term.targets):
-                places = places_of(term, target, text, styles[1].lang)
-                places = places or places_of(term, target.lower(), text.lower(), styles[1].lang)
-                text, count = masked(text, places), count + len(places)
-            kept += wanted[term] * (count == wanted[term])
-            total += wanted[term]
-    return Share(kept, total)
+    As in BLEU, a written word is right if any reference has it. Recall pools all the references.
+    """
+    right = written = recalled = wanted = 0
+    for row, output in enumerate(outputs):
+        in_output = count_rare_words(output, known)
+        in_any_reference: Counter[str] = Counter()
+        for reference in test.references_of(row):
+            in_reference = count_rare_words(reference, known)
+            in_any_reference |= in_reference
+            recalled += (in_output & in_reference).total()
+            wanted += in_reference.total()
+        right += (in_output & in_any_reference).total()
+        written += in_output.total()
+    return Share(right, written), Share(recalled, wanted)

@@ -1,4 +1,4 @@
-"""The systems that an experiment can name."""
+"""The systems that an experiment can name, and how each is trained and used."""
 
 from __future__ import annotations
 
@@ -7,63 +7,90 @@ from dataclasses import dataclass, replace
 
 from .._errors import UsageError
 from .._rare.methods.parts import PARTS
+from .._rare.methods.registry import BUILT_IN_METHODS, METHODS
 
-WORDS, FEWER_WORDS, ALL_WORDS, BPE = "words", "fewer-words", "all-words", "bpe"
-"""The data folders. `FEWER_WORDS` leaves room for the blanks, so `zero` has no more symbols."""
+# These are the names of the prepared folders that models are trained on.
+WORDS = "words"
+FEWER_WORDS = "fewer-words"
+"""This target vocabulary leaves room for the blanks, so that `zero` has no more symbols."""
+ALL_WORDS = "all-words"
+BPE = "bpe"
+"""The number of symbols may follow this name."""
+
 PHRASE_BASED = "phrase-based"
 
 
 @dataclass(frozen=True)
-class Model:
+class Training:
+    """How one model is trained. Several systems may use the same model."""
+
     name: str
     folder: str
-    flags: tuple[str, ...]
-    start: Model | None = None
-    """Whose weights it starts from. That model's updates count towards its budget."""
+    method: str
+    more_flags: tuple[str, ...] = ()
+    start: Training | None = None
+    """The model starts from this one's weights, whose updates count towards its budget."""
     share: float = 1.0
-    """Of the budget of updates."""
+    """The model gets this share of the budget of updates."""
+
+    @property
+    def flags(self) -> tuple[str, ...]:
+        return ("--rare-method", self.method, *self.more_flags)
+
+    @property
+    def has_own_method(self) -> bool:
+        """The method comes from the researcher's --user-dir."""
+        return METHODS[self.method] not in BUILT_IN_METHODS
 
 
 @dataclass(frozen=True)
 class Recipe:
+    """A system is a model, and a way to translate with it."""
+
     name: str
-    model: Model | None
-    """None is the phrase-based system."""
+    training: Training | None
+    """The phrase-based system has none."""
     flags: tuple[str, ...] = ()
-    """For translating. Each says whether it restores, so that no default decides a comparison."""
+    """These are for translating. They always say whether to restore, so that no default does."""
 
 
-def _model(method: str) -> Model:
-    return Model(method, FEWER_WORDS if method == "zero" else WORDS, ("--rare-method", method))
+def _trained_with(method: str) -> Training:
+    folder = FEWER_WORDS if method == "zero" else WORDS
+    return Training(method, folder, method)
 
 
 _RESTORE = "--restore-rare"
-UNRESTORED = "--no-restore-rare"
-_WRAPPED = (_RESTORE, "--rare-method", "zero")
-_LARGE = Model("large", ALL_WORDS, ("--rare-method", "unk"))
+_DO_NOT_RESTORE = "--no-restore-rare"
+_WRAP_WITH_ZERO = (_RESTORE, "--rare-method", "zero")
+_LARGE = Training("large", ALL_WORDS, "unk")
 _TRANSFORMER = (
     "--arch transformer --encoder-layers 2 --decoder-layers 2 --encoder-embed-dim 128 "
     "--encoder-ffn-embed-dim 256 --encoder-attention-heads 4 --decoder-attention-heads 4 "
     "--encoder-normalize-before --decoder-normalize-before --share-decoder-input-output-embed"
 )
-_FIXED = [
-    Recipe("unk", _model("unk"), (UNRESTORED,)),
-    Recipe("unk+lookup", _model("unk"), (_RESTORE,)),
-    Recipe("unk+zero", _model("unk"), _WRAPPED),
-    Recipe("large", _LARGE, (UNRESTORED,)),
+_NAMED_RECIPES = [
+    Recipe("unk", _trained_with("unk"), (_DO_NOT_RESTORE,)),
+    Recipe("unk+lookup", _trained_with("unk"), (_RESTORE,)),
+    Recipe("unk+zero", _trained_with("unk"), _WRAP_WITH_ZERO),
+    Recipe("large", _LARGE, (_DO_NOT_RESTORE,)),
     Recipe("large+lookup", _LARGE, (_RESTORE,)),
-    Recipe("no-rep", _model("bi-sim"), (UNRESTORED, "--rare-keep-source")),
-    Recipe("bi-sim-unrestored", _model("bi-sim"), (UNRESTORED,)),
-    Recipe("bi-sim+lookup", _model("bi-sim"), (_RESTORE, "--rare-lookup")),
+    Recipe("posunk", _trained_with("posunk"), (_RESTORE,)),
+    Recipe("no-rep", _trained_with("bi-sim"), (_DO_NOT_RESTORE, "--rare-keep-source")),
+    Recipe("simple", _trained_with("simple"), (_RESTORE,)),
+    Recipe("bi-lm", _trained_with("bi-lm"), (_RESTORE,)),
+    Recipe("bi-sim", _trained_with("bi-sim"), (_RESTORE,)),
+    Recipe("bi-sim-unrestored", _trained_with("bi-sim"), (_DO_NOT_RESTORE,)),
+    Recipe("bi-sim+lookup", _trained_with("bi-sim"), (_RESTORE, "--rare-lookup")),
     Recipe(PHRASE_BASED, None),
-    *(Recipe(m, _model(m), (_RESTORE,)) for m in ("posunk", "simple", "bi-lm", "bi-sim", "zero")),
+    Recipe("zero", _trained_with("zero"), (_RESTORE,)),
 ]
-PAPER = (
+DEFAULT_SYSTEMS = (
     "unk,unk+lookup,posunk,no-rep,simple,bi-lm,bi-sim,bi-sim+lookup,bi-sim+warm,phrase-based,"
     "bpe,zero"
 )
-NAMES = (
-    f"{', '.join(recipe.name for recipe in _FIXED)}; "
+SYSTEM_NAMES = (
+    f"{', '.join(recipe.name for recipe in _NAMED_RECIPES)}; "
+    "a method that your --user-dir registers; "
     "METHOD+warm (half of the updates as unk, then half as METHOD); "
     "bpe, or bpeN for N symbols a side; bpe+guided; bpe+zero (wrapped) and zero-on-bpe (trained); "
     "transformer or transformerN, on BPE, and transformer+zero; "
@@ -72,27 +99,55 @@ NAMES = (
 
 
 def recipe(name: str) -> Recipe:
-    fixed = {known.name: known for known in _FIXED}
-    if name in fixed:
-        return fixed[name]
-    if match := re.fullmatch(r"(unk|posunk|simple|bi-lm|bi-sim|zero)\+warm", name):
-        start = replace(_model("unk"), name="unk-half", share=0.5)
-        model = Model(name, WORDS, ("--rare-method", match[1]), start, share=0.5)
-        return Recipe(name, model, (_RESTORE,))
+    """Return the recipe of a system that --systems names."""
+    ours = _named_recipe(name) or _warm_recipe(name) or _subword_recipe(name) or _ablation(name)
+    is_own_method = name in METHODS and _trained_with(name).has_own_method
+    if ours and is_own_method:
+        raise UsageError(f"{name!r} names a system already; register your method by another name")
+    if is_own_method:
+        return Recipe(name, _trained_with(name), (_RESTORE,))
+    if ours is None:
+        raise UsageError(f"there is no system {name!r}; choose from {SYSTEM_NAMES}")
+    return ours
+
+
+def _named_recipe(name: str) -> Recipe | None:
+    for known in _NAMED_RECIPES:
+        if known.name == name:
+            return known
+    return None
+
+
+def _warm_recipe(name: str) -> Recipe | None:
+    method, _, suffix = name.partition("+")
+    if suffix != "warm" or method not in METHODS:
+        return None
+    first_half = replace(_trained_with("unk"), name="unk-half", share=0.5)
+    return Recipe(name, Training(name, WORDS, method, start=first_half, share=0.5), (_RESTORE,))
+
+
+def _subword_recipe(name: str) -> Recipe | None:
     if match := re.fullmatch(r"(bpe|transformer)([0-9]{0,6})(\+zero)?", name):
-        network = () if match[1] == BPE else _TRANSFORMER.split()
-        model = Model(match[1] + match[2], BPE + match[2], ("--rare-method", "unk", *network))
-        return Recipe(name, model, _WRAPPED if match[3] else (UNRESTORED,))
+        network, size, wrapped = match.groups()
+        network_flags = tuple(_TRANSFORMER.split()) if network == "transformer" else ()
+        training = Training(network + size, BPE + size, "unk", network_flags)
+        return Recipe(name, training, _WRAP_WITH_ZERO if wrapped else (_DO_NOT_RESTORE,))
     if match := re.fullmatch(r"(bpe[0-9]{0,6})\+guided", name):
         # With no word rare, guidance is all that is left of `zero`.
-        model = Model(name, match[1], ("--rare-method", "zero", "--rare-threshold", "0"))
-        return Recipe(name, model, (UNRESTORED, "--rare-keep-source"))
+        training = Training(name, match[1], "zero", ("--rare-threshold", "0"))
+        return Recipe(name, training, (_DO_NOT_RESTORE, "--rare-keep-source"))
     if match := re.fullmatch(r"zero-on-(bpe[0-9]{0,6})", name):
-        return Recipe(name, Model(name, match[1], ("--rare-method", "zero")), (_RESTORE,))
-    if match := re.fullmatch(rf"zero-(no|off)-({'|'.join(PARTS)})", name):
-        without = ("--rare-without", match[2])
-        if match[1] == "off":
-            return Recipe(name, _model("zero"), (_RESTORE, *without))
-        folder = WORDS if match[2] == "blanks" else FEWER_WORDS
-        return Recipe(name, Model(name, folder, ("--rare-method", "zero", *without)), (_RESTORE,))
-    raise UsageError(f"there is no system {name!r}; choose from {NAMES}")
+        return Recipe(name, Training(name, match[1], "zero"), (_RESTORE,))
+    return None
+
+
+def _ablation(name: str) -> Recipe | None:
+    match = re.fullmatch(r"zero-(no|off)-(.+)", name)
+    if match is None or match[2] not in PARTS:
+        return None
+    kind, part = match.groups()
+    without = ("--rare-without", part)
+    if kind == "off":
+        return Recipe(name, _trained_with("zero"), (_RESTORE, *without))
+    folder = WORDS if part == "blanks" else FEWER_WORDS
+    return Recipe(name, Training(name, folder, "zero", without), (_RESTORE,))

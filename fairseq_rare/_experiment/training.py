@@ -9,12 +9,14 @@ _FLAGS = (
     "--lr-scheduler polynomial_decay --batch-size 64 --criterion label_smoothed_cross_entropy "
     "--label-smoothing 0.1 --no-epoch-checkpoints --num-workers 0 --log-format simple"
 )
+_UPDATES_PER_WARMUP_UPDATE = 20
 
 
 def training_flags(updates: int) -> list[object]:
-    """For `fairseq-train`. None holds a space."""
+    """Return the flags of `fairseq-train` for this many updates. None of them holds a space."""
     budget = ["--max-update", updates, "--total-num-update", updates]
-    return [*_FLAGS.split(), *budget, "--warmup-updates", updates // 20]
+    warmup = ["--warmup-updates", updates // _UPDATES_PER_WARMUP_UPDATE]
+    return [*_FLAGS.split(), *budget, *warmup]
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""`fairseq-rare evaluate`, its report, and the experiment command."""
+"""`fairseq-rare evaluate` and its report."""
 
 import json
 import os
@@ -7,10 +7,12 @@ import shutil
 import subprocess
 
 import pytest
-import sacrebleu
-from commands import SIZES, TINY, TOY, generate, rare, toy, xx
+from commands import generate, rare, toy, xx
 
-from fairseq_rare._evaluation.scores import Share, numbers_kept
+from fairseq_rare._evaluation import inputs
+from fairseq_rare._evaluation.checking import Share, TokenisedCheck
+from fairseq_rare._evaluation.curves import curves
+from fairseq_rare._text.style import Style
 
 HOSTILE = "<script>document.title='owned'</script>$x$"
 
@@ -19,6 +21,11 @@ def write(folder, **files):
     for name, lines in files.items():
         (folder / name).write_text("".join(line + "\n" for line in lines))
     return ["--source", folder / "source", "--reference", folder / "reference"]
+
+
+def check_tokenised(langs, source, output, escaped=False):
+    styles = tuple(Style(lang, "Latn", False, escaped, False) for lang in langs.split())
+    return TokenisedCheck([source.split()], styles).check_system([output.split()])
 
 
 @pytest.mark.parametrize(
@@ -34,7 +41,103 @@ def write(folder, **files):
     ],
 )
 def test_a_number_is_kept_by_its_value_and_a_url_only_as_it_is(langs, source, output, share):
-    assert numbers_kept([source.split()], [output.split()], *langs.split()) == Share(*share)
+    assert check_tokenised(langs, source, output).numbers == Share(*share)
+
+
+@pytest.mark.parametrize(
+    ("source", "output", "kinds"),
+    [
+        ("add % ( count ) s images", "ajouter % ( compte ) s images", ["placeholder"]),
+        ("add % ( count ) s images", "ajouter %(count)s images", []),
+        ("open { { name } } now", "ouvrez { name } maintenant", ["placeholder"]),
+        ("a < b > new < / b > page", "une < b > nouvelle page", ["tag"]),
+        ("a &lt; b &gt; new &lt; / b &gt; page", "une &lt; b &gt; nouvelle page", ["tag"]),
+        ("a < b > new < / b > page", "une < b > nouvelle < / b > page", []),
+        ("it grows 5 % a year", "il croît de 5 % par an", []),
+    ],
+)
+def test_markup_is_checked_though_the_tokenizer_has_cut_it(source, output, kinds):
+    checked = check_tokenised("en fr", source, output, escaped="&" in source)
+    assert [fault.kind for fault in checked.faults if fault.certain] == kinds
+
+
+def test_raw_text_gets_the_checks_faults_with_no_folder_and_no_glossary(tmp_path):
+    write(
+        tmp_path,
+        source=["Add %(count)s images.", "A <b>new</b> page.", "Wait 5 days.", "Close it."],
+        bad=[
+            "Ajoutez %(compte)s images.",
+            "Une <b>nouvelle page.",
+            "Attendez 50 jours.",
+            "Fermez.",
+        ],
+    )
+    flags = ["-s", "en", "-t", "fr", "--source", tmp_path / "source", tmp_path / "bad"]
+    (found,) = json.loads(rare("evaluate", *flags, "--json").out)
+    kinds = [(fault["line"], fault["kind"]) for fault in found["faults"]]
+    assert kinds == [(1, "placeholder"), (2, "tag"), (3, "number")] and found["wrong_lines"] == 3
+    assert re.search(r"bad, line 2: .*</b>.* is missing", rare("evaluate", *flags).out)
+
+
+def test_raw_text_takes_several_glossaries_and_several_references(tmp_path):
+    write(
+        tmp_path,
+        source=["Open the folder in the tray now.", "Close the folder and go home."],
+        first=["Öffne jetzt die Ablage im Fach.", "Etwas ganz anderes steht hier."],
+        second=["Hier steht etwas ganz anderes.", "Schließe die Ablage und geh heim."],
+        output=["Öffne jetzt die Ablage im Fach.", "Schließe die Ablage und geh heim."],
+        **{"a.csv": ["folder,Ablage"], "b.csv": ["tray,Fach"]},
+    )
+    flags = ["-s", "en", "-t", "de", "--source", tmp_path / "source", tmp_path / "output"]
+    flags += ["--glossary", tmp_path / "a.csv", "--glossary", tmp_path / "b.csv"]
+    flags += ["--reference", tmp_path / "first", "--reference", tmp_path / "second"]
+    (found,) = json.loads(rare("evaluate", *flags, "--json").out)
+    assert (found["used"], found["of"]) == (3, 3)
+    assert found["bleu"] == found["chrf"] == pytest.approx(100)
+
+
+def test_every_reference_counts_and_an_empty_line_is_none(data, tmp_path):
+    texts = write(
+        tmp_path,
+        source=[xx("dog oyster sees ."), xx("dog badger finds .")],
+        reference=["the dog sees the oyster .", "the dog finds the weasel ."],
+        second=["", "the dog finds the badger ."],
+        output=["the dog sees the oyster .", "the dog finds the badger ."],
+    )
+    flags = [*texts, "--reference", tmp_path / "second", tmp_path / "output", "--json"]
+    found = json.loads(rare("evaluate", data, *flags).out)
+    (scores,) = found["scores"]
+    assert scores["bleu"] == pytest.approx(100) and "nrefs:var" in found["signatures"]["BLEU"]
+    # Both words that it wrote are right, and they are two of oyster, weasel and badger.
+    assert (scores["rare_precision"], scores["rare_recall"]) == (100, pytest.approx(200 / 3))
+
+    write(tmp_path, second=["one line"])
+    assert "second has 1" in rare("evaluate", data, *flags, check=False).refusal
+
+
+def test_figure_1_masks_the_baselines_translations_of_the_sentences_with_no_rare_word():
+    known_only, with_one_rare = ["k"] * 6, ["k"] * 5 + ["rare"]
+    reference = ["w", ",", ",", ",", ",", ","]
+    test = inputs.TestSet("test", [known_only, with_one_rare], [[reference, reference]])
+    baseline = inputs.System("baseline", [reference, ["x"] * 6], None)
+    other = inputs.System("other", [["x"] * 6, reference], None)
+    found = curves(test, [baseline, other], {"k"})
+    assert found.sentences == [1, 1, 0, 0, 0]
+    assert found.bleu["baseline"] == [pytest.approx(100), 0, None, None, None]
+    # The one word is masked before any comma, and stands in one n-gram of each order.
+    one_masked = 100 * (5 / 6 * 4 / 5 * 3 / 4 * 2 / 3) ** 0.25
+    assert found.masked[:2] == pytest.approx([100, one_masked])
+    assert found.masked == sorted(found.masked, reverse=True) and found.masked[4] < one_masked
+
+
+def test_figure_1_takes_the_papers_20_to_30_words_where_they_fill_the_groups():
+    sources = []
+    for rare_words in range(5):
+        for length, copies in ((25, 50), (8, 80)):
+            sources += [["rare"] * rare_words + ["k"] * (length - rare_words)] * copies
+    system = inputs.System("copy", sources, None)
+    found = curves(inputs.TestSet("test", sources, [sources]), [system], {"k"})
+    assert (found.shortest, found.longest, found.sentences) == (20, 30, [50] * 5)
 
 
 def test_the_figures_of_a_case_counted_on_paper(data, tmp_path):
@@ -68,6 +171,8 @@ def test_the_figures_of_a_case_counted_on_paper(data, tmp_path):
         and weak["bleu_p"] is None
         and perfect["bleu_p"] < 0.05
     )
+    assert (weak["wrong_lines"], perfect["wrong_lines"]) == (1, 0)
+    assert "weak, line 1: " in rare("evaluate", data, *flags, "--faults").out
     assert "tok:none" in found["signatures"]["BLEU"]
     assert re.search(r"weak +\| +53\.82 ", rare("evaluate", data, *flags).out)
 
@@ -91,6 +196,20 @@ def test_mask_repeats_the_sentences_without_rare_words_with_more_and_more_unk(da
     assert masked[0] == lines[0] and [line.count("<unk>") for line in masked] == [0, 1, 2, 3, 4]
 
 
+def test_a_translation_of_the_masked_sources_is_a_curve_of_its_own(data, tmp_path):
+    right = "a red dog sees the old cat ."
+    texts = write(
+        tmp_path,
+        source=[xx("un dog red cat old sees .")],
+        reference=[right],
+        masked=[right, right, "no", "no", "no"],
+    )
+    flags = [*texts, tmp_path / "reference", "--masked", tmp_path / "masked", "--json"]
+    found = json.loads(rare("evaluate", data, *flags).out)["by_rare_words"]
+    assert found["masked_source"] == pytest.approx([100, 100, 0, 0, 0])
+    assert found["masked"][1] < 100
+
+
 def test_the_report_opens_in_a_browser_and_keeps_text_as_text(data, model, tmp_path):
     browser = shutil.which("chromium") or shutil.which("google-chrome")
     if not browser and not os.environ.get("CI"):
@@ -107,12 +226,9 @@ def test_the_report_opens_in_a_browser_and_keeps_text_as_text(data, model, tmp_p
         "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking "
         "--disable-component-update --disable-sync --dump-dom"
     )
-    command = [
-        browser,
-        *flags.split(),
-        f"--user-data-dir={tmp_path / 'profile'}",
-        *["--no-sandbox"] * (os.geteuid() == 0),
-    ]
+    command = [browser, *flags.split(), f"--user-data-dir={tmp_path / 'profile'}"]
+    if os.geteuid() == 0:
+        command.append("--no-sandbox")
     page = subprocess.run(
         [*command, (tmp_path / "report.html").as_uri()], capture_output=True, text=True, timeout=120
     ).stdout
@@ -122,49 +238,3 @@ def test_the_report_opens_in_a_browser_and_keeps_text_as_text(data, model, tmp_p
     assert page.count("<svg") == 2 and page.count('<table class="map">') == 2
     assert '<ruby class="restored">' in page and '<ruby class="rare">' in page
     assert not re.search(r'(src|href)="(?!#)', page)
-
-
-def test_an_experiment_ends_with_its_table_and_resumes(tmp_path):
-    prefixes = [item for s in ("train", "valid", "test") for item in (f"--{s}pref", TOY / s)]
-    command = ["experiment", "-s", "xx", "-t", "en", *prefixes, *SIZES, "--workdir", tmp_path]
-    command += ["--max-update", 120, f"--train-flags={TINY} --lr 0.03", "--systems"]
-    first = rare(*command, "unk,phrase-based,bpe,zero")
-    rows = [[cell.strip() for cell in line.split("|")[1:]] for line in first.out.splitlines()[2:6]]
-    bleu = {row[0]: float(row[1]) for row in rows}
-    assert bleu["zero"] > bleu["unk"] + 10 and bleu["phrase-based"] > bleu["unk"]
-    words = (tmp_path / "bpe.seed1/test.bpe").read_text().splitlines()
-    scored = sacrebleu.corpus_bleu(words, [toy("test.en")], tokenize="none", force=True).score
-    assert "▁" not in "".join(words) and bleu["bpe"] == round(scored, 2)
-    whole = set(" ".join(toy("train.en")).split())
-    written = " ".join(words).split()
-    assert sum(word in whole for word in written) > 0.9 * len(written)  # its pieces were joined
-    assert "masked" in (tmp_path / "test.html").read_text()
-
-    second = rare(*command, "unk,unk+lookup,zero")
-    assert re.findall(r"(\S+) …", second.err) == [str(tmp_path / "unk.seed1/test.unk+lookup.log")]
-    short = rare(*command, "zero", "--generate-flags=--max-len-a 0 --max-len-b 2")
-    assert re.findall(r"(\S+) …", short.err) == [str(tmp_path / "zero.seed1/test.zero.log")]
-    assert float(short.out.splitlines()[2].split("|")[2]) < bleu["zero"] / 2
-    assert "other data or settings" in rare(*command, "unk", "--max-update", 9, check=False).refusal
-    assert rare(*command, "nothing", check=False).status == 2
-    assert rare(*command, "unk", "--gen-subset", "test1", check=False).status == 2
-
-
-def test_an_experiment_takes_a_second_test_set_and_gives_each_baselines_speed(tmp_path):
-    command = ["experiment", "-s", "xx", "-t", "en", *SIZES, "--workdir", tmp_path]
-    command += ["--trainpref", TOY / "train", "--validpref", TOY / "valid", "--max-update", 20]
-    command += ["--testpref", f"{TOY / 'test'},{TOY / 'valid'}", "--gen-subset", "test1"]
-    result = rare(*command, "--systems", "large,bpe100+guided,transformer100+zero,bi-sim+warm")
-    rows = [[cell.strip() for cell in line.split("|")[1:-1]] for line in result.out.splitlines()]
-    assert rows[0][-1] == "sentences/s"
-    for name, *_, speed in rows[2:6]:
-        (log,) = tmp_path.glob(f"*/test1.{name}.log")
-        reported = re.search(r"Translated 40 sentences .* \(([0-9.]+) sentences/s", log.read_text())
-        assert speed == f"{float(reported[1]):.0f}"
-    logs = {log.parent.name: log.read_text() for log in tmp_path.glob("*/train.log")}
-    updates = {name: re.findall(r"num_updates[= ](\d+)", log)[-1] for name, log in logs.items()}
-    assert updates["large.seed1"] == "20"
-    assert updates["unk-half.seed1"] == updates["bi-sim+warm.seed1"] == "10"
-    outputs = (tmp_path / "large.seed1/test1.large").read_text().splitlines()
-    assert len(outputs) == len(toy("valid.en"))
-    assert "oyster" in (tmp_path / "data/all-words/dict.en.txt").read_text().split()
