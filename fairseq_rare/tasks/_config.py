@@ -33,7 +33,7 @@ class RareTranslationConfig(TranslationConfig):
     )
     no_restore_rare: bool = _flag(False, "show the model's own output, for experiments")
     rare_glossary: Optional[str] = _flag(
-        None, "terms and their translations: CSV, TSV, TBX, xlsx or ods"
+        None, "terms and their translations: CSV, TSV, TBX, xlsx or ods; may be repeated"
     )
     rare_keep_source: bool = _flag(False, "leave the input's rare words as they are (no-rep)")
     rare_lookup: bool = _flag(False, "also look up the <unk> that the paper's methods leave")

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import os
-from argparse import ArgumentParser, Namespace
+from argparse import Action, ArgumentParser, Namespace
 from collections.abc import Mapping, Sequence
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,7 @@ from .._rare.methods.base import Method
 from .._rare.methods.registry import method_named
 from ..models.rare_lstm import RareLstmModel
 from ._checkpoints import choose_for_training, find_starting_point
+from ._config import RareTranslationConfig
 
 _FLAGS_OF_ITERATIVE_DECODERS = (
     "print_step retain_iter_history decoding_format iter_decode_eos_penalty iter_decode_max_iter "
@@ -46,6 +48,35 @@ _REFUSED_IN_GENERATE = {
 _REFUSED_IN_INTERACTIVE = dict.fromkeys(
     _FLAGS_OF_GENERATE_ALONE, "is ignored by fairseq-interactive; use fairseq-generate"
 )
+
+
+class _Repeatable(Action):
+    """This keeps every value of a flag in one string, since fairseq's config holds no lists."""
+
+    def __call__(self, parser: Any, namespace: Namespace, value: Any, flag: Any = None) -> None:
+        earlier = getattr(namespace, self.dest)
+        setattr(namespace, self.dest, f"{earlier}{self.const}{value}" if earlier else value)
+
+
+def allow_repeats(parser: ArgumentParser) -> None:
+    """Let --rare-glossary and --rare-without be repeated. fairseq would keep the last value."""
+    group = parser.add_argument_group(conflict_handler="resolve")
+    flags = {field.name: field for field in fields(RareTranslationConfig)}
+    for name, separator in (("rare_glossary", os.pathsep), ("rare_without", ",")):
+        group.add_argument(
+            flag_of(name),
+            action=_Repeatable,
+            const=separator,
+            default=flags[name].default,
+            help=flags[name].metadata["help"],
+        )
+
+
+def glossary_paths(joined: str | None) -> list[Path]:
+    """Return the files of --rare-glossary. The name of a single file may hold the separator."""
+    if joined and os.path.exists(joined):
+        return [Path(joined)]
+    return _split_paths(joined)
 
 
 def check_command(parser: ArgumentParser, args: Namespace) -> None:
@@ -111,9 +142,7 @@ def _check_records(args: Namespace) -> None:
         return
     if args.score_reference:
         raise UsageError("--score-reference restores nothing; leave --rare-records out")
-    inputs = _split_paths(args.path)
-    if args.rare_glossary:
-        inputs.append(Path(args.rare_glossary))
+    inputs = _split_paths(args.path) + glossary_paths(args.rare_glossary)
     if getattr(args, "input", "-") != "-":
         inputs.append(Path(args.input))
     check_outputs(inputs, [Path(args.rare_records)])

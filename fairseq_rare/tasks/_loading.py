@@ -24,17 +24,18 @@ from ._hypotheses import restored_tokens
 from ._reporting import Refusal
 from .rare_translation import RareTranslationTask
 
-_OPTIONS = frozenset(
+_TRANSLATOR_OPTIONS = frozenset(
     "restore_rare no_restore_rare rare_method rare_glossary rare_keep_source rare_lookup "
     "rare_full_softmax rare_threshold rare_attention_layer rare_without "
     "beam lenpen unkpen unnormalized min_len max_len_a max_len_b match_source_len temperature "
     "no_repeat_ngram_size sampling sampling_topk sampling_topp diverse_beam_groups "
     "diverse_beam_strength diversity_rate no_beamable_mm retain_dropout retain_dropout_modules "
     "max_source_positions max_target_positions batch_size max_sentences max_tokens cpu fp16 seed "
-    "model_overrides user_dir tokenizer bpe remove_bpe post_process".split()
+    "model_overrides user_dir tokenizer bpe remove_bpe post_process nbest".split()
 )
-"""The flags that a translator honours, beside those of its tokenizer and its BPE."""
-_INSTEAD = {
+"""A translator honours these flags, beside those of its tokenizer and its BPE."""
+
+_WHAT_TO_USE_INSTEAD = {
     "replace_unk": "use restore_rare, which is the default",
     "constraints": "give a glossary, or use fairseq-interactive",
     **dict.fromkeys(["rare_records", "print_alignment"], "use translate_with_records"),
@@ -44,10 +45,12 @@ _INSTEAD = {
     **dict.fromkeys(["path", "data", "task"], "name the checkpoint and its folder, in that order"),
 }
 
+DEFAULT_BATCH_SIZE = 64
+
 
 @contextmanager
-def _raising() -> Iterator[None]:
-    """The task refuses by ending the command, and here there is none."""
+def _raising_errors() -> Iterator[None]:
+    """Raise the cause of a refusal. A refusal ends a command, and here there is none."""
     try:
         yield
     except Refusal as refusal:
@@ -56,62 +59,85 @@ def _raising() -> Iterator[None]:
 
 
 def load(data: str, path: str, flags: Sequence[str]) -> tuple[Any, RareTranslationTask, list[Any]]:
-    """fairseq's config, the task, and the models ready for inference."""
+    """Return fairseq's config, the task, and the models ready for inference.
+
+    `data` is a prepared folder, `path` is as for --path, and `flags` are more of fairseq's.
+    """
     source, target = Folder.open(Path(data)).langs
     common = ["--task", "rare_translation", "--path", path, "-s", source, "-t", target]
-    with _raising(), quiet():
+    with _raising_errors(), quiet():
         cfg = parse_flags(data, [*common, *flags])
         try:
             overrides = dict(ast.literal_eval(cfg.common_eval.model_overrides))
         except (ValueError, SyntaxError, TypeError):
             raise UsageError("model_overrides must be a dict of plain values") from None
         task = tasks.setup_task(cfg.task)
-        paths = map(Path, utils.split_paths(path))
-        return cfg, task, [ready_model(p, read_checkpoint(p, overrides), task, cfg) for p in paths]
+        models = []
+        for checkpoint in map(Path, utils.split_paths(path)):
+            state = read_checkpoint(checkpoint, overrides)
+            models.append(ready_model(checkpoint, state, task, cfg))
+        return cfg, task, models
 
 
 class OwnTranslator:
     """Checkpoints and their prepared folder, loaded with the flags of `fairseq-interactive`."""
 
     def __init__(self, folder: Folder, path: str, options: Mapping[str, Any]) -> None:
-        given = {"tokenizer": "rare", **options}
-        restores = given.get("restore_rare", not given.get("no_restore_rare"))
-        given["restore_rare" if restores else "no_restore_rare"] = True
-        used = [name for name in given if as_flags({name: given[name]})]
-        for name in used:
-            if name in _INSTEAD and (name, given[name]) != ("nbest", 1):
-                raise UsageError(f"a translator cannot take {name}; {_INSTEAD[name]}")
-        cfg, task, models = load(str(folder.path), path, as_flags(given))
-        for name in used:
-            if name not in {*_OPTIONS, "nbest", *(cfg.tokenizer or ()), *(cfg.bpe or ())}:
+        options = _with_defaults(options)
+        given = [name for name, value in options.items() if as_flags({name: value})]
+        for name in given:
+            is_harmless = name == "nbest" and options[name] == 1
+            if name in _WHAT_TO_USE_INSTEAD and not is_harmless:
+                raise UsageError(f"a translator cannot take {name}; {_WHAT_TO_USE_INSTEAD[name]}")
+
+        cfg, task, models = load(str(folder.path), path, as_flags(options))
+        honoured = {*_TRANSLATOR_OPTIONS, *(cfg.tokenizer or ()), *(cfg.bpe or ())}
+        for name in given:
+            if name not in honoured:
                 raise UsageError(f"{name} has no effect on a translator; leave it out")
-        if "seed" in used:
+        if "seed" in given:
             utils.set_torch_seed(cfg.common.seed)
-        with _raising():
+
+        with _raising_errors():
             generator = task.build_generator(models, cfg.generation)
-            raw = task.build_tokenizer(cfg.tokenizer) is not None
+            is_raw = task.build_tokenizer(cfg.tokenizer) is not None
         bpe = task.build_bpe(cfg.bpe)
-        self._task, self._search = task, task.search(generator, models, raw)
+        self._task = task
+        self._search = task.search(generator, models, is_raw)
         self.restores: bool = self._search.restores
         self.glossary: Glossary | None = task.translating.glossary
-        # As under fairseq-interactive, a subword model with neither takes pieces and gives them.
-        self._pieces = None if raw or bpe else folder.manifest.subwords
+        # As under fairseq-interactive, a subword model with neither takes subwords and gives them.
+        self._subword_scheme = None if is_raw or bpe else folder.manifest.subwords
         self._post_process = cfg.common_eval.post_process
-        self._limits = (cfg.dataset.batch_size or 64, cfg.dataset.max_tokens)
+        self._batch_size = cfg.dataset.batch_size or DEFAULT_BATCH_SIZE
+        self._batch_tokens = cfg.dataset.max_tokens
 
     def translate(self, inputs: Sequence[Input]) -> list[Result]:
-        texts = [each.text for each in inputs]
         if not self._search.tokenizer:
-            self._task.check_input(map(str.split, texts))
-        if self._pieces:
-            texts = [" ".join(group(text.split(), self._pieces)[0]) for text in texts]
-        pipeline = self._task.translating.pipeline(self._search, *self._limits)
-        results = pipeline.translate(
-            [replace(each, text=text) for each, text in zip(inputs, texts, strict=True)]
+            self._task.check_input(each.text.split() for each in inputs)
+        pipeline = self._task.translating.pipeline(
+            self._search, self._batch_size, self._batch_tokens
         )
-        return [self._in_pieces(result) for result in results] if self._pieces else results
+        if not self._subword_scheme:
+            return pipeline.translate(inputs)
+        results = pipeline.translate([self._in_whole_words(each) for each in inputs])
+        return [self._in_subwords(result) for result in results]
 
-    def _in_pieces(self, result: Result) -> Result:
-        tokens = restored_tokens(result, self._task.setup.encoders[1])
-        text = " ".join(token.text for token in tokens)
+    def _in_whole_words(self, given: Input) -> Input:
+        words, _ = group(given.text.split(), self._subword_scheme)
+        return replace(given, text=" ".join(words))
+
+    def _in_subwords(self, result: Result) -> Result:
+        _, encoder = self._task.setup.encoders
+        text = " ".join(token.text for token in restored_tokens(result, encoder))
         return replace(result, text=post_process(text, self._post_process))
+
+
+def _with_defaults(options: Mapping[str, Any]) -> dict[str, Any]:
+    """Unlike fairseq's commands, a translator takes raw text and restores, unless told not to."""
+    filled = {"tokenizer": "rare", **options}
+    if filled.get("restore_rare", not filled.get("no_restore_rare")):
+        filled["restore_rare"] = True
+    else:
+        filled["no_restore_rare"] = True
+    return filled

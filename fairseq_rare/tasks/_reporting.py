@@ -16,18 +16,18 @@ from .._pipeline.record import dump_record
 from .._pipeline.result import Result
 from .._rare.translating.notices import ReviewCount
 
-F = TypeVar("F", bound=Callable[..., Any])
+Hook = TypeVar("Hook", bound=Callable[..., Any])
 
 
 class Refusal(SystemExit):
-    """Ends a fairseq command with one line and no traceback. Its cause is the `RareError`."""
+    """This ends a fairseq command with one line and no traceback. Its cause is a `RareError`."""
 
     latest: ClassVar[Refusal | None] = None
-    """Python tells an exit handler of any exception but `SystemExit`."""
+    """It is kept here because Python tells an exit handler of any exception but `SystemExit`."""
 
 
-def refusing(function: F) -> F:
-    """For the hooks that fairseq calls."""
+def refusing(function: Hook) -> Hook:
+    """Make a hook that fairseq calls end the command with a `Refusal` when it meets bad input."""
 
     @functools.wraps(function)
     def run(*args: Any, **kwargs: Any) -> Any:
@@ -37,16 +37,18 @@ def refusing(function: F) -> F:
             Refusal.latest = Refusal(f"fairseq-rare: {error}")
             raise Refusal.latest from error
 
-    return cast(F, run)
+    return cast(Hook, run)
 
 
 class Reporter:
-    """Writes the records, and ends the command with the count of lines to review."""
+    """This writes the records, and ends the command with the count of lines to review."""
 
     def __init__(self, records: str | None) -> None:
         self._count = ReviewCount(None if records else "--rare-records")
         self._stack = ExitStack()
-        self._stream = self._stack.enter_context(atomic_text(Path(records))) if records else None
+        self._stream = None
+        if records:
+            self._stream = self._stack.enter_context(atomic_text(Path(records)))
         Refusal.latest = None
         atexit.register(self._close)
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from pathlib import Path
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -18,6 +17,7 @@ from .._fairseq.engine import SearchEngine
 from .._fairseq.guides import UNFINISHED, SearchGuide, lexicon_support
 from .._fairseq.padding import EOS
 from .._fairseq.shortlist import takes_shortlist
+from .._fairseq.steps import flag_of
 from .._fairseq.subword_encoder import SubwordEncoder
 from .._fairseq.training.attention import best_layer, count_layers
 from .._fairseq.training.setup import MethodSetup
@@ -32,8 +32,9 @@ from .._terms.glossary import Glossary
 from .._text.kinds import is_reserved
 from ._checkpoints import Checkpoints
 from ._config import RareTranslationConfig
+from ._flags import glossary_paths
 
-_LEAST_BATCH = 32
+MIN_BATCH_SIZE = 32
 """However few lines a batch has, their sentences are searched this many at once."""
 
 
@@ -46,49 +47,55 @@ class Search:
     restores: bool
     nbest: int = 1
     alignment: str | None = None
-    """The value of --print-alignment."""
+    """This is the value of --print-alignment."""
     tokenizer: Tokenizing | None = None
-    """With one, the text is raw."""
+    """With a tokenizer, the text is raw."""
     bpe: Any = None
     paragraphs: bool = False
-    """Whether to cut tokenised text at its full stops, as the hub interface's needs."""
+    """If true, tokenised text is cut at its full stops, as that of the hub interface must be."""
 
 
 class Translating:
+    """This builds the pipeline around a task's models, and takes fairseq's batches through it."""
+
     def __init__(
         self, cfg: RareTranslationConfig, setup: MethodSetup, checkpoints: Checkpoints
     ) -> None:
-        self._cfg, self._setup, self._checkpoints = cfg, setup, checkpoints
+        self._cfg = cfg
+        self._setup = setup
+        self._checkpoints = checkpoints
         self._scheme = setup.folder.manifest.subwords
-        self._layers: WeakKeyDictionary[Any, int] = WeakKeyDictionary()
+        self._best_layers: WeakKeyDictionary[Any, int] = WeakKeyDictionary()
 
     @cached_property
     def restores(self) -> bool:
-        """Generation does unasked if the model learnt replaced text, and validation always."""
+        """Validation restores by default, and so does a model that learnt replaced text."""
         cfg = self._cfg
-        unasked = self._setup.method.substitutes_in_training or not self._checkpoints.metadata
-        restores = not cfg.no_restore_rare and (cfg.restore_rare or unasked)
-        for flag in ("rare_glossary", "rare_lookup"):
-            if getattr(cfg, flag) and not restores:
-                remedy = "cannot go with --no-" if cfg.no_restore_rare else "needs --"
-                raise UsageError(f"--{flag.replace('_', '-')} {remedy}restore-rare")
-        return restores
+        is_validating = not self._checkpoints.metadata
+        by_default = is_validating or self._setup.method.substitutes_in_training
+        if not cfg.no_restore_rare and (cfg.restore_rare or by_default):
+            return True
+        for name in ("rare_glossary", "rare_lookup"):
+            if getattr(cfg, name) and cfg.no_restore_rare:
+                raise UsageError(f"{flag_of(name)} cannot go with --no-restore-rare")
+            if getattr(cfg, name):
+                raise UsageError(f"{flag_of(name)} needs --restore-rare")
+        return False
 
     @cached_property
     def glossary(self) -> Glossary | None:
-        path = self._cfg.rare_glossary
-        return self._setup.folder.glossary(Path(path)) if path else None
+        paths = glossary_paths(self._cfg.rare_glossary)
+        return self._setup.folder.glossary(paths) if paths else None
 
     def encoders(
         self, search: Search, sources: Sequence[list[str]] = (), targets: Sequence[list[str]] = ()
     ) -> tuple[SubwordEncoder, SubwordEncoder]:
-        """They cut the words of these lines as the lines do."""
-        bpe = search.bpe and search.bpe.encode
-        source, target = (
-            replace(encoder.knowing(self._spellings(lines)), bpe=bpe)
-            for encoder, lines in zip(self._setup.encoders, (sources, targets), strict=True)
-        )
-        return source, target
+        """Return the two sides' encoders. They cut the words of these lines as the lines do."""
+        bpe = search.bpe.encode if search.bpe else None
+        source_encoder, target_encoder = self._setup.encoders
+        source_encoder = source_encoder.knowing(self._spellings(sources))
+        target_encoder = target_encoder.knowing(self._spellings(targets))
+        return replace(source_encoder, bpe=bpe), replace(target_encoder, bpe=bpe)
 
     def pipeline(
         self,
@@ -97,21 +104,30 @@ class Translating:
         batch_tokens: int | None = None,
         encoders: tuple[SubwordEncoder, SubwordEncoder] | None = None,
     ) -> Pipeline:
-        cfg, setup, generator, models = self._cfg, self._setup, search.generator, search.models
-        limits = utils.resolve_max_positions(
+        """Return the method's pipeline, which searches batches of at most these sizes."""
+        cfg = self._cfg
+        source_encoder, target_encoder = encoders or self.encoders(search)
+        max_source_positions, _ = utils.resolve_max_positions(
             (cfg.max_source_positions, cfg.max_target_positions),
-            *(model.max_positions() for model in models),
+            *(model.max_positions() for model in search.models),
         )
-        whole = cfg.rare_full_softmax or self._scheme or not takes_shortlist(generator, models)
+        layers: list[int | None] = [None] * len(search.models)
+        if search.restores:
+            layers = [self._attention_layer(model) for model in search.models]
+        shortlister = None
+        wants_shortlist = not cfg.rare_full_softmax and not self._scheme
+        if wants_shortlist and takes_shortlist(search.generator, search.models):
+            shortlister = self._setup.shortlister
         engine = SearchEngine(
-            *(encoders or self.encoders(search)),
-            generator,
-            models,
-            [self._layer(model) if search.restores else None for model in models],
-            int(limits[0]) - 1,
-            setup.max_words,
+            source_encoder,
+            target_encoder,
+            search.generator,
+            search.models,
+            layers,
+            int(max_source_positions) - 1,  # One position is for `</s>`.
+            self._setup.max_words,
             batch_size,
-            None if whole else setup.shortlister,
+            shortlister,
             batch_tokens,
         )
         return method_pipeline(engine, self.reader(search), search.nbest)
@@ -129,47 +145,57 @@ class Translating:
         prefixes: torch.Tensor | None = None,
         constraints: torch.Tensor | None = None,
     ) -> list[list[Result]]:
-        """An n-best list for each of `sources`, which are the tokens of the raw `lines`, if any."""
-        source, target = self.encoders(search, sources)
+        """Return an n-best list for each of `sources`, which are lists of the model's tokens.
+
+        If the input is raw text, `lines` has it. `prefixes` and `constraints` are fairseq's, with a
+        row for each source.
+        """
+        source_encoder, target_encoder = self.encoders(search, sources)
         guides = [SearchGuide()] * len(sources)
         if prefixes is not None:
-            guides, spellings = self._prefixes(prefixes)
-            target = target.knowing(spellings)
-        if constraints is not None:
-            guides = [
-                replace(guide, constraints=self._constraints(row))
-                for guide, row in zip(guides, constraints, strict=True)
-            ]
+            guides, spellings = self._read_prefixes(prefixes)
+            target_encoder = target_encoder.knowing(spellings)
         ordered = getattr(search.generator.search, "representation", None) != "unordered"
         support = partial(lexicon_support, self.reader(search))
-        guides = [
-            replace(g, ordered=ordered, support=support, unwritable=unwritable_words(g, target))
-            for g in guides
-        ]
-        pipeline = self.pipeline(search, max(len(sources), _LEAST_BATCH), None, (source, target))
-        texts = lines or [" ".join(group(tokens, self._scheme)[0]) for tokens in sources]
+
         inputs = []
-        for text, guide in zip(texts, guides, strict=True):
+        for row, guide in enumerate(guides):
+            text = lines[row] if lines else " ".join(group(sources[row], self._scheme)[0])
+            if constraints is not None:
+                guide = replace(guide, constraints=self._read_constraints(constraints[row]))
+            unwritable = unwritable_words(guide, target_encoder)
+            guide = replace(guide, ordered=ordered, support=support, unwritable=unwritable)
             inputs.append(Input(text, self.glossary, guide=guide if guide.asks_anything else None))
+
+        batch_size = max(len(sources), MIN_BATCH_SIZE)
+        pipeline = self.pipeline(search, batch_size, encoders=(source_encoder, target_encoder))
         return pipeline.translate_nbest(inputs)
 
-    def _constraints(self, packed: torch.Tensor) -> list[list[str]]:
-        phrases = map(self._setup.encoders[1].dictionary.tokens, unpack_constraints(packed))
-        scheme = self._scheme
-        return [
-            group(tokens, scheme)[0] if scheme and is_segmented(tokens, scheme) else tokens
-            for tokens in phrases
-            if tokens
-        ]
+    def _read_constraints(self, packed: torch.Tensor) -> list[list[str]]:
+        """Return the phrases that one line's translation must hold, in whole words."""
+        _, encoder = self._setup.encoders
+        phrases = []
+        for ids in unpack_constraints(packed):
+            words = encoder.dictionary.tokens(ids)
+            if self._scheme and is_segmented(words, self._scheme):
+                words, _ = group(words, self._scheme)
+            if words:
+                phrases.append(words)
+        return phrases
 
-    def _prefixes(self, prefixes: torch.Tensor) -> tuple[list[SearchGuide], dict[str, str]]:
-        """With the pieces of their words. A prefix of pieces may end inside a word."""
-        guides, spellings = [], {}
+    def _read_prefixes(self, prefixes: torch.Tensor) -> tuple[list[SearchGuide], dict[str, str]]:
+        """Return a guide for each prefix, and the subwords in which they spell each word."""
+        _, encoder = self._setup.encoders
+        guides = []
+        spellings = {}
         for ids in prefixes:
-            tokens, ends = self._setup.encoders[1].dictionary.tokens(ids), bool((ids == EOS).any())
+            tokens = encoder.dictionary.tokens(ids)
+            ends = bool((ids == EOS).any())
             words, spans = group(tokens, self._scheme)
             if self._scheme and words:
-                if not ends and (self._scheme == SENTENCEPIECE or tokens[-1].endswith("@@")):
+                # sentencepiece marks the starts of words, so its last word may always go on.
+                may_go_on = self._scheme == SENTENCEPIECE or tokens[-1].endswith("@@")
+                if may_go_on and not ends:
                     words[-1] += UNFINISHED
                 for word, span in zip(words, spans, strict=True):
                     spellings[word] = " ".join(tokens[span.start : span.stop]).removesuffix(" ▁")
@@ -177,28 +203,39 @@ class Translating:
         return guides, spellings
 
     def _spellings(self, lines: Sequence[list[str]]) -> Mapping[str, str]:
-        return {
-            word: " ".join(tokens[span.start : span.stop])
-            for tokens in (lines if self._scheme else ())
-            for word, span in zip(*group(tokens, self._scheme), strict=True)
-        }
+        """Return the subwords in which these lines spell each of their words."""
+        if not self._scheme:
+            return {}
+        spellings = {}
+        for tokens in lines:
+            words, spans = group(tokens, self._scheme)
+            for word, span in zip(words, spans, strict=True):
+                spellings[word] = " ".join(tokens[span.start : span.stop])
+        return spellings
 
-    def _layer(self, model: Any) -> int | None:
-        """None is the last layer, which is the one that guidance trains."""
-        count, asked = count_layers(model), self._cfg.rare_attention_layer
+    def _attention_layer(self, model: Any) -> int | None:
+        """Return the layer to restore by. None is the last, which guidance trains."""
+        count = count_layers(model)
+        asked = self._cfg.rare_attention_layer
         if asked is not None and count:
             if not 0 <= asked < count:
                 raise UsageError(f"--rare-attention-layer must be from 0 to {count - 1}")
             return asked
         if count < 2 or not self._checkpoints.metadata:
             return None
-        if model not in self._layers:
-            probe = self._setup.probe(replace_pairs=self._checkpoints.metadata[0] is not None)
-            self._layers[model] = best_layer(model, probe)
-        return self._layers[model]
+        if model not in self._best_layers:
+            is_our_model = self._checkpoints.metadata[0] is not None
+            probe = self._setup.probe(replace_pairs=is_our_model)
+            self._best_layers[model] = best_layer(model, probe)
+        return self._best_layers[model]
 
 
 def unwritable_words(guide: SearchGuide, encoder: SubwordEncoder) -> set[str]:
-    words = (word for phrase in (guide.prefix, *guide.constraints) for word in phrase)
-    unk = encoder.dictionary.unk()
-    return {word for word in words if is_reserved(word) or unk in encoder.encode([word])[0]}
+    """Return the words of a guide that the model has no way to write."""
+    unwritable = set()
+    for phrase in (guide.prefix, *guide.constraints):
+        for word in phrase:
+            ids, _ = encoder.encode([word])
+            if is_reserved(word) or encoder.dictionary.unk() in ids:
+                unwritable.add(word)
+    return unwritable

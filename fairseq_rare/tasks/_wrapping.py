@@ -32,29 +32,48 @@ from .._terms.files import read_glossary
 from ._base import RealWordsTask
 from ._checkpoints import fits_dictionaries
 from ._config import RareTranslationConfig
+from ._flags import glossary_paths
 from ._reporting import refusing
 from ._tokenizer import NAME, PipelineTokenizer
 
-_NEED_A_FOLDER = (
+_FLAGS_THAT_NEED_A_FOLDER = (
     "rare_method rare_keep_source rare_lookup rare_threshold rare_attention_layer rare_without "
     "constraints print_alignment match_source_len"
 ).split()
 
 
 class WrappingTask(RealWordsTask):
-    """Translates as the stock task does, checks the result, and repairs what failed."""
+    """This task translates as the stock task does, checks the result, and repairs what failed."""
 
     def __init__(self, cfg: RareTranslationConfig) -> None:
         self._data = Path(utils.split_paths(cfg.data)[0])
+        self._refuse_flags_that_need_a_folder(cfg)
+        self._languages = self._find_languages(cfg)
+        with reading(self._data):
+            self._stock = TranslationTask.setup_task(cfg)
+        super().__init__(cfg, _opened(self._stock.src_dict), _opened(self._stock.tgt_dict))
+        self._tokenizer: Any = None
+        self._generator: Any = None
+        self._models: Sequence[Any] = ()
+        self._nbest = whole_config(cfg).generation.nbest
+        self._glossary = None
+        if paths := glossary_paths(cfg.rare_glossary):
+            self._glossary = read_glossary(paths, self._languages.source, self._languages.target)
+
+    def _refuse_flags_that_need_a_folder(self, cfg: RareTranslationConfig) -> None:
         whole = whole_config(cfg)
         given = {**cfg, **whole.generation}
-        flags = [flag_of(name) for name in _NEED_A_FOLDER if given[name]]
-        flags += [f"--tokenizer {NAME}"] * (getattr(whole.tokenizer, "_name", None) == NAME)
+        flags = [flag_of(name) for name in _FLAGS_THAT_NEED_A_FOLDER if given[name]]
+        if getattr(whole.tokenizer, "_name", None) == NAME:
+            flags.append(f"--tokenizer {NAME}")
         if flags:
             raise UsageError(
                 f"{flags[0]} needs a {RARE}/ folder in {self._data}; leave it out, or run "
                 "`fairseq-rare prepare` with --srcdict and --tgtdict"
             )
+
+    def _find_languages(self, cfg: RareTranslationConfig) -> Languages:
+        """Take the languages from the flags, or else from the folder, and note them in `cfg`."""
         if not (cfg.source_lang and cfg.target_lang):
             cfg.source_lang, cfg.target_lang = data_utils.infer_language_pair(str(self._data))
         if not cfg.source_lang:
@@ -62,22 +81,11 @@ class WrappingTask(RealWordsTask):
         for lang in (cfg.source_lang, cfg.target_lang):
             if not (self._data / f"dict.{lang}.txt").is_file():
                 raise RareError(f"{self._data}: has no dict.{lang}.txt; give the model's folder")
-        with reading(self._data):
-            self._stock = TranslationTask.setup_task(cfg)
-        sides = (self._stock.src_dict, self._stock.tgt_dict)
-        entries = (list(zip(d.symbols, d.count, strict=True))[d.nspecial :] for d in sides)
-        super().__init__(cfg, *map(OpenDictionary, entries))
-        self._tokenizer: Any = None
-        self._generator: Any = None
-        self._models: Sequence[Any] = ()
-        self._nbest = whole.generation.nbest
-        self._langs = (cfg.source_lang, cfg.target_lang)
-        path = cfg.rare_glossary
-        self._glossary = read_glossary(Path(path), *self._langs) if path else None
+        return Languages(cfg.source_lang, cfg.target_lang)
 
     @refusing
     def load_dataset(self, *args: Any, **kwargs: Any) -> None:
-        Folder.open(self._data)  # binarised text has lost its rare words
+        Folder.open(self._data)  # This refuses, since binarised text has lost its rare words.
 
     @refusing
     def load_state_dict(self, state_dict: dict[str, Any]) -> None:
@@ -101,7 +109,8 @@ class WrappingTask(RealWordsTask):
             )
 
     def build_generator(self, models: Any, args: Any, **kwargs: Any) -> Any:
-        self._models, self._generator = models, self._stock.build_generator(models, args, **kwargs)
+        self._models = models
+        self._generator = self._stock.build_generator(models, args, **kwargs)
         return self._generator
 
     def build_tokenizer(self, args: Any) -> Any:
@@ -111,8 +120,10 @@ class WrappingTask(RealWordsTask):
 
     @refusing
     def build_bpe(self, args: Any) -> Any:
-        is_fast = getattr(args, "_name", None) == "fastbpe"
-        self.bpe = FastBPE(Path(args.bpe_codes)) if is_fast else super().build_bpe(args)
+        if getattr(args, "_name", None) == "fastbpe":
+            self.bpe = FastBPE(Path(args.bpe_codes))
+        else:
+            self.bpe = super().build_bpe(args)
         if not self.bpe and scheme_of(self.src_dict.symbols):
             raise UsageError(
                 f"{self.cfg.path}: reads subwords, and --restore-rare needs whole words; give the "
@@ -127,7 +138,7 @@ class WrappingTask(RealWordsTask):
 
     @cached_property
     def _pipeline(self) -> Pipeline:
-        return repairing_pipeline(self._engine, Languages(*self._langs), nbest=self._nbest)
+        return repairing_pipeline(self._engine, self._languages, nbest=self._nbest)
 
     @refusing
     def inference_step(
@@ -140,13 +151,20 @@ class WrappingTask(RealWordsTask):
         return [list(map(self._as_fairseq, ranked)) for ranked in results]
 
     def _as_fairseq(self, result: Result) -> dict[str, Any]:
-        """With the model's scores for the finished text, given the real source."""
+        """Return a hypothesis with the model's scores for the finished text and the real source."""
         tokens, scores = self._engine.scored_tokens(result.segment.source, result.text)
-        generator = self._generator
-        length = len(scores) ** generator.len_penalty if generator.normalize_scores else 1
+        score = sum(scores)
+        if self._generator.normalize_scores:
+            score /= len(scores) ** self._generator.len_penalty
         return {
             "tokens": self.tgt_dict.sentence(self.tgt_dict.open_ids(tokens)),
-            "score": torch.tensor(sum(scores) / length),
+            "score": torch.tensor(score),
             "positional_scores": torch.tensor(scores),
             "alignment": [],
         }
+
+
+def _opened(dictionary: Any) -> OpenDictionary:
+    """Return a copy of one of fairseq's dictionaries that can also hold words outside it."""
+    entries = list(zip(dictionary.symbols, dictionary.count, strict=True))
+    return OpenDictionary(entries[dictionary.nspecial :])

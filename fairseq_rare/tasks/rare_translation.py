@@ -31,7 +31,7 @@ from .._rare.translating.notices import InputCheck
 from ._base import RealWordsTask
 from ._checkpoints import Checkpoints, as_training_flags
 from ._config import RareTranslationConfig
-from ._flags import check_command, check_search
+from ._flags import allow_repeats, check_command, check_search
 from ._hypotheses import as_fairseq
 from ._lines import check_text
 from ._references import score_references, validation_bleu
@@ -66,7 +66,9 @@ class RareTranslationTask(RealWordsTask):
     @classmethod
     def add_args(cls, parser: ArgumentParser) -> None:
         super().add_args(parser)
-        patches.after_parsing(parser, refusing(partial(check_command, parser)))
+        if isinstance(parser, ArgumentParser):  # fairseq also lists the flags for its docs.
+            allow_repeats(parser)
+            patches.after_parsing(parser, refusing(partial(check_command, parser)))
 
     @classmethod
     @refusing

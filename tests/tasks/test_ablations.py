@@ -8,7 +8,7 @@ from commands import generate, run_training, train
 
 from fairseq_rare._fairseq.patches import allow_checkpoint_types
 
-ABLATION = ["--rare-without", "guidance,pool"]
+ABLATION = ["--rare-without", "pool", "--rare-without", "guidance"]
 
 
 def saved(checkpoint):

@@ -195,6 +195,14 @@ def test_the_record_tells_the_story_of_each_rare_word(data, model, tmp_path):
     assert found[1]["restored"][4] == "oyster" != found[1]["output"][4]
 
 
+def test_every_glossary_that_is_given_counts(data, model, tmp_path):
+    (tmp_path / "a.tsv").write_text(f"{xx('dog')}\tterrier\n")
+    (tmp_path / "b.tsv").write_text(f"{xx('cat')}\ttabby\n")
+    flags = ["--rare-glossary", tmp_path / "a.tsv", "--rare-glossary", tmp_path / "b.tsv"]
+    result = interactive(data, model("zero"), [xx("dog cat sees .")], *flags)
+    assert result.lines("H") == ["the terrier sees the tabby ."]
+
+
 def test_repeated_ngrams_can_be_blocked(data, model):
     def words(size):
         flags = ["--no-repeat-ngram-size", size]

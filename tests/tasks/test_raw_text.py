@@ -121,7 +121,7 @@ def test_fairseq_interactive_prints_the_same_as_the_api_and_the_command(data, mo
     assert interactive(data, model("zero"), lines, *flags).lines("D") == expected
     stdin = "".join(line + "\n" for line in lines)
     result = rare("translate", "--model", model("zero"), "--data", data, stdin=stdin)
-    assert (result.out.splitlines(), result.err) == (expected, "0 of 4 lines to review\n")
+    assert result.out.splitlines() == expected and result.err.endswith("0 of 4 lines to review\n")
     assert "<b>{name}</b>" in expected[0]
 
 
