@@ -105,13 +105,6 @@ def batch_everything(dataset: FairseqDataset, indices: Array, **limits: Any) -> 
     return batches
 
 
-def generation_shard(given: dict[str, Any], num_shards: int, shard_id: int) -> dict[str, Any]:
-    """All builds: `fairseq-generate` parses --num-shards and --shard-id, then ignores them."""
-    if num_shards > 1 and given.get("num_shards", 1) == 1:
-        return {**given, "num_shards": num_shards, "shard_id": shard_id}
-    return given
-
-
 def mend_repeat_blocker(generator: Any) -> None:
     """fairseq-fixed, without its CUDA extension: --no-repeat-ngram-size blocks nothing.
 

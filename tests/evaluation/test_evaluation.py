@@ -93,7 +93,7 @@ def test_raw_text_takes_several_glossaries_and_several_references(tmp_path):
     flags += ["--reference", tmp_path / "first", "--reference", tmp_path / "second"]
     (found,) = json.loads(rare("evaluate", *flags, "--json").out)
     assert (found["used"], found["of"]) == (3, 3)
-    assert found["bleu"] == found["chrf"] == pytest.approx(100)
+    assert (found["bleu"], found["chrf"]) == pytest.approx((100, 100))
 
 
 def test_every_reference_counts_and_an_empty_line_is_none(data, tmp_path):
@@ -164,7 +164,8 @@ def test_the_figures_of_a_case_counted_on_paper(data, tmp_path):
         50,
         1,
     )
-    assert (weak["numbers"], weak["terms"]) == ({"found": 0, "of": 1}, {"found": 1, "of": 3})
+    # The terms are oyster, oyster and dog, and it lacks one oyster.
+    assert (weak["numbers"], weak["terms"]) == ({"found": 0, "of": 1}, {"found": 2, "of": 3})
     assert weak["bleu"] == pytest.approx(100 * (12 / 15 * 9 / 13 * 5 / 11 * 3 / 9) ** 0.25)
     assert (
         perfect["bleu"] == pytest.approx(100)
