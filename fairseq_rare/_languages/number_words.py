@@ -47,6 +47,8 @@ class NumberWords:
     unit_names: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """For a unit or a currency, these are everyday names that CLDR lacks."""
     clock: ClockFormat | None = None
+    numbers_weekdays: bool = False
+    """Whether the days of the week are written with digits, as Tuesday is in *thứ 3*."""
     year_offset: int = 0
     """The years of its usual calendar are so far ahead of the Gregorian ones."""
 
@@ -130,8 +132,10 @@ _NUMBER_WORDS = {
     "es": NumberWords(is_complete=True, groups_by_spaces=True),
     "it": NumberWords(is_complete=True, groups_by_spaces=True),
     "nl": NumberWords(is_complete=True, groups_by_spaces=True),
-    "pt": NumberWords(groups_by_spaces=True),
+    "pt": NumberWords(groups_by_spaces=True, numbers_weekdays=True),
     "da": NumberWords(groups_by_spaces=True),
+    "nb": NumberWords(other_names={7: ("syv",), 20: ("tyve",), 30: ("tredve",)}),
+    "vi": NumberWords(numbers_weekdays=True),
     "th": NumberWords(year_offset=543),
 }
 _NO_ENTRY = NumberWords()

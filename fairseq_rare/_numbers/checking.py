@@ -59,7 +59,11 @@ def find_numbers_in(
     rest_of_source = masked(source, [range(span.start, span.end) for span in numbers])
     added = []
     for number in left_over:
-        if number.digits and not is_said_in_words(number, rest_of_source, comparison.source_rules):
+        if not number.digits:
+            continue
+        # If one number is missing and another is there twice, no word of the source excuses it.
+        is_suspect = bool(missing) and any(span.number.says_same(number) for span in numbers)
+        if is_suspect or not is_said_in_words(number, rest_of_source, comparison.source_rules):
             added.append(number)
     findings.update(comparison.pair_up([span for span in missing if span not in findings], added))
     for span in missing:
@@ -178,7 +182,7 @@ def _judge_added(
         is_certain = len(comparison.source) <= _LONGEST_SENTENCE and number.value != 1
     else:
         reason = f"the translation has '{number.text}', which the source does not say"
-        # A numeral that we took for one of the source's digits may be hiding a changed number.
-        is_certain = rests_on_words or not may_come_from_words(number, rest_of_source, comparison)
-    verdict = Verdict.WRONG if is_certain else Verdict.UNCLEAR
+        is_certain = not may_come_from_words(number, rest_of_source, comparison)
+    # A numeral that we took for one of the source's digits may be hiding a changed number.
+    verdict = Verdict.WRONG if is_certain or rests_on_words else Verdict.UNCLEAR
     return Finding(None, verdict, number.span, reason)

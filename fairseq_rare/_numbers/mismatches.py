@@ -220,9 +220,7 @@ class Comparison:
         if number.is_guess and not (number.copied and self._follows_same_name(span, other)):
             reason = f"'{other.text}' is right as a list, but has the wrong mark for one number"
             if number.copied:
-                reason = (
-                    f"'{other.text}' is right as an amount, but not if '{span.text}' is a version"
-                )
+                reason = f"'{other.text}' is right as an amount, but not as a version"
             return Finding(span, Verdict.UNCLEAR, other.span, reason)
         correction = self._correction(span, other)
         reason = f"'{other.text}' does not say what '{span.number.text}' does in the source"

@@ -72,8 +72,11 @@ def _may_have_unknown_numeral(span: NumberSpan, value: int, comparison: Comparis
     source = comparison.source
     is_label = LABEL_BEFORE.search(source, max(span.start - 32, 0), span.start)
     if WORD_AFTER.match(source, span.end) and not is_label:
-        # A singular says a 1. Where we have no words such as *both*, a dual may say a 2.
-        if value == 1 or (value in (0, 2) and value not in rules.words.other_names):
+        # A singular may say a 1, unless the article is the numeral and would have been found.
+        if value == 1 and (not rules.words.is_complete or 1 in rules.words.other_names):
+            return True
+        # Where we have no words such as *none* and *both*, a dual or the like may say these.
+        if value in (0, 2) and value not in rules.words.other_names:
             return True
         is_irregular = value <= _LAST_IRREGULAR_ORDINAL and ORDINAL_ENDING.match(source, span.end)
         if is_irregular and not can_spell(rules, ordinal=True):
@@ -101,6 +104,8 @@ def may_come_from_words(number: Number, rest_of_source: str, comparison: Compari
     if number.value is None:
         return number.form is Form.FRACTION
     if number.value in (1, 2):  # These come from articles, pairs and duals.
+        return True
+    if comparison.target_rules.words.numbers_weekdays and number.value in range(2, 8):
         return True
     unit = comparison.target_unit(number.span)
     if _may_be_converted(number.value, unit, rest_of_source, rules):

@@ -53,9 +53,11 @@ def find_spelt(meaning: Meaning, text: str, rules: Conventions) -> Iterator[rang
 
 
 def may_be_spelt(value: int, text: str, rules: Conventions) -> bool:
-    """Return whether a word of `text` starts like the numeral, and so may be a case of it."""
+    """Return whether `text` has the numeral, or a word that may be a case of it."""
     if not 0 <= value < LARGEST_SPELT:
         return False
+    if any(_find_names(_names(value, rules), _folded(text), rules)):
+        return True
     words = _WORD.findall(_without_accents(_folded(text)))
     for name in _names(value, rules):
         pieces = _without_accents(name).split()

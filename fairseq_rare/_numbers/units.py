@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 import regex
 
@@ -80,7 +80,9 @@ _SIZES: dict[str, dict[str, float]] = {
 }
 """For each dimension, these are its units by their CLDR names, with their relative sizes."""
 _ZEROS = {"temperature-fahrenheit": 32}
+"""This is where a scale stands when the others of its dimension stand at zero."""
 _CURRENCIES = "USD EUR GBP JPY CNY INR RUB KRW CHF CAD AUD MXN BRL PLN CZK SEK TRY UAH".split()  # noqa: SIM905
+"""Only the most used currencies are read, since the names of all would hold many other words."""
 _COMMON_SIGNS = {
     "$": ("USD", "CAD", "AUD", "MXN", "BRL"),
     "¥": ("JPY", "CNY"),
@@ -97,10 +99,13 @@ _COUNTS = (1, 2, 5, 11, 1.5)
 _MIN_NAME = 4
 """A shorter name is a symbol: its letter case counts, and it takes no ending."""
 _MAX_ENDING = 3
+"""A name may have so many more letters, as *Kilometern* has."""
 _CONTEXT = 40
+"""A unit is looked for in so many characters on each side of its number."""
 _LETTER = rf"[[\p{{L}}\p{{M}}]--[{UNSPACED}\p{{Hangul}}]]"
 _SPACED_WORD = regex.compile(f"{_LETTER}+", regex.V1)
 _NAME_WORD = regex.compile(r"\p{Han}+|[\p{Katakana}ー]+|\p{Hangul}+|[\p{L}\p{M}]{3,}")
+_PADDING = regex.compile(r"^[\s\p{Cf}]+|[\s\p{Cf}.]+$")
 _REST_OF_RANGE = regex.compile(rf"(?:{JOINER.pattern})\d[\d.,]*")
 _SIGN_BEFORE = regex.compile(r"(?r)(?<!\d\s?)(?:\p{Sc}|%|\b[A-Z]{3})(?=\s?$)")
 _PREPOSITION = regex.compile(r"\s\p{Ll}{1,2}[\s'’]")
@@ -239,28 +244,37 @@ def _names_of(rules: Conventions) -> Iterator[tuple[str, str]]:
 
 
 @lru_cache(maxsize=128)
-def _unit_names(locale: Locale, length: str) -> set[tuple[str, str]]:
-    from babel.units import UnknownUnitError, format_unit
-
+def _unit_names(locale: Locale, length: Literal["short", "long"]) -> set[tuple[str, str]]:
     names = set()
     for sizes in _SIZES.values():
         for unit in sizes:
             for count in _COUNTS:
-                try:
-                    text = format_unit(count, unit, length, format="0", locale=locale)  # type: ignore[arg-type]
-                except UnknownUnitError:
-                    continue
-                before, number, after = regex.sub("[0-9]+", "0", text).partition("0")
-                name = regex.sub(r"^[\s\p{Cf}]+|[\s\p{Cf}.]+$", "", after) or before.strip()
-                if name and number:  # A dual has no number in it.
+                if name := _name_for_count(unit, count, length, locale):
                     names.add((name, unit))
-    # *Degrees* and *Grad* by themselves may be on either scale.
+    # *Degrees* and ° by themselves may be on either scale.
     celsius = {name for name, unit in names if unit == "temperature-celsius"}
     for name in celsius:
-        degrees = name.split()[0] if " " in name else name[0]
-        if " " in name or degrees == "°":
+        degrees = "°" if name.startswith("°") else name.split()[0]
+        if degrees != name:
             names.update((degrees, unit) for unit in _SIZES["temperature"])
     return names
+
+
+def _name_for_count(
+    unit: str, count: float, length: Literal["short", "long"], locale: Locale
+) -> str:
+    """Return what CLDR writes beside the count. It is empty for a dual, which has no digits."""
+    from babel.units import UnknownUnitError, format_unit
+
+    try:
+        text = format_unit(count, unit, length, format="0", locale=locale)
+    except UnknownUnitError:
+        return ""
+    sides = regex.split("[0-9]+", text, maxsplit=1)
+    if len(sides) == 1:
+        return ""
+    before, after = sides
+    return str(_PADDING.sub("", after) or _PADDING.sub("", before))
 
 
 def _currency_signs(locale: Locale) -> Iterator[tuple[str, str]]:

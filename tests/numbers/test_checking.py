@@ -165,6 +165,8 @@ def test_a_number_that_is_said_in_the_target_languages_own_way_is_right(row):
         "en de | in two weeks | in 14 Tagen",
         "en de | a 5-year plan | ein Fünfjahresplan",
         "en de | $0.50 | 50 Cent",
+        "en vi | Tuesday | Thứ 3",
+        "en th | at 6 p.m. | หกโมงเย็น",
         "en ar | 2 files | ملفان",
         "en cs | with 5 files | s pěti soubory",
         "en cs | with 3 files | se třemi soubory",
