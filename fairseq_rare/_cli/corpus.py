@@ -6,9 +6,9 @@ import argparse
 import os
 import sys
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, nullcontext
-from itertools import chain, zip_longest
+from itertools import zip_longest
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO
@@ -23,17 +23,21 @@ from .._files.lines import (
     read_lines,
     unequal_lengths,
 )
+from .._languages.tokenizing import SpacingCheck, segmenter_of, segmenting_advice
 from .._rare.tokenizer import Tokenizer
 from .arguments import Commands, add_command, language
 
 HELD_OUT = 1000
-_FEWEST = 20
+"""The validation set and the test set of a large corpus each get about this many pairs."""
+_MIN_PAIRS = 20
+"""Each of those sets gets one pair in this many at most, so fewer pairs cannot be split."""
+_CHARACTERS_TO_JUDGE_SPACING = 20_000
 _SPLITS = ("train", "valid", "test")
 
 
 def add_commands(commands: Commands) -> None:
     parser = add_command(commands, "tokenize", _tokenize, "tokenise standard input")
-    parser.add_argument("--lang", required=True, type=language, help="zh is cut by jieba")
+    parser.add_argument("--lang", required=True, type=language, help="zh and ja are segmented")
     parser.add_argument("--lowercase", action="store_true")
     parser.add_argument("--input", type=Path, metavar="F", help="in place of standard input")
     parser.add_argument("--output", type=Path, metavar="F", help="in place of standard output")
@@ -48,38 +52,68 @@ def add_commands(commands: Commands) -> None:
 def _tokenize(args: argparse.Namespace) -> None:
     check_outputs([args.input], [args.output])
     tokenizer = Tokenizer(args.lang, args.lowercase)
+    name = args.input or STDIN
+    lines = _checked_lengths(read_lines(args.input), name)
+    if segmenter_of(args.lang) is None:
+        lines = _checked_spacing(lines, name, args.lang)
     with atomic_text(args.output) if args.output else nullcontext(sys.stdout) as output:
-        for number, line in enumerate(read_lines(args.input), 1):
-            if len(line.split()) > MAX_LINE_TOKENS or len(line) > MAX_RAW_CHARACTERS:
-                raise error_at(
-                    args.input or STDIN, number, "is too long; put one sentence on each line"
-                )
+        for line in lines:
             print(" ".join(tokenizer.tokenize(line)), file=output)
+
+
+def _checked_lengths(lines: Iterable[str], name: Path | str) -> Iterator[str]:
+    for number, line in enumerate(lines, 1):
+        if len(line.split()) > MAX_LINE_TOKENS or len(line) > MAX_RAW_CHARACTERS:
+            raise error_at(name, number, "is too long; put one sentence on each line")
+        yield line
+
+
+def _checked_spacing(lines: Iterator[str], name: Path | str, lang: str) -> Iterator[str]:
+    """Refuse a text that lacks spaces, by its start. No line waits, since this may be a pipe."""
+    spacing = SpacingCheck()
+    for line in lines:
+        spacing.add(line.split())
+        yield line
+        if spacing.characters >= _CHARACTERS_TO_JUDGE_SPACING:
+            break
+    if spacing.lacks_spaces():
+        raise RareError(f"{name}: {segmenting_advice(lang)}")
+    yield from lines
 
 
 def _split(args: argparse.Namespace) -> None:
     langs = (args.source_lang, args.target_lang)
-    outputs = [[args.destdir / f"{split}.{lang}" for split in _SPLITS] for lang in langs]
+    sides = [_split_paths(args.destdir, lang) for lang in langs]
+    outputs = [*sides[0].values(), *sides[1].values()]
     _check_sides(args.files, langs)
-    check_outputs(args.files, chain(*outputs))
-    _check_replaceable(outputs)
+    check_outputs(args.files, outputs)
+    _check_replaceable(sides)
     # The inputs may be pipes, so they are read once, into a copy on the outputs' disk.
-    disk = next(p for p in (args.destdir, *args.destdir.absolute().parents) if os.path.exists(p))
+    disk = next(filter(os.path.exists, (args.destdir, *args.destdir.absolute().parents)))
     with writing_to(args.destdir), TemporaryFile(dir=disk) as copy, ExitStack() as stack:
         count = _copy_pairs(args.files, copy)
         copy.seek(0)
-        streams = [[stack.enter_context(atomic_text(path)) for path in side] for side in outputs]
+        streams = {path: stack.enter_context(atomic_text(path)) for path in outputs}
         for number in range(count):
-            for side in streams:
-                side[_split_of(number, count)].write(copy.readline().decode("utf-8"))
-        for stream in chain(*streams):
+            split = _split_of(number, count)
+            for paths in sides:
+                streams[paths[split]].write(copy.readline().decode("utf-8"))
+        for stream in streams.values():
             stream.flush()  # All six are written before the first takes an old file's place.
 
 
-def _split_of(number: int, count: int) -> int:
-    """An index in `_SPLITS`. Evenly spaced pairs are held out: a twentieth, up to `HELD_OUT`."""
-    step = max(20, count // HELD_OUT)
-    return {step // 2: 1, step - 1: 2}.get(number % step, 0)
+def _split_paths(folder: Path, lang: str) -> dict[str, Path]:
+    return {split: folder / f"{split}.{lang}" for split in _SPLITS}
+
+
+def _split_of(number: int, count: int) -> str:
+    """Name the split that gets this one of `count` pairs. Evenly spaced pairs are held out."""
+    step = max(_MIN_PAIRS, count // HELD_OUT)
+    if number % step == step // 2:
+        return "valid"
+    if number % step == step - 1:
+        return "test"
+    return "train"
 
 
 def _check_sides(files: Sequence[Path], langs: tuple[str, str]) -> None:
@@ -93,24 +127,28 @@ def _check_sides(files: Sequence[Path], langs: tuple[str, str]) -> None:
         )
 
 
-def _check_replaceable(outputs: Sequence[Sequence[Path]]) -> None:
+def _check_replaceable(sides: Sequence[dict[str, Path]]) -> None:
     """An earlier split, known by its six sizes, may be replaced. Other text may not."""
-    sizes = {
-        path: sum(1 for _ in read_lines(path)) if path.is_file() else 0 for path in chain(*outputs)
-    }
-    if not any(sizes.values()):
+    sizes: Counter[Path] = Counter()
+    for paths in sides:
+        for path in paths.values():
+            if path.is_file():
+                sizes[path] = sum(1 for _ in read_lines(path))
+    filled = [path for path in sizes if sizes[path]]
+    if not filled:
         return
-    count = max(sum(sizes[path] for path in outputs[0]), _FEWEST)
+    count = max(sum(sizes[path] for path in sides[0].values()), _MIN_PAIRS)
     expected = Counter(_split_of(number, count) for number in range(count))
-    if any(sizes[path] != expected[k] for side in outputs for k, path in enumerate(side)):
-        raise RareError(
-            f"{next(path for path in sizes if sizes[path])}: would be replaced, and is not part of "
-            "an earlier split of these languages; move it or choose another --destdir"
-        )
+    for paths in sides:
+        if any(sizes[path] != expected[split] for split, path in paths.items()):
+            raise RareError(
+                f"{filled[0]}: would be replaced, and is not part of an earlier split of these "
+                "languages; move it or choose another --destdir"
+            )
 
 
 def _copy_pairs(files: Sequence[Path], copy: IO[bytes]) -> int:
-    """Write each source line and then its target line. Returns the number of pairs."""
+    """Write each source line and then its target line, and return the number of pairs."""
     sizes = [0, 0]
     for pair in zip_longest(*map(read_lines, files)):
         for side, line in enumerate(pair):
@@ -119,6 +157,6 @@ def _copy_pairs(files: Sequence[Path], copy: IO[bytes]) -> int:
                 copy.write(f"{line}\n".encode())
     if sizes[0] != sizes[1]:
         raise unequal_lengths(files[0], sizes[0], files[1], sizes[1])
-    if sizes[0] < _FEWEST:
-        raise RareError(f"{files[0]}: has {sizes[0]} lines; give at least {_FEWEST}")
+    if sizes[0] < _MIN_PAIRS:
+        raise RareError(f"{files[0]}: has {sizes[0]} lines; give at least {_MIN_PAIRS}")
     return sizes[0]

@@ -9,40 +9,52 @@ SENTENCEPIECE = "sentencepiece"
 SCHEMES = (SENTENCEPIECE, SUBWORD_NMT)
 
 _GOES_ON = "@@"
+"""subword-nmt ends a piece with this if the word goes on."""
 _STARTS = "▁"
-_LONGEST_PIECE = 32
+"""SentencePiece starts a word's first piece with this."""
+_MAX_PIECE_LETTERS = 32
+_SYMBOLS_FOR_ONE_MARK = 20
+"""A dictionary holds pieces if more than one symbol in this many has a scheme's mark."""
 
 
 def group(tokens: Sequence[str], scheme: str | None) -> tuple[list[str], list[range]]:
-    """The words that `tokens` spell, and the tokens of each. No scheme means whole words."""
+    """Return the words that `tokens` spell, and the tokens of each. No scheme means whole words."""
     if scheme is None:
         return list(tokens), [range(i, i + 1) for i in range(len(tokens))]
     words: list[str] = []
     spans: list[range] = []
     for i, token in enumerate(tokens):
         if scheme == SUBWORD_NMT:
-            text, starts = token.removesuffix(_GOES_ON), not tokens[i - 1].endswith(_GOES_ON)
+            text = token.removesuffix(_GOES_ON)
+            starts_word = not tokens[i - 1].endswith(_GOES_ON)
         else:
-            text, starts = token.removeprefix(_STARTS), token.startswith(_STARTS)
-        if not words or (starts and words[-1]):
+            text = token.removeprefix(_STARTS)
+            starts_word = token.startswith(_STARTS)
+        if not words or (starts_word and words[-1]):
             words.append(text)
             spans.append(range(i, i + 1))
         else:
             words[-1] += text
             spans[-1] = range(spans[-1].start, i + 1)
-    if words and not words[-1]:  # a bare marker ends the line, and fairseq prints nothing for it
+    if words and not words[-1]:
+        # A bare mark ends the line. fairseq prints nothing for it, so it joins the word before.
         del words[-1], spans[-1]
-        spans[-1:] = [range(span.start, len(tokens)) for span in spans[-1:]]
+        if spans:
+            spans[-1] = range(spans[-1].start, len(tokens))
     return words, spans
 
 
 def split_into(word: str, pieces: Container[str], scheme: str) -> list[str]:
-    """The longest `pieces` that spell `word`, from the left. An unknown character stands alone."""
-    rest = _STARTS + word if scheme == SENTENCEPIECE else word
+    """Spell `word` in the longest `pieces`, from the left. An unknown character stands alone."""
+    rest = word
+    if scheme == SENTENCEPIECE:
+        rest = _STARTS + word
     found = []
     while rest:
-        for size in range(min(len(rest), _LONGEST_PIECE), 0, -1):
-            piece = rest[:size] + _GOES_ON * (scheme == SUBWORD_NMT and size < len(rest))
+        for size in range(min(len(rest), _MAX_PIECE_LETTERS), 0, -1):
+            piece = rest[:size]
+            if scheme == SUBWORD_NMT and size < len(rest):
+                piece += _GOES_ON
             if piece in pieces:
                 break
         found.append(piece)
@@ -51,11 +63,13 @@ def split_into(word: str, pieces: Container[str], scheme: str) -> list[str]:
 
 
 def scheme_of(symbols: Sequence[str]) -> str | None:
-    """The scheme whose marks a good part of `symbols` carry, if any."""
-    enough = max(len(symbols) // 20, 1)
-    if sum(len(s) > 2 and s.endswith(_GOES_ON) for s in symbols) > enough:
+    """Return the scheme whose marks a good part of `symbols` carry, if there is one."""
+    by_chance = max(len(symbols) // _SYMBOLS_FOR_ONE_MARK, 1)
+    if sum(symbol != _GOES_ON and symbol.endswith(_GOES_ON) for symbol in symbols) > by_chance:
         return SUBWORD_NMT
-    return SENTENCEPIECE if sum(s.startswith(_STARTS) for s in symbols) > enough else None
+    if sum(symbol.startswith(_STARTS) for symbol in symbols) > by_chance:
+        return SENTENCEPIECE
+    return None
 
 
 def is_segmented(tokens: Sequence[str], scheme: str) -> bool:

@@ -16,7 +16,6 @@ from fairseq_rare import RareError
 from fairseq_rare._cli.main import main
 from fairseq_rare._rare.folder.folder import Folder
 from fairseq_rare._rare.folder.staging import staging
-from fairseq_rare._rare.resources.corpus import Bitext
 
 AGAIN = ["--seed", 2, "--nwordssrc", 48, "--lm-order", 2]
 """Settings under which every step has to run again."""
@@ -47,12 +46,12 @@ def test_prepare_stopped_at_every_step_leaves_the_folder_whole(data, folder, unb
             process.send_signal(signal.SIGSTOP)
             steps.append(line)
             assert settled(folder) == contents(data)
-            if line.startswith("valid.bi-lm"):
+            if line.startswith("changes.zero.chunk1"):
                 process.kill()
                 break
             process.send_signal(signal.SIGCONT)
     assert len(steps) > 15 and contents(folder) != contents(data)
-    prepare(folder, *AGAIN)
+    assert "train.links: kept from the run that was stopped" in prepare(folder, *AGAIN).err
     assert contents(folder) == unbroken
 
 
@@ -131,8 +130,9 @@ def test_any_damaged_file_is_refused_by_name(folder, damage):
         for side in (resources.source, resources.target):
             side.lm.score([], ["a"]), side.reverse_lm.score([], ["a"])
         for split in ("train", "valid", "test"):
-            opened.bitext(split), opened.load(f"{split}.bi-lm", Bitext)
-        opened.changes("bi-sim"), opened.changes("zero")
+            opened.bitext(split)
+        for method in ("bi-lm", "bi-sim", "zero"):
+            opened.changes(method)
 
     files = [
         path for path in (folder / "rare").rglob("*") if path.is_file() and path.stat().st_size
@@ -154,9 +154,9 @@ def test_prepare_mends_a_damaged_folder(data, folder):
 
 def test_a_newer_format_is_neither_read_nor_overwritten(folder):
     manifest = folder / "rare/manifest.json"
-    manifest.write_text(json.dumps({**json.loads(manifest.read_text()), "format_version": 2}))
+    manifest.write_text(json.dumps({**json.loads(manifest.read_text()), "format_version": 3}))
     for result in (rare("replace", folder, check=False), prepare(folder, check=False)):
-        assert "has format version 2" in result.refusal
+        assert "has format version 3" in result.refusal
 
 
 def test_a_changed_dictionary_is_refused(folder):
@@ -180,7 +180,7 @@ def test_a_full_disk_on_standard_output_gets_one_line():
     assert result.stderr == f"fairseq-rare: standard output: {os.strerror(errno.ENOSPC)}\n"
 
 
-def test_ctrl_c_ends_quietly_and_leaves_nothing(tmp_path):
+def test_ctrl_c_ends_quietly_and_leaves_only_its_finished_steps(tmp_path):
     command = ["fairseq-rare", *map(str, prepare_arguments(tmp_path / "data"))]
     with subprocess.Popen(
         command,
@@ -191,7 +191,8 @@ def test_ctrl_c_ends_quietly_and_leaves_nothing(tmp_path):
         process.stderr.readline()
         process.send_signal(signal.SIGINT)
         assert "Traceback" not in process.stderr.read()
-    assert process.returncode == 130 and not list(tmp_path.iterdir())
+    assert process.returncode == 130
+    assert {path.name for path in tmp_path.glob("*/*")} <= {".rare-staging"}
 
 
 def test_an_endless_line_is_refused_under_a_cap_on_memory_and_time():

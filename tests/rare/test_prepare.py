@@ -5,13 +5,14 @@ import json
 import os
 import shutil
 import subprocess
+import sys
 from collections import Counter
 
 import pytest
 from commands import ROOT, SIZES, TOY, contents, prepare, prepare_arguments, rare, run, toy, xx
 
 from fairseq_rare._rare.folder.folder import Folder
-from fairseq_rare._rare.preparation import align
+from fairseq_rare._rare.preparation.settings import VectorSettings
 from fairseq_rare._rare.preparation.vectors import train_vectors
 from fairseq_rare._rare.resources.corpus import text_of
 
@@ -48,12 +49,31 @@ def test_the_aligner_finds_the_toy_languages_words(resources):
     assert sum(found) >= 0.95 * len(words)
 
 
-def test_a_large_corpus_is_aligned_in_parts_with_no_pair_shifted(data, monkeypatch):
-    bitext = Folder.open(data).bitext("train")
-    monkeypatch.setattr(align, "PART_WORDS", 8000)
-    links = align.align(bitext.source, bitext.target, seed=1)
-    assert len(links) == len(bitext)
-    assert sum(links[row].tolist() == bitext.links[row].tolist() for row in range(1500)) > 1000
+def test_the_alignment_benchmark_runs_as_the_docs_give_it(tmp_path):
+    """The gold links leave out one word in four, so the error rate is 1 - 2 * 3 / (4 + 3)."""
+    numbers = [range(start, start + 4) for start in range(20)]
+    for name, letter in (("source", "s"), ("target", "t")):
+        lines = [" ".join(f"{letter}{number}" for number in row) for row in numbers]
+        (tmp_path / name).write_text("\n".join(lines * 5))
+    (tmp_path / "gold").write_text("1-1 2-2 3-3\n" * 100)
+    command = [sys.executable, ROOT / "benchmarks/alignment.py", "source", "target", "gold"]
+    shown = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
+    _, rate, *rest = shown.stdout.split()
+    assert float(rate) == pytest.approx(1 / 7, abs=0.03) and rest == "on 100 of 100 pairs".split()
+
+
+def test_the_papers_settings_are_flags(corpus, tmp_path):
+    (tmp_path / "mono").write_text("the zebra sees .\n" * 2)
+    flags = ["--nwordssrc", 24, "--skip-bi-lm", "--tgt-mono", tmp_path / "mono"]
+    flags += ["--neighbours", 3, "--vector-size", 7, "--vector-min-count", 2]
+    prepare(tmp_path / "data", *flags, corpus=corpus)
+    resources = Folder.open(tmp_path / "data").resources()
+    assert resources.neighbours.rows.lengths.max() == 3
+    assert resources.target.vectors.get("zebra").shape == (7,)
+    again = prepare(tmp_path / "data", *flags, "--vector-window", 1, corpus=corpus)
+    assert "train.links: unchanged" in again.err
+    narrow = Folder.open(tmp_path / "data").resources().source.vectors
+    assert (narrow.matrix != resources.source.vectors.matrix).any()
 
 
 def test_a_new_segmentation_keeps_the_links_and_reads_mono_text_in_whole_words(corpus, tmp_path):
@@ -92,7 +112,7 @@ def test_forty_lines_are_enough_and_dropped_pairs_are_counted(corpus, tmp_path):
 def test_every_word_of_the_bitext_has_a_vector_and_zero_does_not_trust_a_seldom_one():
     bitext = [["the", "dog", "sleeps"]] * 5 + [["the", "dogs", "sleeps"]]
     mono = [["the", "zebra", "sleeps"]] * 5 + [["the", "okapi", "sleeps"]] * 4
-    vectors = train_vectors(text_of(bitext + mono), text_of(bitext).words, seed=1)
+    vectors = train_vectors(text_of(bitext + mono), text_of(bitext).words, VectorSettings(), seed=1)
     assert set(vectors.words) == {"the", "dog", "dogs", "sleeps", "zebra"}
     assert list(vectors.seldom) == ["dogs"]
     assert vectors.infer("dogs") @ vectors.get("dog") == pytest.approx(1, abs=1e-3)
@@ -214,7 +234,7 @@ def test_the_script_goes_from_raw_text_to_a_folder(tmp_path):
     assert folder.bitext("train")[1].source == ["删除", "calc", "文档", "。"]
     assert [len(folder.bitext(split)) for split in ("train", "valid", "test")] == [36, 2, 2]
     manifest = json.loads((tmp_path / "data/rare/manifest.json").read_text())
-    assert (manifest["format_version"], manifest["settings"]["seed"]) == (1, 3)
+    assert (manifest["format_version"], manifest["settings"]["seed"]) == (2, 3)
 
 
 def test_help_needs_no_torch_and_bad_usage_exits_with_2():

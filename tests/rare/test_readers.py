@@ -19,7 +19,7 @@ from fairseq_rare._rare.formats.lexicons import read_lexicon
 from fairseq_rare._rare.formats.links import read_links
 from fairseq_rare._rare.formats.records import read_records
 from fairseq_rare._rare.formats.vectors import read_vectors
-from fairseq_rare._rare.resources.corpus import Words, as_links, text_of
+from fairseq_rare._rare.resources.corpus import Words, as_links, stacked, text_of
 from fairseq_rare._rare.tokenizer import Tokenizer
 from fairseq_rare._terms.files import read_glossary
 
@@ -101,7 +101,7 @@ def a3(*pairs):
     ids=["pharaoh", "untidy", "a3", "a3 the other way"],
 )
 def test_links_are_read_as_each_aligner_writes_them(write, content):
-    links = read_links(write(content), SOURCE, TARGET)
+    links = stacked(list(read_links(write(content), SOURCE, TARGET)))
     assert [as_links(links[row]) for row in range(len(links))] == LINKS
 
 
@@ -118,7 +118,7 @@ def test_links_are_read_as_each_aligner_writes_them(write, content):
 )
 def test_bad_links_are_refused_with_their_cause(write, content, message):
     with pytest.raises(RareError, match=message):
-        read_links(write(content), SOURCE, TARGET)
+        list(read_links(write(content), SOURCE, TARGET))
 
 
 @pytest.mark.parametrize(
@@ -233,7 +233,7 @@ def test_an_accent_stored_apart_stays_on_its_letter():
 
 PARSERS = {
     "text": lambda path: list(read_sentences(path)),
-    "links": lambda path: read_links(path, SOURCE, TARGET),
+    "links": lambda path: list(read_links(path, SOURCE, TARGET)),
     "lexicon": lambda path: read_lexicon(path, "fast_align", SOURCE.words, TARGET.words),
     "vectors": lambda path: read_vectors(path, Words()),
     "dictionary": read_dictionary,

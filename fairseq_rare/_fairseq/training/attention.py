@@ -17,11 +17,14 @@ from .datasets import Batch
 logger = logging.getLogger(__name__)
 
 GUIDANCE = 0.5
+"""The attention's loss has this weight beside the criterion's."""
+_MIN_ATTENTION = 1e-4
+"""This is added before the logarithm, so that a link with no attention has a finite loss."""
 Criterion = Callable[[Any, Batch], tuple[torch.Tensor, int, dict[str, Any]]]
 
 
 def guided(criterion: Criterion) -> Criterion:
-    """`criterion`, plus the cross-entropy of the attention against the links (Chen et al. 2016)."""
+    """Add the cross-entropy of the attention against the links (Chen et al. 2016)."""
 
     def run(model: Any, batch: Batch) -> tuple[torch.Tensor, int, dict[str, Any]]:
         outputs = []
@@ -31,10 +34,12 @@ def guided(criterion: Criterion) -> Criterion:
         finally:
             hook.remove()
         attention = attention_of(outputs[0]) if outputs else None
-        if attention is not None:  # stock `lstm` and `fconv` show none in training
+        if attention is not None:  # Stock `lstm` and `fconv` show none in training.
             sources, targets = batch["alignments"].unbind(dim=1)
             linked = attention.flatten(0, 1)[targets, sources].float()
-            loss = loss - GUIDANCE * (batch["align_weights"] * (linked + 1e-4).log()).sum()
+            loss = (
+                loss - GUIDANCE * (batch["align_weights"] * (linked + _MIN_ATTENTION).log()).sum()
+            )
         return loss, size, log
 
     return run
@@ -42,7 +47,7 @@ def guided(criterion: Criterion) -> Criterion:
 
 @torch.no_grad()
 def agreement(model: Any, layer: int | None, batches: Sequence[Batch]) -> float:
-    """The share of linked target words that attend most to a word that they are linked to.
+    """Return the share of linked target words that attend most to a word that they are linked to.
 
     The batches are padded on the right.
     """
@@ -64,11 +69,14 @@ def agreement(model: Any, layer: int | None, batches: Sequence[Batch]) -> float:
 
 
 def count_layers(model: Any) -> int:
-    """Of a Transformer's decoder; 0 for a model that offers no choice."""
-    return len(model.decoder.layers) if isinstance(model.decoder, TransformerDecoderBase) else 0
+    """Count the layers of a Transformer's decoder. A model that offers no choice has 0."""
+    if isinstance(model.decoder, TransformerDecoderBase):
+        return len(model.decoder.layers)
+    return 0
 
 
 def best_layer(model: Any, batches: Sequence[Batch]) -> int:
+    """Return the decoder layer whose attention agrees best with the links."""
     shares = [agreement(model, layer, batches) for layer in range(count_layers(model))]
     best = max(range(len(shares)), key=shares.__getitem__)
     shown = ", ".join(f"{share:.0%}" for share in shares)

@@ -10,19 +10,23 @@ import numpy as np
 import torch
 from fairseq.data import FairseqDataset
 
+from ..._rare.methods.training.bitext import Tally
 from ..._rare.resources.corpus import Array
 from ..padding import pad
 from ..patches import batch_everything
-from .rows import Rows, Sentences, joined_rows, joined_sentences, spelt_links
+from .rows import Rows, Sentences, SpeltLinks, joined_rows, joined_sentences, spelt_links
 
 Batch = dict[str, Any]
 
 
 @dataclass(frozen=True)
 class Layout:
+    """How a batch is padded."""
+
     left_pad_source: bool = True
     left_pad_target: bool = False
     multiple: int = 1
+    """A batch's width is a multiple of this."""
 
 
 class PairDataset(FairseqDataset):
@@ -40,22 +44,29 @@ class PairDataset(FairseqDataset):
     ) -> None:
         """With `links`, batches have what --load-alignments would add."""
         self._layout = layout
-        self._source, self._target, self._links = source, target, links
+        self._source = source
+        self._target = target
+        self._links = links
         self._split = split
         self._constraints = constraints
         self._training = training
+        self.tally: Tally | None = None
+        """This counts what was replaced. Stored changes count all the shards of their folder."""
+        # Each sentence gets an end-of-sentence symbol.
         self.src_sizes = source.lengths + 1
-        self.tgt_sizes = np.zeros_like(self.src_sizes) if target is None else target.lengths + 1
+        self.tgt_sizes = np.zeros_like(self.src_sizes)
+        if target is not None:
+            self.tgt_sizes = target.lengths + 1
         self._sizes = np.maximum(self.src_sizes, self.tgt_sizes)
 
     @staticmethod
     def joined(parts: Sequence[PairDataset]) -> PairDataset:
-        """The pairs of each in turn, under the first one's name."""
+        """Join the pairs of all the parts, under the first one's name."""
         first = parts[0]
         if len(parts) == 1:
             return first
-        targets = [part._target for part in parts if part._target]
-        links = [part._links for part in parts if part._links]
+        targets = [part._target for part in parts if part._target is not None]
+        links = [part._links for part in parts if part._links is not None]
         return PairDataset(
             first._layout,
             joined_sentences([part._source for part in parts]),
@@ -75,45 +86,47 @@ class PairDataset(FairseqDataset):
             return {}
         layout = self._layout
         ids = np.array(samples)
-        ids = ids[np.argsort(-self.src_sizes[ids], kind="stable")]  # stock `lstm` needs this order
+        # Stock `lstm` needs the longest source first.
+        ids = ids[np.argsort(-self.src_sizes[ids], kind="stable")]
+        counted_sizes = self.src_sizes if self._target is None else self.tgt_sizes
         source = self._source.take(ids)
         batch: Batch = {
             "id": torch.from_numpy(ids),
             "split": self._split,
             "nsentences": len(ids),
-            "ntokens": int((self.tgt_sizes if self._target else self.src_sizes)[ids].sum()),
+            "ntokens": int(counted_sizes[ids].sum()),
             "net_input": {
                 "src_tokens": pad(source.ids, layout.left_pad_source, False, layout.multiple),
                 "src_lengths": torch.from_numpy(self.src_sizes[ids]),
             },
             "target": None,
         }
-        if self._target:
+        if self._target is not None:
             target = self._target.take(ids)
-            batch["target"], batch["net_input"]["prev_output_tokens"] = (
-                pad(target.ids, layout.left_pad_target, shifted, layout.multiple)
-                for shifted in (False, True)
-            )
-            if self._links:
+            batch["target"] = pad(target.ids, layout.left_pad_target, False, layout.multiple)
+            shifted = pad(target.ids, layout.left_pad_target, True, layout.multiple)
+            batch["net_input"]["prev_output_tokens"] = shifted
+            if self._links is not None:
                 self._add_links(batch, ids, spelt_links(self._links.take(ids), source, target))
         if self._constraints is not None:
             batch["constraints"] = self._constraints[batch["id"]]
         return batch
 
-    def _add_links(self, batch: Batch, ids: Array, found: tuple[Array, Array, Array]) -> None:
-        """Each link as (source position, target position in the flattened batch)."""
-        source_width, target_width = (
-            batch["net_input"]["src_tokens"].size(1),
-            batch["target"].size(1),
-        )
-        offsets = np.zeros((len(ids), 2), dtype=np.int64)
-        offsets[:, 0] = (source_width - self.src_sizes[ids]) * self._layout.left_pad_source
-        offsets[:, 1] = (target_width - self.tgt_sizes[ids]) * self._layout.left_pad_target
-        offsets[:, 1] += np.arange(len(ids)) * target_width
-        sentences, *places = found
-        links = np.stack(places, axis=1) + offsets[sentences]
-        batch["alignments"] = torch.from_numpy(links)
-        batch["align_weights"] = torch.from_numpy(1 / np.bincount(links[:, 1])[links[:, 1]]).float()
+    def _add_links(self, batch: Batch, ids: Array, links: SpeltLinks) -> None:
+        """Add each link as (source position, target position in the flattened batch)."""
+        source_width = batch["net_input"]["src_tokens"].size(1)
+        target_width = batch["target"].size(1)
+        source_starts = np.zeros(len(ids), dtype=np.int64)
+        target_starts = np.arange(len(ids)) * target_width
+        if self._layout.left_pad_source:
+            source_starts += source_width - self.src_sizes[ids]
+        if self._layout.left_pad_target:
+            target_starts += target_width - self.tgt_sizes[ids]
+        sources = source_starts[links.sentences] + links.source_places
+        targets = target_starts[links.sentences] + links.target_places
+        batch["alignments"] = torch.from_numpy(np.stack([sources, targets], axis=1))
+        # The links of one target token share a weight of 1.
+        batch["align_weights"] = torch.from_numpy(1 / np.bincount(targets)[targets]).float()
 
     def num_tokens(self, index: int) -> int:
         return int(self._sizes[index])
@@ -125,7 +138,7 @@ class PairDataset(FairseqDataset):
         return int(self.src_sizes[index]), int(self.tgt_sizes[index])
 
     def ordered_indices(self) -> Array:
-        """For training by target length, since the decoder is what pays for padding."""
+        """Sort training pairs by target length, since the decoder is what pays for padding."""
         if not self._training:
             return np.argsort(self.src_sizes, kind="stable")
         order = np.random.permutation(len(self))
@@ -140,6 +153,8 @@ class PairDataset(FairseqDataset):
         self, indices: Array, max_tokens: int | None = None, **limits: Any
     ) -> list[Array]:
         """A sentence of over `max_tokens` gets a batch to itself."""
-        long = self._sizes[indices] > (max_tokens or np.inf)
-        batches = batch_everything(self, indices[~long], max_tokens=max_tokens, **limits)
-        return batches + [indices[k : k + 1] for k in np.flatnonzero(long)]
+        is_long = self._sizes[indices] > (max_tokens or np.inf)
+        batches = batch_everything(self, indices[~is_long], max_tokens=max_tokens, **limits)
+        for index in indices[is_long]:
+            batches.append(np.array([index]))
+        return batches

@@ -11,21 +11,23 @@ STATE_KEY = "fairseq_rare"
 
 @dataclass(frozen=True)
 class Choice:
+    """The method and settings that a run's flags and checkpoints come to."""
+
     method: str
     without: frozenset[str]
     threshold: int | None
     symbols: list[str] | None
-    """The ones that a trained model has, which may not be the folder's. None in training."""
+    """A trained model has these symbols, which may not be the folder's. It is None in training."""
 
 
 @dataclass(frozen=True)
 class CheckpointMetadata:
-    """Kept in the checkpoint's task state. A model that stock fairseq trained has none."""
+    """This is kept in the checkpoint's task state. A model that stock fairseq trained has none."""
 
     method: str
     without: list[str]
     symbols: list[str]
-    """What the method added to the target vocabulary."""
+    """The method added these to the target vocabulary."""
     vocabularies: list[str]
     threshold: int | None
 

@@ -1,4 +1,4 @@
-"""Open a prepared data folder."""
+"""Open a prepared data folder, or a shard of one."""
 
 from __future__ import annotations
 
@@ -15,22 +15,34 @@ from ..._terms.glossary import Glossary
 from ..._text.kinds import is_reserved
 from ..._text.style import Style
 from ..formats.language_model import KenLm
+from ..methods.registry import METHODS
 from ..methods.training.bitext import Changes
-from ..resources.corpus import Bitext, Ragged, Text, Words
+from ..resources.corpus import Array, Bitext, Ragged, Text, Words
 from ..resources.lexicon import Lexicon
+from ..resources.merging import merge_resources
 from ..resources.resources import Neighbours, Pool, Resources, Side
 from ..resources.vectors import Vectors
-from .dictionary import read_dictionary, vocabulary_fingerprint
-from .manifest import MANIFEST, Manifest, checksum_of, damaged, read_manifest
-from .values import load_value
+from .dictionary import Entries, read_dictionary, vocabulary_fingerprint
+from .manifest import (
+    MANIFEST,
+    SHARD_FILE,
+    Manifest,
+    Shard,
+    checksum_of,
+    damaged,
+    read_manifest,
+    read_shard,
+)
+from .method_code import code_fingerprint
+from .values import VALUE, load_value
 
 T = TypeVar("T")
 
 RARE = "rare"
 COMMITTING = ".rare-commit"
-"""A finished result that is being moved into place."""
-VALUE = "value"
+"""A finished result has this name while it is being moved into place."""
 MODEL = "model"
+"""A step that makes a language model gives the file this name."""
 SOURCE, TARGET = "source", "target"
 DEFAULT_THRESHOLD = 30
 """For a subword model, a word is rare if the training text has it fewer times than this."""
@@ -45,16 +57,27 @@ def changes_step(method: str) -> str:
 
 
 class Folder:
-    """Each file is checked against the manifest when it is first opened."""
+    """A prepared folder. Each file is checked against the manifest when it is first opened.
 
-    def __init__(self, path: Path, manifest: Manifest) -> None:
+    A shard has all the text and resources of the folder that holds it. It differs only in its
+    `training_rows`.
+    """
+
+    def __init__(self, path: Path, manifest: Manifest, shard: Shard | None = None) -> None:
         self.path = path
         self.manifest = manifest
+        self.shard = shard
+        self.home = path.resolve().parent if shard else path
+        """This folder's `rare/` has the manifest and the resources."""
         self.langs = (manifest.source.lang, manifest.target.lang)
+        self.companions: Sequence[Folder] = ()
+        """These folders were prepared apart, and are named in the same data path."""
         self._checked: set[Path] = set()
 
     @classmethod
     def open(cls, path: Path) -> Folder:
+        if (path / RARE / SHARD_FILE).exists():
+            return cls._open_shard(path)
         if (path / COMMITTING).exists():
             raise RareError(
                 f"{path}: `fairseq-rare prepare` stopped while moving its result into place; "
@@ -69,28 +92,65 @@ class Folder:
             )
         return cls(path, read_manifest(path / RARE / MANIFEST))
 
+    @classmethod
+    def _open_shard(cls, path: Path) -> Folder:
+        shard = read_shard(path / RARE / SHARD_FILE)
+        home = path.resolve().parent
+        if (home / RARE / MANIFEST).exists() or (home / COMMITTING).exists():
+            manifest = cls.open(home).manifest
+            if manifest.shards == shard.count:
+                return cls(path, manifest, shard)
+        raise RareError(
+            f"{path}: is a shard, and has left the folder that holds its text and resources; "
+            "copy or move the whole --destdir of `fairseq-rare prepare`"
+        )
+
+    def shares_resources_with(self, other: Folder) -> bool:
+        return self.home.samefile(other.home)
+
+    def wrote(self, file: Path) -> bool:
+        """Tell whether `prepare` wrote a file that lies directly in this folder."""
+        name = f"{self.shard.name}/{file.name}" if self.shard else file.name
+        return name in self.manifest.own_files
+
+    def training_rows(self, pairs: int) -> Array | None:
+        """Return a shard's rows of a training text of so many pairs. None stands for all rows."""
+        if self.shard is None:
+            return None
+        return self.shard.rows(pairs)
+
+    def count_pairs(self, split: str) -> int:
+        """Count a split's pairs. Of the training text, a shard counts only its own."""
+        pairs = len(self.text(split, SOURCE))
+        if self.shard and split == "train":
+            return len(self.shard.rows(pairs))
+        return pairs
+
     @cached_property
-    def dictionaries(self) -> list[list[tuple[str, int]]]:
+    def dictionaries(self) -> list[Entries]:
+        """These are the source dictionary and the target dictionary."""
         found = []
         for lang, expected in zip(self.langs, self.manifest.vocabularies, strict=True):
             path = self.path / dictionary_name(lang)
-            found.append(read_dictionary(path))
-            if vocabulary_fingerprint(found[-1]) != expected:
+            entries = read_dictionary(path)
+            if vocabulary_fingerprint(entries) != expected:
                 raise RareError(
                     f"{path}: is not the vocabulary that {RARE}/ was made for; restore it, or run "
                     "`fairseq-rare prepare` again with --srcdict and --tgtdict"
                 )
+            found.append(entries)
         return found
 
     def has(self, step: str) -> bool:
         return step in self.manifest.steps
 
     def file(self, step: str, name: str) -> Path:
+        """Return the path of a step's file, once it is known to be whole."""
         if not self.has(step):
             raise RareError(
-                f"{self.path}: was prepared with --skip-bi-lm; prepare it again without that"
+                f"{self.home}: was prepared with --skip-bi-lm; prepare it again without that"
             )
-        path = self.path / RARE / step / name
+        path = self.home / RARE / step / name
         if path not in self._checked:
             if not path.is_file() or checksum_of(path) != self.manifest.steps[step].files.get(name):
                 raise damaged(path)
@@ -98,6 +158,7 @@ class Folder:
         return path
 
     def load(self, step: str, kind: type[T]) -> T:
+        """Load the result of a step, which is of the type `kind`."""
         stored = self.manifest.steps[step].files if self.has(step) else ()
         return load_value(VALUE, kind, partial(self.file, step), stored)
 
@@ -114,27 +175,45 @@ class Folder:
         return Bitext(source, target, self.load(f"{split}.links", Ragged))
 
     def changes(self, method: str) -> Changes | None:
-        """What `method` makes of the training text, if `prepare` has stored that."""
+        """Return what `method` makes of the training text, if today's code has stored that."""
         step = changes_step(method)
-        return self.load(step, Changes) if self.has(step) else None
+        if not self.has(step):
+            return None
+        changes = self.load(step, Changes)
+        if code_fingerprint(METHODS[method]) not in changes.made_by:
+            return None
+        return changes
 
-    def glossary(self, path: Path | Sequence[Path]) -> Glossary:
-        """A user's, for this folder's languages."""
+    def glossary(self, paths: Path | Sequence[Path]) -> Glossary:
+        """Read a user's glossary for this folder's languages."""
         lexicon = self.load("lexicon", Lexicon)
         words = (lexicon.forward.words, lexicon.backward.words)
-        return read_glossary(path, *self.langs, words)
+        return read_glossary(paths, *self.langs, words)
 
     def known(self, side: str, threshold: int | None = None) -> frozenset[str]:
-        """The model's vocabulary; for a subword model, the words seen `threshold` times or more."""
+        """Return the model's vocabulary.
+
+        For a subword model, it is the words that were seen `threshold` times or more.
+        """
         if self.manifest.subwords is None:
-            words = [symbol for symbol, _ in self.dictionaries[side == TARGET]]
+            entries = self.dictionaries[(SOURCE, TARGET).index(side)]
+            words = [symbol for symbol, _ in entries]
         else:
+            if threshold is None:
+                threshold = DEFAULT_THRESHOLD
             text = self.text("train", side)
-            least = DEFAULT_THRESHOLD if threshold is None else threshold
-            words = text.words.take(np.flatnonzero(text.counts >= least))
+            words = text.words.take(np.flatnonzero(text.counts >= threshold))
         return frozenset(word for word in words if not is_reserved(word))
 
     def resources(self, threshold: int | None = None) -> Resources:
+        """Return the resources to translate with, which include those of the `companions`."""
+        own = self.own_resources(threshold)
+        if not self.companions:
+            return own
+        return merge_resources(own, [other.own_resources(threshold) for other in self.companions])
+
+    def own_resources(self, threshold: int | None = None) -> Resources:
+        """Return the resources that were learnt from this folder's training text."""
         return Resources(
             self._side(SOURCE, self.manifest.source, threshold),
             self._side(TARGET, self.manifest.target, threshold),

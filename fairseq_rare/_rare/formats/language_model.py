@@ -6,7 +6,6 @@ import math
 import re
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from itertools import dropwhile, islice, takewhile
 from pathlib import Path
 from typing import Any
 
@@ -15,38 +14,57 @@ from ..._files.lines import read_blocks
 from .kenlm_binary import vocabulary_size
 
 _IMPOSSIBLE = -99
-"""The log10 that ARPA files give for a probability of 0. kenlm gives -100 to a missing <unk>."""
+"""ARPA files give this log10 for a probability of 0. kenlm gives -100 to a missing <unk>."""
+_ONE_IN_TEN = -1.0
+"""A word gets this log10 probability if the model offers nothing better to go by."""
+_TOKENS_FOR_EACH_WORD = 10
+"""A model's text is taken to have had this many tokens for each distinct word."""
+_ARPA_START = re.compile(rb"(?m)^\\data\\")
+_BYTES_BEFORE_ARPA_START = 1 << 16
+_SHOWN_ERROR_CHARACTERS = 160
 
 
 def copy_model(given: Path, copy: Path) -> None:
     """Take over a user's model, once kenlm has shown that it can load it."""
     with open(copy, "wb") as stream:
         stream.writelines(read_blocks(given))
-    if unigrams := _unigrams(copy):
+    if unigrams := _arpa_unigrams(copy):
         # IRSTLM leaves out </s> if the text has no sentence marks, and kenlm refuses that. SRILM
         # leaves out <unk> by default. A unigram is as likely after every word, so it favours none.
-        needed = {b"</s>": -1.0, b"<unk>": _rarest(unigrams)}
-        if missing := {word: value for word, value in needed.items() if word not in unigrams}:
+        missing = {}
+        if b"</s>" not in unigrams:
+            missing[b"</s>"] = _ONE_IN_TEN
+        if b"<unk>" not in unigrams:
+            missing[b"<unk>"] = _rarest(unigrams)
+        if missing:
             _add_unigrams(copy, missing)
     _open(copy, given)
 
 
-def _unigrams(path: Path) -> dict[bytes, float]:
-    """An ARPA file's words with their log10 probabilities. Of any other file, none."""
+def _arpa_unigrams(path: Path) -> dict[bytes, float]:
+    """Return an ARPA file's words with their log10 probabilities. Any other file has none."""
     with open(path, "rb") as stream:
-        if vocabulary_size(path) or not re.search(rb"(?m)^\\data\\", stream.read(1 << 16)):
+        if vocabulary_size(path) or not _ARPA_START.search(stream.read(_BYTES_BEFORE_ARPA_START)):
             return {}
         stream.seek(0)
-        after = islice(dropwhile(lambda line: not line.startswith(b"\\1-grams:"), stream), 1, None)
-        rows = map(bytes.split, takewhile(lambda line: not line.startswith(b"\\"), after))
-        try:
-            return {row[1].replace(b"<UNK>", b"<unk>"): float(row[0]) for row in rows if row}
-        except (ValueError, IndexError):
-            return {}  # kenlm will say what is wrong
+        for line in stream:
+            if line.startswith(b"\\1-grams:"):
+                break
+        unigrams = {}
+        for line in stream:
+            if line.startswith(b"\\"):
+                break
+            if fields := line.split():
+                try:
+                    unigrams[fields[1].replace(b"<UNK>", b"<unk>")] = float(fields[0])
+                except (ValueError, IndexError):
+                    return {}  # kenlm will say what is wrong.
+    return unigrams
 
 
 def _rarest(unigrams: dict[bytes, float]) -> float:
-    return min((value for value in unigrams.values() if value > _IMPOSSIBLE), default=-1.0)
+    possible = [value for value in unigrams.values() if value > _IMPOSSIBLE]
+    return min(possible, default=_ONE_IN_TEN)
 
 
 def _add_unigrams(path: Path, unigrams: dict[bytes, float]) -> None:
@@ -72,14 +90,14 @@ def _open(path: Path, name: Path | None = None) -> Any:
     try:
         return kenlm.Model(str(path), config)
     except (OSError, UnicodeDecodeError) as error:
-        reason = " ".join(str(error).split())[-160:]
+        reason = " ".join(str(error).split())[-_SHOWN_ERROR_CHARACTERS:]
         raise RareError(
             f"{name or path}: kenlm cannot load it (… {reason}); give an ARPA or kenlm binary model"
         ) from None
 
 
 class KenLm:
-    """Loads when it is first asked, since most methods never ask."""
+    """A language model that is loaded when it is first asked, since most methods never ask."""
 
     def __init__(self, locate: Callable[[], Path]) -> None:
         self._locate = locate
@@ -90,14 +108,15 @@ class KenLm:
 
     @cached_property
     def _unknown_bonus(self) -> float:
-        """For a model that holds new words impossible: what makes one as likely as its rarest."""
+        """If the model holds new words impossible, this makes one as likely as its rarest."""
         given: float = self._model.score("<unk>", False, False)
         if given > _IMPOSSIBLE:
             return 0.0
-        # A binary file does not list its words. In a text of ten tokens for each distinct word,
-        # this is the probability of a word seen once.
         size = vocabulary_size(self._locate())
-        return (-math.log10(10 * size) if size else _rarest(_unigrams(self._locate()))) - given
+        if not size:
+            return _rarest(_arpa_unigrams(self._locate())) - given
+        # A binary file does not list its words, so we take the probability of a word seen once.
+        return -math.log10(_TOKENS_FOR_EACH_WORD * size) - given
 
     def score(self, history: Sequence[str], words: Sequence[str], end: bool = False) -> float:
         model = self._model

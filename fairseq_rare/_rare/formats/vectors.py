@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import codecs
 import itertools
+import re
 import struct
 from array import array
-from collections.abc import Container
+from collections.abc import Container, Iterator
 from pathlib import Path
 
 import numpy as np
@@ -17,60 +18,78 @@ from ..resources.corpus import Array, Words
 
 MOST_FREQUENT = 200_000
 """Further down a file, only the words of the training text are kept."""
+_HEADER = re.compile(r"\s*(?P<count>[0-9]{1,9})\s+(?P<size>[0-9]{1,9})")
 _KEEP_BYTES = "surrogateescape"
 _FASTTEXT_MAGIC = struct.pack("<i", 793712314)
 
 
 def read_vectors(path: Path, wanted: Container[str]) -> tuple[Words, Array]:
-    """A name that ends in .bin is binary. Any other is text, with or without a header."""
-    words, matrix = (_binary if plain_suffix(path) == ".bin" else _text)(path, wanted)
+    """Read the most frequent words and all that are `wanted`, with a row of numbers for each.
+
+    A name that ends in .bin is binary. Any other is text, with or without a header.
+    """
+    if plain_suffix(path) == ".bin":
+        words, matrix = _read_binary(path, wanted)
+    else:
+        words, matrix = _read_text(path, wanted)
     if not words or not np.isfinite(matrix).all():
         raise RareError(f"{path}: has no vectors, or some that are not numbers; give word vectors")
     return words, matrix
 
 
-def _text(path: Path, wanted: Container[str]) -> tuple[Words, Array]:
-    numbered = enumerate(read_lines(path, errors=_KEEP_BYTES), 1)
-    lines = ((number, line.rstrip()) for number, line in numbered)
-    lines = (item for item in lines if item[1])
-    head = list(itertools.islice(lines, 1))
-    fields = head[0][1].split() if head else []
-    header = len(fields) == 2 and all(f.isascii() and f.isdigit() and len(f) < 10 for f in fields)
-    size = int(fields[1]) if header else len(fields) - 1
+def _filled_lines(path: Path) -> Iterator[tuple[int, str]]:
+    for number, line in enumerate(read_lines(path, errors=_KEEP_BYTES), 1):
+        if line := line.rstrip():
+            yield number, line
+
+
+def _read_text(path: Path, wanted: Container[str]) -> tuple[Words, Array]:
+    lines = _filled_lines(path)
+    first = next(lines, None)
+    if first is None:
+        return Words(), np.zeros((0, 0), dtype=np.float32)
+    header = _HEADER.fullmatch(first[1])
+    if header:
+        size = int(header["size"])
+    else:
+        size = len(first[1].split()) - 1
+        lines = itertools.chain([first], lines)
     words: dict[str, None] = {}
     values = array("f")
     count = 0
-    for count, (number, line) in enumerate(itertools.chain([] if header else head, lines), 1):
+    for count, (number, line) in enumerate(lines, 1):
         word, *numbers = line.replace("\t", " ").rsplit(" ", size)
-        try:
-            if len(numbers) != size or size < 1:
-                raise ValueError
-            needed = word not in words and (count <= MOST_FREQUENT or word in wanted)
-            if needed and _is_whole(word, f"{path}, line {number}"):
-                values.extend([float(value) for value in numbers])
-                words[word] = None
-        except (ValueError, OverflowError):
-            raise error_at(
-                path,
-                number,
-                f"is not a word and {size} numbers; mend it (a binary file must be named .bin)",
-            ) from None
-    if header and count != int(fields[0]):
+        if len(numbers) != size or size < 1:
+            raise _not_a_vector(path, number, size)
+        is_needed = word not in words and (count <= MOST_FREQUENT or word in wanted)
+        if is_needed and _is_whole(word, f"{path}, line {number}"):
+            try:
+                values.extend(map(float, numbers))
+            except (ValueError, OverflowError):
+                raise _not_a_vector(path, number, size) from None
+            words[word] = None
+    if header and count != int(header["count"]):
         raise RareError(
-            f"{path}: has {count:,} vectors but line 1 promises {int(fields[0]):,}; copy it again"
+            f"{path}: has {count:,} vectors but line 1 promises {int(header['count']):,}; "
+            "copy it again"
         )
-    return Words(words), np.asarray(values, dtype=np.float32).reshape(len(words), max(size, 0))
+    return Words(words), np.asarray(values, dtype=np.float32).reshape(len(words), size)
 
 
-def _binary(path: Path, wanted: Container[str]) -> tuple[Words, Array]:
+def _not_a_vector(path: Path, number: int, size: int) -> RareError:
+    message = f"is not a word and {size} numbers; mend it (a binary file must be named .bin)"
+    return error_at(path, number, message)
+
+
+def _read_binary(path: Path, wanted: Container[str]) -> tuple[Words, Array]:
     from gensim.models import KeyedVectors
     from gensim.models.fasttext import load_facebook_vectors
 
     with open_bytes(path) as stream:
-        fasttext = stream.read(4) == _FASTTEXT_MAGIC
+        is_fasttext = stream.read(4) == _FASTTEXT_MAGIC
     name = str(path.resolve())
     try:
-        if fasttext:
+        if is_fasttext:
             loaded = load_facebook_vectors(name)
         else:
             loaded = KeyedVectors.load_word2vec_format(
@@ -81,10 +100,13 @@ def _binary(path: Path, wanted: Container[str]) -> tuple[Words, Array]:
             f"{path}: is not a whole word2vec or fastText binary file; copy it again, or give the "
             "text form"
         ) from None
-    keys = loaded.index_to_key
-    rows = [r for r, w in enumerate(keys) if w and (r < MOST_FREQUENT or w in wanted)]
-    rows = [row for row in rows if _is_whole(keys[row], f"{path}, word {row + 1}")]
-    return Words(keys[row] for row in rows), loaded.vectors[rows]
+    words, rows = [], []
+    for row, word in enumerate(loaded.index_to_key):
+        is_needed = word and (row < MOST_FREQUENT or word in wanted)
+        if is_needed and _is_whole(word, f"{path}, word {row + 1}"):
+            words.append(word)
+            rows.append(row)
+    return Words(words), loaded.vectors[rows]
 
 
 def _is_whole(word: str, place: str) -> bool:

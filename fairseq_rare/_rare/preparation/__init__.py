@@ -1,1 +1,1 @@
-"""Build a data folder and its resources, one module a step."""
+"""Build a data folder and its resources. `prepare.py` gives the order of the work."""

@@ -2,80 +2,35 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-from itertools import pairwise
+from dataclasses import dataclass
 
 import numpy as np
-from joblib import Parallel, delayed
 
 from ..._text.kinds import Kind, kind_of, script_of
-from ..resources.corpus import Ragged, RaggedBuilder, Text, Words, stacked
+from ..resources.corpus import Array, Numbering, Ragged, RaggedBuilder, Text, Words
 from ..resources.lexicon import Lexicon
+from .hmm import Hmm, count_hmm, decode
 
 STEM_LETTERS = 5
-PART_WORDS = 16_000_000
-"""A corpus of more words, on both sides together, is aligned in parts, to bound the memory."""
+"""The aligner sees only this many letters of a word, so that its forms pool their evidence."""
 
 
-def align(source: Text, target: Text, seed: int, workers: int = 1) -> Ragged:
-    """Grow-diag-final-and over the two directions."""
-    parts = list(zip(*_parts(_stems(source), _stems(target)), strict=True))
-    with Parallel(n_jobs=min(workers, 2 * len(parts))) as parallel:
-        found = parallel(
-            delayed(_align_one_way)(*sides, seed) for part in parts for sides in (part, part[::-1])
-        )
-        pairs = zip(found[::2], found[1::2], strict=True)
-        return stacked(parallel(delayed(_symmetrise)(*pair) for pair in pairs))
+def stem_numbers(words: Words, numbering: Numbering) -> Array:
+    """Return the number of each word's stem."""
+    stems = []
+    for word in words:
+        if kind_of(word, script_of(word)) is Kind.WORD:
+            stems.append(word.lower()[:STEM_LETTERS])
+        else:
+            stems.append(word)
+    return numbering.numbers(stems)
 
 
-def _parts(source: Text, target: Text) -> list[list[Text]]:
-    """Each side in runs of lines, which keep a document's rare words together."""
-    words = source.sentences.offsets + target.sentences.offsets
-    count = -(-int(words[-1]) // PART_WORDS)
-    ends = np.unique(np.searchsorted(words, np.linspace(0, words[-1], count + 1))).tolist()
-    return [
-        [replace(text, sentences=text.sentences.part(*run)) for run in pairwise(ends)]
-        for text in (source, target)
-    ]
+def align_one_way(source: Text, target: Text, rows: Array, seed: int) -> Ragged:
+    """Train on the given rows, and return each target word's source position in them.
 
-
-def _symmetrise(direct: Ragged, inverse: Ragged) -> Ragged:
-    from thot.common import WordAlignmentMatrix
-
-    links = RaggedBuilder()
-    for row in range(len(direct)):
-        to_source, to_target = direct[row].tolist(), inverse[row].tolist()
-        first = WordAlignmentMatrix(len(to_target), len(to_source))
-        first.put_list(to_source)
-        second = WordAlignmentMatrix(len(to_source), len(to_target))
-        second.put_list(to_target)
-        second.transpose()
-        first.grow_diag_final_and(second)
-        links.add(np.argwhere(first.to_numpy()).ravel().tolist())
-    return links.build()
-
-
-def link_by_lexicon(source: Text, target: Text, lexicon: Lexicon) -> Ragged:
-    """Links for held-out text, which must not reach the aligner and through it the lexicon."""
-    links = RaggedBuilder()
-    for words, translation in zip(source, target, strict=True):
-        links.add_links(lexicon.guess_links(words, translation))
-    return links.build()
-
-
-def _stems(text: Text) -> Text:
-    """The text with each word cut to its first letters, so that its forms pool their evidence."""
-    stems: dict[str, int] = {}
-    ids = []
-    for word in text.words:
-        is_word = kind_of(word, script_of(word)) is Kind.WORD
-        ids.append(stems.setdefault(word.lower()[:STEM_LETTERS] if is_word else word, len(stems)))
-    # Numbers stand for the stems, since thot reserves some words for itself.
-    return Text(Words(map(str, ids)), text.sentences, Words())
-
-
-def _align_one_way(source: Text, target: Text, seed: int) -> Ragged:
-    """For each target word its source position, from 1; 0 is no link."""
+    Positions count from 1, and 0 stands for no link.
+    """
     from thot.alignment import EflomalAlignmentModel
 
     model = EflomalAlignmentModel()
@@ -83,13 +38,84 @@ def _align_one_way(source: Text, target: Text, seed: int) -> Ragged:
     model.num_samplers = 1
     model.deterministic = True
     model.emit_training_alignments = True
-    for words, translation in zip(source, target, strict=True):
-        model.add_sentence_pair(words, translation)
+    for pair in zip(_in_stems(source, rows), _in_stems(target, rows), strict=True):
+        model.add_sentence_pair(*pair)
     model.start_training()
     for _ in range(model.scheduled_iterations):
         model.train()
     model.end_training()
     positions = RaggedBuilder()
-    for row in range(len(source)):
+    for row in range(len(rows)):
         positions.add(model.get_training_alignment(row)[1].to_list())
     return positions.build()
+
+
+def _in_stems(text: Text, rows: Array) -> Text:
+    """Numbers are written for the stems, since thot reserves some words for itself."""
+    sentences = text.sentences.take(rows)
+    used, ids = np.unique(sentences.values, return_inverse=True)
+    stems = stem_numbers(Words(text.words.take(used)), Numbering())
+    return Text(Words(map(str, stems.tolist())), Ragged(ids, sentences.offsets), Words())
+
+
+def symmetrise(to_source: Ragged, to_target: Ragged) -> Ragged:
+    """Join the two directions' positions into links, by grow-diag-final-and."""
+    from thot.common import WordAlignmentMatrix
+
+    links = RaggedBuilder()
+    for row in range(len(to_source)):
+        source_length, target_length = len(to_target[row]), len(to_source[row])
+        direct = WordAlignmentMatrix(source_length, target_length)
+        direct.put_list(to_source[row].tolist())
+        inverse = WordAlignmentMatrix(target_length, source_length)
+        inverse.put_list(to_target[row].tolist())
+        inverse.transpose()
+        direct.grow_diag_final_and(inverse)
+        links.add(np.argwhere(direct.to_numpy()).ravel().tolist())
+    return links.build()
+
+
+@dataclass(frozen=True)
+class SampleAligner:
+    """What the aligner learnt from a sample, in a form that links any rows of the corpus."""
+
+    source_stems: Array
+    """Each source word has the number of its stem."""
+    target_stems: Array
+    hmm: Hmm
+
+    @classmethod
+    def count(
+        cls, source: Text, target: Text, rows: Array, to_source: Ragged, to_target: Ragged
+    ) -> SampleAligner:
+        """`to_source` and `to_target` are what `align_one_way` found in the sample's `rows`."""
+        numbering = Numbering()
+        source_stems = stem_numbers(source.words, numbering)
+        target_stems = stem_numbers(target.words, numbering)
+        hmm = count_hmm(
+            _renumbered(source.sentences.take(rows), source_stems),
+            _renumbered(target.sentences.take(rows), target_stems),
+            to_source,
+            to_target,
+            same_spelling=np.intersect1d(source_stems, target_stems),
+            size=len(numbering),
+        )
+        return cls(source_stems, target_stems, hmm)
+
+    def link(self, source: Ragged, target: Ragged) -> Ragged:
+        """Return the links of sentences that are given as the corpus's word numbers."""
+        source_stems = _renumbered(source, self.source_stems)
+        target_stems = _renumbered(target, self.target_stems)
+        return decode(self.hmm, source_stems, target_stems)
+
+
+def _renumbered(sentences: Ragged, new_ids: Array) -> Ragged:
+    return Ragged(new_ids[sentences.values], sentences.offsets)
+
+
+def link_by_lexicon(source: Text, target: Text, lexicon: Lexicon) -> Ragged:
+    """Link held-out text, which must not reach the aligner and through it the lexicon."""
+    links = RaggedBuilder()
+    for words, translation in zip(source, target, strict=True):
+        links.add_links(lexicon.guess_links(words, translation))
+    return links.build()

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import math
-from collections import Counter
-from collections.abc import Collection
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping
 
 from ..methods.blanks import ANY, shapes
 from ..resources.corpus import Text, Words
 
-MOST_BLANKS = 32
-_LEAST_TOKENS = 20
+MAX_BLANKS = 32
+_MIN_TOKENS = 20
+"""A blank must stand for this many tokens, or the model could not learn it."""
 
 
 def choose_blanks(target: Text, known: Collection[str]) -> Words:
@@ -19,26 +20,40 @@ def choose_blanks(target: Text, known: Collection[str]) -> Words:
     for word, count in zip(target.words, target.counts.tolist(), strict=True):
         if word not in known:
             tokens[tuple(shapes(word))] += count
-    chosen = {ANY: None}
-    while len(chosen) < MOST_BLANKS:
-        sizes: Counter[str] = Counter()
-        moves: dict[str, Counter[str]] = {}
-        for options, count in tokens.items():
-            current = next(k for k, shape in enumerate(options) if shape in chosen)
-            sizes[options[current]] += count
-            for finer in options[:current]:
-                moves.setdefault(finer, Counter())[options[current]] += count
-        gains = {
-            shape: sum(_mass(sizes[old]) - _mass(sizes[old] - n) for old, n in moved.items())
-            - _mass(moved.total())
-            for shape, moved in moves.items()
-            if moved.total() >= _LEAST_TOKENS
-        }
+    chosen = [ANY]
+    while len(chosen) < MAX_BLANKS:
+        gains = _entropy_gains(tokens, set(chosen))
         if not gains or max(gains.values()) <= 0:
             break
-        chosen[max(gains, key=gains.__getitem__)] = None
+        chosen.append(max(gains, key=gains.__getitem__))
     return Words(chosen)
 
 
-def _mass(count: int) -> float:
-    return count * math.log(count) if count else 0.0
+def _entropy_gains(tokens: Mapping[tuple[str, ...], int], chosen: set[str]) -> dict[str, float]:
+    """Say how much each further blank would raise the entropy, times the number of tokens.
+
+    `tokens` counts the rare tokens by the blanks that they could have, the most telling first.
+    """
+    sizes: Counter[str] = Counter()
+    # For each new blank, this counts the tokens that it would take from each chosen one.
+    taken: dict[str, Counter[str]] = defaultdict(Counter)
+    for options, count in tokens.items():
+        current = next(blank for blank in options if blank in chosen)
+        sizes[current] += count
+        for finer in options[: options.index(current)]:
+            taken[finer][current] += count
+    gains = {}
+    for blank, losses in taken.items():
+        if losses.total() < _MIN_TOKENS:
+            continue
+        gain = 0.0
+        for old, lost in losses.items():
+            gain += _n_log_n(sizes[old]) - _n_log_n(sizes[old] - lost)
+        gains[blank] = gain - _n_log_n(losses.total())
+    return gains
+
+
+def _n_log_n(count: int) -> float:
+    if count == 0:
+        return 0.0
+    return count * math.log(count)

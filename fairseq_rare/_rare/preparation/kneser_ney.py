@@ -14,7 +14,7 @@ from ..resources.corpus import Array, Text
 _SYMBOLS = (UNK, "<s>", "</s>")
 _UNK, _BOS, _EOS = range(3)
 _FALLBACK = (0.5, 1.0, 1.5)
-"""The discounts for a corpus too small to give its own, as in kenlm's --discount_fallback."""
+"""A corpus too small to give its own discounts gets these, as in kenlm's --discount_fallback."""
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,7 @@ class _Ngrams:
     prefix: Array
     suffix: Array
     first: Array
+    """This is each n-gram's first word."""
     count: Array
 
     @property
@@ -33,21 +34,21 @@ class _Ngrams:
 
 
 def write_language_model(text: Text, order: int, path: Path, backward: bool = False) -> None:
-    """With `backward`, a model of each sentence read from its end."""
+    """Write a kenlm binary model. With `backward`, each sentence is read from its end."""
     words, stream = _stream(text, backward)
     levels = _count(stream, len(words), order)
     del stream
     probabilities, backoffs = _estimate(levels)
-    orders = [
-        Ngrams(level.first, level.suffix, _logs(own), None if left is None else _logs(left))
-        for level, own, left in zip(levels, probabilities, [*backoffs, None], strict=True)
-    ]
+    orders = []
+    for n, level in enumerate(levels):
+        backoff = _logs(backoffs[n]) if n < len(backoffs) else None
+        orders.append(Ngrams(level.first, level.suffix, _logs(probabilities[n]), backoff))
     del levels, probabilities, backoffs
     write_kenlm(path, words, orders)
 
 
 def _stream(text: Text, backward: bool) -> tuple[list[str], Array]:
-    """All the sentences in a row, each between <s> and </s>."""
+    """Return the vocabulary, and all the sentences in a row, each between <s> and </s>."""
     real = np.array([not is_reserved(word) for word in text.words], dtype=bool)
     ids = np.where(real, np.cumsum(real) - 1 + len(_SYMBOLS), _UNK).astype(np.int32)
     values, offsets = ids[text.sentences.values], text.sentences.offsets
@@ -59,9 +60,12 @@ def _stream(text: Text, backward: bool) -> tuple[list[str], Array]:
 
 
 def _count(stream: Array, size: int, order: int) -> list[_Ngrams]:
-    words, none = np.arange(size, dtype=np.int32), np.zeros(size, dtype=np.int64)
+    """Count the n-grams of each order, from unigrams up, over a vocabulary of this size."""
+    words = np.arange(size, dtype=np.int32)
+    none = np.zeros(size, dtype=np.int64)
     levels = [_Ngrams(none, none, words, np.bincount(stream, minlength=size))]
-    ids = stream  # of the n-gram that starts at each position; -1 where the sentence ends first
+    # Each position has the id of the n-gram that starts there, or -1 if the sentence ends first.
+    ids = stream
     for n in range(1, order):
         inside = (ids[:-1] >= 0) & (stream[n:] != _BOS)
         keys = ids[:-1][inside].astype(np.int64) * size + stream[n:][inside]
@@ -78,12 +82,13 @@ def _count(stream: Array, size: int, order: int) -> list[_Ngrams]:
 
 
 def _estimate(levels: list[_Ngrams]) -> tuple[list[Array], list[Array]]:
-    """For each order p(word | prefix), and the weight that each n-gram leaves to shorter ones."""
-    lower = np.array([1 / (len(levels[0].first) - 1)])  # <s> is never predicted
+    """Return each order's p(word | prefix), and the weight that it leaves to shorter n-grams."""
+    lower = np.array([1 / (len(levels[0].first) - 1)])  # <s> is never predicted.
     probabilities, weights = [], []
     for n, level in enumerate(levels):
         counts = level.count
-        if n + 1 < len(levels):  # below the top, count the distinct words that come before
+        if n + 1 < len(levels):
+            # Below the top, an n-gram counts once for each distinct word that comes before it.
             before = np.bincount(levels[n + 1].suffix, minlength=len(counts))
             counts = np.where(level.at_start, counts, before)
         if n == 0:
@@ -101,12 +106,13 @@ def _estimate(levels: list[_Ngrams]) -> tuple[list[Array], list[Array]]:
 
 
 def _discounts(counts: Array) -> Array:
-    """For the counts 0, 1, 2, and 3 or more."""
+    """Return the discounts for the counts 0, 1, 2, and 3 or more."""
     n = np.bincount(np.minimum(counts, 5), minlength=6)
     if n[1:4].all():
         y = n[1] / (n[1] + 2 * n[2])
-        found = [k - (k + 1) * y * n[k + 1] / n[k] for k in (1, 2, 3)]
-        if all(0 < discount < k for k, discount in enumerate(found, 1)):
+        k = np.arange(1, 4)
+        found = k - (k + 1) * y * n[k + 1] / n[k]
+        if ((found > 0) & (found < k)).all():
             return np.array([0.0, *found])
     return np.array([0.0, *_FALLBACK])
 

@@ -3,75 +3,92 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
-from scipy import sparse
 
-from ..resources.corpus import Array, Bitext, Ragged, Words
-from ..resources.lexicon import Lexicon, Table, linked_run
+from ..resources.corpus import Array, Bitext, Numbering, Text, Words
+from ..resources.lexicon import Lexicon, LinkCounts, Table, linked_run, ranked_table
 
 OUTSIDE_LINKS = 2.0
 """A user's entry of probability p counts as this many times p links, so that it beats one link."""
+_CHUNKS_AT_ONCE = 8
+"""The counts of this many chunks are added to the total in one go."""
+
+
+def count_links(bitext: Bitext) -> LinkCounts:
+    links = bitext.links
+    pairs = np.repeat(np.arange(len(links)), links.lengths // 2)
+    source, target = bitext.source.sentences, bitext.target.sentences
+    rows = source.values[source.offsets[pairs] + links.values[::2]]
+    columns = target.values[target.offsets[pairs] + links.values[1::2]]
+    return LinkCounts.summed([LinkCounts(rows, columns, np.ones(len(rows)))])
+
+
+def add_up(chunks: Iterable[LinkCounts]) -> LinkCounts:
+    """Add up the counts of one or more chunks, with only a few of them in memory at a time."""
+    parts = []
+    for chunk in chunks:
+        parts.append(chunk)
+        if len(parts) > _CHUNKS_AT_ONCE:
+            parts = [LinkCounts.summed(parts)]
+    return LinkCounts.summed(parts)
 
 
 def count_lexicon(
-    bitext: Bitext, rare: Array, outside: Sequence[tuple[str, str, float]] = ()
+    bitext: Bitext,
+    rare: Array,
+    outside: Sequence[tuple[str, str, float]] = (),
+    links: LinkCounts | None = None,
 ) -> Lexicon:
-    """`rare` marks the source words that get phrases. `outside` is the user's own lexicon."""
-    sources, targets = dict(bitext.source.words.index), dict(bitext.target.words.index)
-    extra = [
-        (
-            sources.setdefault(c, len(sources)),
-            targets.setdefault(e, len(targets)),
-            OUTSIDE_LINKS * p,
-        )
-        for c, e, p in outside
-    ]
-    links = bitext.links
-    pair = np.repeat(np.arange(len(links), dtype=np.int32), links.lengths // 2)
-    rows, columns = (
-        text.sentences.values[text.sentences.offsets[pair] + links.values[side::2]]
-        for side, text in enumerate((bitext.source, bitext.target))
+    """Make the lexicon of a bitext.
+
+    `rare` marks the source words that get phrases, and `outside` is the user's own lexicon.
+    `links` is the result of `count_links`, if the caller has it already.
+    """
+    if links is None:
+        links = count_links(bitext)
+    source_ids = Numbering(bitext.source.words.index)
+    target_ids = Numbering(bitext.target.words.index)
+    if outside:
+        sources, targets, probabilities = zip(*outside, strict=True)
+        weights = OUTSIDE_LINKS * np.array(probabilities)
+        entries = LinkCounts(source_ids.numbers(sources), target_ids.numbers(targets), weights)
+        links = LinkCounts.summed([links, entries])
+    source_words, target_words = Words(source_ids), Words(target_ids)
+    source_counts = _padded_counts(bitext.source, len(source_words))
+    target_counts = _padded_counts(bitext.target, len(target_words))
+    forward = ranked_table(links, source_words, target_words, source_counts, target_counts)
+    backward = ranked_table(
+        links.transposed(), target_words, source_words, target_counts, source_counts
     )
-    shape = (len(sources), len(targets))
-    counts = sparse.csr_matrix((np.ones(len(rows), np.float64), (rows, columns)), shape)
-    if extra:
-        cs, es, weights = zip(*extra, strict=True)
-        counts = counts + sparse.csr_matrix((weights, (cs, es)), shape)
-    source_counts = np.bincount(bitext.source.sentences.values, minlength=len(sources))
-    target_counts = np.bincount(bitext.target.sentences.values, minlength=len(targets))
-    forward = _table(counts, Words(sources), Words(targets), source_counts, target_counts)
-    backward = _table(counts.T, Words(targets), Words(sources), target_counts, source_counts)
-    return Lexicon(forward, backward, _phrases(bitext, rare, forward, backward))
+    return Lexicon(forward, backward, _count_phrases(bitext, rare, forward, backward))
 
 
-def _table(
-    counts: sparse.spmatrix, words: Words, targets: Words, occurrences: Array, rivals: Array
-) -> Table:
-    """Of two entries with one count the rarer translation comes first: it is less often chance."""
-    counts = counts.tocsr()
-    rows = np.repeat(np.arange(len(words)), np.diff(counts.indptr))
-    order = np.lexsort((counts.indices, rivals[counts.indices], -counts.data, rows))
-    totals = np.maximum(np.asarray(counts.sum(axis=1)).ravel(), occurrences)
-    probabilities = (counts.data[order] / totals[rows]).astype(np.float32)
-    entries = Ragged(counts.indices[order].astype(np.int32), counts.indptr.astype(np.int64))
-    return Table(words, targets, entries, probabilities, occurrences.astype(np.int64))
+def _padded_counts(text: Text, size: int) -> Array:
+    """The words that only the user's lexicon has come last, and occur nowhere."""
+    return np.pad(text.counts, (0, size - len(text.words)))
 
 
-def _phrases(bitext: Bitext, rare: Array, forward: Table, backward: Table) -> Table:
-    sentences = bitext.source.sentences
-    found: Counter[tuple[str, str]] = Counter()
-    for row in np.flatnonzero(sentences.any(rare[sentences.values])).tolist():
-        pair = bitext[row]
-        for i in np.flatnonzero(rare[sentences[row]]).tolist():
-            run = linked_run(pair, i, forward, backward)
-            if run:
-                found[pair.source[i], " ".join(pair.target[run.start : run.stop])] += 1
-    words = Words(dict.fromkeys(word for word, _ in found))
-    phrases = Words(dict.fromkeys(phrase for _, phrase in found))
-    rows = [words.index[word] for word, _ in found]
-    columns = [phrases.index[phrase] for _, phrase in found]
-    counts = sparse.csr_matrix((list(found.values()), (rows, columns)), (len(words), len(phrases)))
-    occurrences = np.array([forward.count(word) for word in words], dtype=np.int64)
-    return _table(counts, words, phrases, occurrences, np.zeros(len(phrases)))
+def _count_phrases(bitext: Bitext, rare: Array, forward: Table, backward: Table) -> Table:
+    word_ids, phrase_ids = Numbering(), Numbering()
+    counts: Counter[tuple[int, int]] = Counter()
+    for word, phrase in _rare_words_and_phrases(bitext, rare, forward, backward):
+        counts[word_ids[word], phrase_ids[phrase]] += 1
+    rows, columns = np.array(list(counts), dtype=np.int32).reshape(-1, 2).T
+    links = LinkCounts(rows, columns, np.array(list(counts.values()), dtype=np.float64))
+    occurrences = np.array([forward.count(word) for word in word_ids], dtype=np.int64)
+    no_counts = np.zeros(len(phrase_ids))
+    return ranked_table(links, Words(word_ids), Words(phrase_ids), occurrences, no_counts)
+
+
+def _rare_words_and_phrases(
+    bitext: Bitext, rare: Array, forward: Table, backward: Table
+) -> Iterator[tuple[str, str]]:
+    """Yield each rare source token that has a link, with the target words that it stands for."""
+    for place, block in bitext.source.sentences.blocks():
+        for row in np.flatnonzero(block.any(rare[block.values])).tolist():
+            pair = bitext[place.start + row]
+            for i in np.flatnonzero(rare[block[row]]).tolist():
+                if run := linked_run(pair, i, forward, backward):
+                    yield pair.source[i], " ".join(pair.target[run.start : run.stop])

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Collection
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -14,39 +15,62 @@ from ..resources.lexicon import Lexicon
 from ..resources.resources import Pool
 
 POOL_SIZE = 3000
-_FORWARD = 0.5
-_BACKWARD = 0.2
-_FUNCTION_WORD = 0.03
+_MIN_FORWARD_PROBABILITY = 0.5
+"""A reliable word is translated by a form of its best translation at least this often."""
+_MIN_BACKWARD_PROBABILITY = 0.2
+"""That translation comes from the reliable word at least this often."""
+_FUNCTION_WORD_SHARE = 0.03
 """A word with this share of the text cannot stand for a rare one."""
-_OFTEN = 50
-"""The count at which a model is taken to have half learnt a word."""
+_HALF_LEARNT_COUNT = 50
+"""A model is taken to have half learnt a word that it has seen this often."""
+
+
+@dataclass(frozen=True, order=True)
+class _PoolEntry:
+    """Entries compare by their fields, so the greater is the better substitute."""
+
+    reliability: float
+    count: int
+    word: str
+    translation: str
 
 
 def find_pool(lexicon: Lexicon, source: Collection[str], target: Collection[str]) -> Pool:
-    """Known words with a known best translation. The unreliable ones get a reliability of 0.
-
-    The forms of one translation count together: *file* and *files* are both recognised.
-    """
-    found = []
+    """Find the known words whose best translation is known, given the two vocabularies."""
+    entries = []
     tokens = int(lexicon.forward.counts.sum())
     for word in lexicon.forward.words:
-        translation = lexicon.forward.best(word) if word in source else None
+        if word not in source:
+            continue
+        translation = lexicon.forward.best(word)
         if translation is None or translation not in target:
             continue
         if is_punctuation(translation) != is_punctuation(word):
             continue
-        stem = stem_of(translation)
-        entries = lexicon.forward.translations(word).items()
-        forward = sum(p for other, p in entries if other.lower().startswith(stem))
-        backward = lexicon.backward.probability(translation, word)
-        count = lexicon.forward.count(word)
-        reliability = forward * math.sqrt(backward) * count / (count + _OFTEN)
-        grammatical = count > _FUNCTION_WORD * tokens and not is_punctuation(word)
-        reliable = forward >= _FORWARD and backward >= _BACKWARD and not grammatical
-        found.append((reliability if reliable else 0.0, count, word, translation))
-    found = sorted(found, reverse=True)[:POOL_SIZE]
+        reliability = _reliability(lexicon, word, translation, tokens)
+        entries.append(_PoolEntry(reliability, lexicon.forward.count(word), word, translation))
+    best = sorted(entries, reverse=True)[:POOL_SIZE]
     return Pool(
-        Words(word for _, _, word, _ in found),
-        Words(translation for *_, translation in found),
-        np.array([reliability for reliability, *_ in found], dtype=np.float32),
+        Words(entry.word for entry in best),
+        Words(entry.translation for entry in best),
+        np.array([entry.reliability for entry in best], dtype=np.float32),
     )
+
+
+def _reliability(lexicon: Lexicon, word: str, translation: str, tokens: int) -> float:
+    """Say how surely a model writes `translation` for `word`. An unreliable word gets 0.
+
+    The forms of one translation count together: *file* and *files* are both recognised.
+    """
+    stem = stem_of(translation)
+    forward = 0.0
+    for other, probability in lexicon.forward.translations(word).items():
+        if other.lower().startswith(stem):
+            forward += probability
+    backward = lexicon.backward.probability(translation, word)
+    count = lexicon.forward.count(word)
+    if forward < _MIN_FORWARD_PROBABILITY or backward < _MIN_BACKWARD_PROBABILITY:
+        return 0.0
+    if count > _FUNCTION_WORD_SHARE * tokens and not is_punctuation(word):
+        return 0.0
+    return forward * math.sqrt(backward) * count / (count + _HALF_LEARNT_COUNT)

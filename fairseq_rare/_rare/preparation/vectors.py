@@ -12,21 +12,23 @@ from scipy import sparse
 from ..._errors import RareError
 from ..._text.kinds import is_punctuation, is_reserved
 from ..formats.vectors import read_vectors
-from ..resources.corpus import Array, Ragged, Text, Words
+from ..resources.corpus import Array, Ragged, Text, Words, offsets_of
 from ..resources.resources import Neighbours
 from ..resources.vectors import Vectors, ngram_keys, unit
+from .settings import Settings, VectorSettings
 
-DIMENSIONS = 100
-WINDOW = 5
-MIN_COUNT = 5
-NEIGHBOURS = 10
+_MIN_EPOCHS = 5
+_MAX_EPOCHS = 30
 _TOKENS_TO_SEE = 10_000_000
 """A small corpus is read more often than word2vec's usual five times, up to about this."""
-_BLOCK = 512
+_WORDS_AT_ONCE = 512
+"""This many rare words are compared with the vocabulary in one matrix product."""
+_NGRAMS_AT_ONCE = 100_000
+"""This many n-gram vectors are held in full precision at a time."""
 
 
-def train_vectors(text: Text, bitext_words: Words, seed: int) -> Vectors:
-    """A word of the bitext gets a vector however seldom it is.
+def train_vectors(text: Text, bitext_words: Words, settings: VectorSettings, seed: int) -> Vectors:
+    """Train word2vec. A word of the bitext gets a vector however seldom it is.
 
     The paper has Gigaword behind its minimum count, so nearly all of its rare words pass it. In a
     smaller corpus most would not, and the paper's rules cannot replace a word with no vector.
@@ -36,20 +38,22 @@ def train_vectors(text: Text, bitext_words: Words, seed: int) -> Vectors:
 
     model = Word2Vec(
         text,
-        vector_size=DIMENSIONS,
-        window=WINDOW,
-        min_count=MIN_COUNT,
+        vector_size=settings.size,
+        window=settings.window,
+        min_count=settings.min_count,
         trim_rule=lambda word, *_: RULE_KEEP if word in bitext_words else RULE_DEFAULT,
-        epochs=int(np.clip(_TOKENS_TO_SEE // len(text.sentences.values), 5, 30)),
+        epochs=int(np.clip(_TOKENS_TO_SEE // len(text.sentences.values), _MIN_EPOCHS, _MAX_EPOCHS)),
         seed=seed,
-        workers=1,  # more would make the result differ from run to run
+        workers=1,  # More would make the result differ from run to run.
     )
     words, matrix = Words(model.wv.index_to_key), model.wv.vectors
-    seldom = text.counts[[text.words.index[word] for word in words]] < MIN_COUNT
+    del model
+    is_seldom = text.counts[[text.words.index[word] for word in words]] < settings.min_count
     # Each group's vectors share a direction, which would make all its words look alike.
-    for rows in (seldom, ~seldom):
-        matrix[rows] -= matrix[rows].mean(0) if rows.any() else 0
-    return with_ngrams(words, matrix, words.take(np.flatnonzero(seldom)))
+    for rows in (is_seldom, ~is_seldom):
+        if rows.any():
+            matrix[rows] -= matrix[rows].mean(0)
+    return with_ngrams(words, matrix, words.take(np.flatnonzero(is_seldom)))
 
 
 def users_vectors(path: Path, text: Text) -> Vectors:
@@ -60,37 +64,55 @@ def users_vectors(path: Path, text: Text) -> Vectors:
 
 
 def with_ngrams(words: Words, matrix: Array, seldom: Iterable[str] = ()) -> Vectors:
+    """Give each character n-gram the mean vector of the words that hold it, but for `seldom`."""
     matrix, seldom = unit(matrix), Words(seldom)
     keys, owners = array("I"), array("i")
     for row, word in enumerate(words):
-        found = [] if word in seldom else ngram_keys(word)
-        keys.extend(found)
-        owners.extend([row] * len(found))
+        if word not in seldom:
+            own_keys = ngram_keys(word)
+            keys.extend(own_keys)
+            owners.extend([row] * len(own_keys))
     distinct, rows, holders = np.unique(np.asarray(keys), return_inverse=True, return_counts=True)
     weights = (1 / holders[rows]).astype(np.float32)
-    means = sparse.csr_matrix((weights, (rows, owners)), (len(distinct), len(words))) @ matrix
-    return Vectors(words, matrix, distinct.astype(np.uint32), means.astype(np.float16), seldom)
+    averaging = sparse.csr_matrix((weights, (rows, owners)), (len(distinct), len(words)))
+    means = np.empty((len(distinct), matrix.shape[1]), dtype=np.float16)
+    for start in range(0, len(distinct), _NGRAMS_AT_ONCE):
+        block = slice(start, start + _NGRAMS_AT_ONCE)
+        means[block] = averaging[block] @ matrix
+    return Vectors(words, matrix, distinct.astype(np.uint32), means, seldom)
 
 
-def find_neighbours(vectors: Vectors, known: Collection[str]) -> Neighbours:
-    """The nearest known words of each rare word. Punctuation is near punctuation only."""
+def find_neighbours(
+    vectors: Vectors, known: Collection[str], count: int = Settings.neighbours
+) -> Neighbours:
+    """Find the `count` nearest known words of each rare word.
+
+    Punctuation is near punctuation only.
+    """
     is_known = np.array([word in known for word in vectors.words], dtype=bool)
-    marks = np.array([is_punctuation(word) for word in vectors.words], dtype=bool)
-    usable = is_known & ~np.array([is_reserved(word) for word in vectors.words], dtype=bool)
-    ids = np.full((len(vectors.words), NEIGHBOURS), -1, dtype=np.int32)
+    is_mark = np.array([is_punctuation(word) for word in vectors.words], dtype=bool)
+    is_usable = is_known & ~np.array([is_reserved(word) for word in vectors.words], dtype=bool)
+    ids = np.full((len(vectors.words), count), -1, dtype=np.int32)
     cosines = np.zeros(ids.shape, dtype=np.float32)
-    for group in (marks, ~marks):
-        columns, rows = np.flatnonzero(usable & group), np.flatnonzero(~is_known & group)
-        n = min(NEIGHBOURS, len(columns))
-        candidates = vectors.matrix[columns].T
-        for start in range(0, len(rows) if n else 0, _BLOCK):
-            block = rows[start : start + _BLOCK]
-            products = vectors.matrix[block] @ candidates
-            best = np.argpartition(products, -n, axis=1)[:, -n:]
-            found = np.take_along_axis(products, best, axis=1)
-            order = np.argsort(-found, axis=1, kind="stable")
-            ids[block, :n] = columns[np.take_along_axis(best, order, axis=1)]
-            cosines[block, :n] = np.take_along_axis(found, order, axis=1)
-    real = ids >= 0
-    offsets = np.concatenate([[0], np.cumsum(real.sum(axis=1))]).astype(np.int64)
-    return Neighbours(Ragged(ids[real], offsets), cosines[real])
+    for is_in_group in (is_mark, ~is_mark):
+        candidates = np.flatnonzero(is_usable & is_in_group)
+        rare = np.flatnonzero(~is_known & is_in_group)
+        size = min(count, len(candidates))
+        if size == 0:
+            continue
+        candidate_vectors = vectors.matrix[candidates].T
+        for start in range(0, len(rare), _WORDS_AT_ONCE):
+            rows = rare[start : start + _WORDS_AT_ONCE]
+            columns, best = _highest(vectors.matrix[rows] @ candidate_vectors, size)
+            ids[rows, :size] = candidates[columns]
+            cosines[rows, :size] = best
+    is_filled = ids >= 0
+    return Neighbours(Ragged(ids[is_filled], offsets_of(is_filled.sum(axis=1))), cosines[is_filled])
+
+
+def _highest(scores: Array, size: int) -> tuple[Array, Array]:
+    """Return the columns of each row's `size` highest scores, the best first, and those scores."""
+    columns = np.argpartition(scores, -size, axis=1)[:, -size:]
+    best = np.take_along_axis(scores, columns, axis=1)
+    order = np.argsort(-best, axis=1, kind="stable")
+    return np.take_along_axis(columns, order, axis=1), np.take_along_axis(best, order, axis=1)

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,10 @@ from numpy.typing import NDArray
 
 Array = NDArray[Any]
 Link = tuple[int, int]
-"""A source position and a target position, both from 0."""
+"""A link is a source position and a target position, both counted from 0."""
+
+BLOCK_ROWS = 50_000
+"""Work on a whole corpus takes this many rows at a time, so that its memory is bounded."""
 
 
 class Words:
@@ -58,6 +62,7 @@ class Ragged:
         return np.diff(self.offsets)
 
     def take(self, rows: Array) -> Ragged:
+        """Return a copy of the given rows, in their order."""
         starts = self.offsets[rows]
         lengths = self.offsets[rows + 1] - starts
         offsets = offsets_of(lengths)
@@ -65,30 +70,45 @@ class Ragged:
         return Ragged(self.values[places], offsets)
 
     def part(self, start: int, stop: int) -> Ragged:
-        """The rows from `start` to `stop`, whose values are not copied."""
+        """Return the rows from `start` to `stop`, without copying their values."""
         offsets = self.offsets[start : stop + 1]
         return Ragged(self.values[offsets[0] : offsets[-1]], offsets - offsets[0])
 
+    def blocks(self) -> Iterator[tuple[slice, Ragged]]:
+        """Yield the rows a block at a time, each block with its place among all the rows."""
+        for start in range(0, len(self), BLOCK_ROWS):
+            stop = min(start + BLOCK_ROWS, len(self))
+            yield slice(start, stop), self.part(start, stop)
+
     def any(self, flags: Array) -> Array:
-        """For each row, whether `flags`, which runs beside `values`, is set anywhere in it."""
+        """Tell for each row whether any of its values is flagged. `flags` runs beside `values`."""
         rows = np.zeros(len(self), dtype=bool)
         rows[np.searchsorted(self.offsets, np.flatnonzero(flags), side="right") - 1] = True
         return rows
 
 
 def offsets_of(lengths: Array) -> Array:
+    """Return where each row of these lengths starts, and where the last one ends."""
     offsets = np.zeros(len(lengths) + 1, dtype=np.int64)
     lengths.cumsum(out=offsets[1:])
     return offsets
 
 
 def stacked(parts: Sequence[Ragged]) -> Ragged:
-    """The rows of each in turn."""
+    """Join the rows of all the parts, in their order."""
     lengths = np.concatenate([part.lengths for part in parts])
     return Ragged(np.concatenate([part.values for part in parts]), offsets_of(lengths))
 
 
+def evenly_spaced(count: int, share: float) -> Array:
+    """Return about `share` of the numbers below `count`, at least one, from all over that range."""
+    size = min(max(int(count * share), 1), count)
+    return np.arange(size, dtype=np.int64) * count // max(size, 1)
+
+
 class RaggedBuilder:
+    """Collects rows of integers in memory, at four bytes a value."""
+
     def __init__(self) -> None:
         self._values = array("i")
         self._offsets = array("q", [0])
@@ -98,7 +118,8 @@ class RaggedBuilder:
         self._offsets.append(len(self._values))
 
     def add_links(self, links: Iterable[Link]) -> None:
-        self.add([position for link in links for position in link])
+        """Add a row in which each link's source position is followed by its target position."""
+        self.add(chain.from_iterable(links))
 
     def build(self) -> Ragged:
         return Ragged(np.asarray(self._values, np.int32), np.asarray(self._offsets, np.int64))
@@ -133,33 +154,66 @@ class Text:
         return self.words.take(self.sentences[row])
 
     def __iter__(self) -> Iterator[list[str]]:
-        return (self[row] for row in range(len(self)))
+        for row in range(len(self)):
+            yield self[row]
 
     @cached_property
     def counts(self) -> Array:
-        return np.bincount(self.sentences.values, minlength=len(self.words))
+        """This holds how often each of `words` occurs."""
+        counts = np.zeros(len(self.words), dtype=np.int64)
+        for _, block in self.sentences.blocks():
+            counts += np.bincount(block.values, minlength=len(counts))
+        return counts
+
+    def part(self, start: int, stop: int) -> Text:
+        """Return the sentences from `start` to `stop`. The word list stays whole."""
+        return Text(self.words, self.sentences.part(start, stop), self.spellings)
+
+    def outside(self, vocabulary: Container[str]) -> Array:
+        """Tell for each of `words` whether `vocabulary` lacks it."""
+        return np.array([word not in vocabulary for word in self.words], dtype=bool)
 
     def tokens(self, row: int) -> list[str]:
-        """The sentence in the model's own units: pieces if it has them, or else words."""
+        """Return a sentence in the model's own units: pieces if it has them, or else words."""
         if not self.spellings:
             return self[row]
         return " ".join(self.spellings.take(self.sentences[row])).split()
 
 
+class Numbering(dict[str, int]):
+    """Gives each string the next number when it is first looked up."""
+
+    def __missing__(self, word: str) -> int:
+        number = self[word] = len(self)
+        return number
+
+    def numbers(self, words: Iterable[str]) -> Array:
+        return np.fromiter(map(self.__getitem__, words), dtype=np.int32)
+
+
 class TextBuilder:
+    """Collects sentences, and numbers their words in the order in which they first occur."""
+
     def __init__(self) -> None:
-        self._index: dict[str, int] = {}
+        self._numbering = Numbering()
         self._spellings: dict[str, str] = {}
         self._sentences = RaggedBuilder()
 
     def add(self, words: Sequence[str], spellings: Sequence[str] = ()) -> None:
-        index = self._index
-        self._sentences.add([index.setdefault(word, len(index)) for word in words])
-        for word, spelling in zip(words, spellings, strict=False):
-            self._spellings.setdefault(word, spelling)
+        self._sentences.add(map(self._numbering.__getitem__, words))
+        if spellings:
+            for word, spelling in zip(words, spellings, strict=True):
+                self._spellings.setdefault(word, spelling)
+
+    def take_sentences(self) -> Ragged:
+        """Hand over the sentences so far, and forget them. The words keep their numbers."""
+        sentences = self._sentences.build()
+        self._sentences = RaggedBuilder()
+        return sentences
 
     def build(self) -> Text:
-        return Text(Words(self._index), self._sentences.build(), Words(self._spellings.values()))
+        spellings = Words(self._spellings.values())
+        return Text(Words(self._numbering), self._sentences.build(), spellings)
 
 
 def text_of(sentences: Iterable[Sequence[str]]) -> Text:
@@ -180,6 +234,8 @@ class Pair:
 
 @dataclass(frozen=True)
 class Bitext:
+    """Two texts that match line by line, and the links between their words."""
+
     source: Text
     target: Text
     links: Ragged
@@ -191,7 +247,14 @@ class Bitext:
         return Pair(self.source[row], self.target[row], as_links(self.links[row]))
 
     def __iter__(self) -> Iterator[Pair]:
-        return (self[row] for row in range(len(self)))
+        for row in range(len(self)):
+            yield self[row]
+
+    def part(self, start: int, stop: int) -> Bitext:
+        """Return the pairs from `start` to `stop`, without copying them."""
+        source = self.source.part(start, stop)
+        target = self.target.part(start, stop)
+        return Bitext(source, target, self.links.part(start, stop))
 
 
 def bitext_of(pairs: Iterable[Pair]) -> Bitext:

@@ -15,7 +15,7 @@ from .vectors import Vectors
 
 class LanguageModel(Protocol):
     def score(self, history: Sequence[str], words: Sequence[str], end: bool = False) -> float:
-        """log10 p(words | history), where `history` runs from the start of the sentence.
+        """Return log10 p(words | history), where `history` runs from the start of the sentence.
 
         With `end`, the sentence must end after `words`.
         """
@@ -23,19 +23,23 @@ class LanguageModel(Protocol):
 
 @dataclass(frozen=True)
 class Side:
+    """The resources of one language."""
+
     style: Style
     known: frozenset[str]
-    """The words that are not rare."""
+    """These are the words that are not rare."""
     subwords: str | None
-    """The scheme by which the model spells any word, or None if it has whole words only."""
+    """The model spells any word by this scheme. It is None for a model of whole words."""
     vectors: Vectors
     lm: LanguageModel
     reverse_lm: LanguageModel
-    """A model of the sentences read from their end."""
+    """This model reads each sentence from its end."""
 
     def seen_as(self, word: str) -> str:
-        """What the model makes of a word that is left as it is."""
-        return word if self.subwords or word in self.known else UNK
+        """Return what the model makes of a word that is left as it is."""
+        if self.subwords or word in self.known:
+            return word
+        return UNK
 
 
 @dataclass(frozen=True)
@@ -43,7 +47,7 @@ class Neighbours:
     """For each source word with a vector, the nearest known words, the nearest first (§3.2)."""
 
     rows: Ragged
-    """Ids into the source vectors' words, in a row for each of them."""
+    """Each word of the source vectors has a row of ids into those same words."""
     cosines: Array
 
 
@@ -58,19 +62,26 @@ class Pool:
 
 @dataclass(frozen=True)
 class Resources:
+    """All that was learnt from a bitext."""
+
     source: Side
     target: Side
     lexicon: Lexicon
     neighbours: Neighbours
     pool: Pool
     blanks: Words
-    """The target symbols that `zero` adds."""
+    """These are the target symbols that `zero` adds."""
+    fallbacks: Sequence[Resources] = ()
+    """Folders that were prepared apart give the neighbours of words that have no vector here."""
 
     def nearest(self, word: str) -> list[tuple[str, float]]:
-        """The known source words nearest to `word`, with their cosines; none without a vector."""
+        """Return the nearest known source words and their cosines, if `word` has a vector."""
         words = self.source.vectors.words
         row = words.index.get(word)
         if row is None:
+            for other in self.fallbacks:
+                if nearest := other.nearest(word):
+                    return nearest
             return []
         start, end = self.neighbours.rows.offsets[row : row + 2]
         cosines = self.neighbours.cosines[start:end].tolist()

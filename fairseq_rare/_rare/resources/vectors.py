@@ -10,6 +10,9 @@ import numpy as np
 from ..._text.kinds import HAN
 from .corpus import Array, Words
 
+_MAX_LETTERS = 40
+"""The n-grams of a longer word are taken from its start only."""
+
 
 def unit(vectors: Array) -> Array:
     """Scale to length 1, so that a dot product is a cosine. Zero stays zero."""
@@ -18,35 +21,46 @@ def unit(vectors: Array) -> Array:
 
 
 def ngram_keys(word: str) -> list[int]:
-    """Hashes of the word's character n-grams. A Chinese character says as much as a syllable."""
+    """Return the hashes of the word's character n-grams, sorted."""
+    # A Chinese character says as much as a syllable.
     sizes = (1, 2) if HAN.search(word) else (3, 4, 5)
-    marked = f"<{word.lower()[:40]}>"
-    ngrams = {marked[i : i + n] for n in sizes for i in range(len(marked) - n + 1)} - {"<", ">"}
+    marked = f"<{word.lower()[:_MAX_LETTERS]}>"
+    ngrams = set()
+    for size in sizes:
+        for start in range(len(marked) - size + 1):
+            ngrams.add(marked[start : start + size])
+    ngrams -= {"<", ">"}
     return sorted(zlib.crc32(ngram.encode("utf-8", "replace")) for ngram in ngrams)
 
 
 @dataclass(frozen=True)
 class Vectors:
+    """The vectors of one language's words, and of their character n-grams."""
+
     words: Words
     matrix: Array
-    """(words, dimensions), each of length 1."""
+    """Each word has a row of length 1."""
     keys: Array
-    """Sorted `ngram_keys`."""
+    """These are the `ngram_keys` of the words, sorted."""
     ngrams: Array
-    """(keys, dimensions): the mean vector of the words that hold each n-gram."""
+    """Each key has a row: the mean vector of the words that hold its n-gram."""
     seldom: Words = field(default_factory=Words)
-    """Those of `words` that were seen only a few times. They have no part in `ngrams`."""
+    """These words were seen only a few times, so they have no part in `ngrams`."""
 
     def get(self, word: str) -> Array | None:
         row = self.words.index.get(word)
-        return None if row is None else self.matrix[row]
+        if row is None:
+            return None
+        return self.matrix[row]
 
     def cosine(self, word: str, other: str) -> float | None:
         first, second = self.get(word), self.get(other)
-        return None if first is None or second is None else float(first @ second)
+        if first is None or second is None:
+            return None
+        return float(first @ second)
 
     def infer(self, word: str) -> Array:
-        """The word's own vector, or for a seldom or unseen word the sum of its n-grams'."""
+        """Return the word's own vector, or for a seldom or unseen word the sum of its n-grams'."""
         own = self.get(word)
         if own is not None and word not in self.seldom:
             return own
