@@ -23,7 +23,7 @@ _SPACED = regex.compile(r"[0-9]+(?: [1-9][0-9]{2})+(?:[.,][0-9]+)?")
 """100 200 may also be a list."""
 _ITEM = regex.compile(r"[0-9]+(?:[.,][0-9]+)?")
 _IN_WORD = regex.compile(
-    rf"(?<=[\p{{Latin}}\p{{Cyrillic}}\p{{Greek}}]-?|[^\s\d]\.){_ITEM.pattern}"
+    rf"(?<=[\p{{Latin}}\p{{Cyrillic}}\p{{Greek}}][-_]?|[^\s\d]\.){_ITEM.pattern}"
     r"|(?<![0-9.,])[0-9]++(?=x[0-9])"
 )
 """These digits are joined to letters, as those of *FTSE250* and *1920x1080* are."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from itertools import pairwise
 
 import regex
 
@@ -41,8 +42,9 @@ class Comparison:
     target_rules: Conventions
 
     def source_unit(self, span: NumberSpan) -> UnitName | None:
-        start = span.start + span.text.index(span.number.text)
-        place = range(start, start + len(span.number.text))
+        # The span may begin with a currency sign, and may have been moved since it was read.
+        start = span.start + span.text.index(span.number.text[0])
+        place = range(start, start + len(span.number.span))
         return unit_reader(self.source_rules).beside(self.source, place)
 
     def target_unit(self, place: range) -> UnitName | None:
@@ -60,7 +62,7 @@ class Comparison:
         """Judge each missing number that is plainly related to one of `others`, and remove that."""
         findings: dict[NumberSpan, Finding] = {}
         for span in missing:
-            if finding := self._phone(span, others):
+            if finding := self._phone(span, others) or self._two_pieces(span, others):
                 findings[span] = finding
         rules = (
             self._conversion,
@@ -123,6 +125,19 @@ class Comparison:
         if match[1]:  # Most countries dial 00 for the plus.
             return Finding(span, Verdict.RIGHT, place)
         return Finding(span, Verdict.WRONG, place, f"'{span.text}' has lost its '+'", span.target)
+
+    def _two_pieces(self, span: NumberSpan, others: list[Number]) -> Finding | None:
+        """Judge a decimal that is said with a word for its mark, as *3 dollars 74* is."""
+        whole, _, fraction = str(span.number.value).partition(".")
+        for first, second in pairwise(others):
+            between = self.translation[first.end : second.start]
+            if (first.digits, second.digits) == (whole, fraction) and between.strip().isalpha():
+                others.remove(first)
+                others.remove(second)
+                said = self.translation[first.start : second.end]
+                reason = f"the number '{span.text}' became '{said}'"
+                return Finding(span, Verdict.UNCLEAR, range(first.start, second.end), reason)
+        return None
 
     def _conversion(self, span: NumberSpan, other: Number) -> Finding | None:
         """Judge an amount that is given in another unit, as *5 miles* is by *8 km*."""
@@ -196,6 +211,8 @@ class Comparison:
         number = span.number
         short, long = sorted((number.text, other.text), key=len)
         is_year = len(short) == 2 and long in (f"19{short}", f"20{short}")
+        if len(long) == 4 and long.isdigit() and long.endswith("0"):
+            is_year |= short == str(int(long) // 100 + 1)  # The 1900s are in the 20th century.
         if number.is_time:  # With no word beside it, 3:16 may be a verse, which has other marks.
             is_time = number.copied and not other.is_time and number.digits == other.digits
         else:

@@ -45,6 +45,7 @@ class Number:
     start: int
     end: int
     text: str
+    """It lacks any spaces that a tokeniser put around a full-width mark."""
     form: Form
     value: Decimal | None
     """It is None for what is only ever copied."""

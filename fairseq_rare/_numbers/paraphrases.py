@@ -112,6 +112,8 @@ def may_come_from_words(number: Number, rest_of_source: str, comparison: Compari
         return True
     if any(era in rest_of_source for era in ERAS):
         return True  # 令和元年 is 2019.
+    if number.form is Form.SCALED and has_number_word(rest_of_source, rules):
+        return True  # Its digits may be in what looks like code, as in *N585 million*.
     if number.is_time:
         leading = int(number.value) // 60 % 12 or 12
     else:

@@ -26,6 +26,11 @@ from .number import (
 )
 
 _MAY_HAVE_NUMBER = regex.compile(rf"[\d{number_characters.CHARACTERS}]")
+_WIDE_MARK = "[．：／]|，(?= ?[０-９]{3}(?![０-９]))"
+_SPACE_FROM_TOKENISING = regex.compile(
+    rf" (?:(?<=[０-９] )(?=(?:{_WIDE_MARK}) ?[０-９])|(?<=[０-９] ?(?:{_WIDE_MARK}) )(?=[０-９]))"
+)
+"""A tokeniser puts these spaces around a full-width mark, also inside a number."""
 _WITH_POINT = regex.compile(r"[0-9]+\.[0-9]+")
 
 
@@ -38,6 +43,8 @@ def read_numbers(text: str, lang: str, is_output: bool) -> list[Number]:
     """Read an output for what its reader would understand, or a source for what it may mean."""
     if not _MAY_HAVE_NUMBER.search(text):
         return []
+    if _SPACE_FROM_TOKENISING.search(text):
+        return _read_closed_up(text, lang, is_output)
     plain = ascii_digits(text)
     rules = conventions_of(lang)
     uses_characters = rules.language in number_characters.LANGUAGES
@@ -54,6 +61,20 @@ def read_numbers(text: str, lang: str, is_output: bool) -> list[Number]:
     if plain == text:
         return numbers
     return [replace(number, text=text[number.start : number.end]) for number in numbers]
+
+
+def _read_closed_up(text: str, lang: str, is_output: bool) -> list[Number]:
+    """Read ３ ． ７５ as it was typed, and give each number its place in the tokenised text."""
+    spaces = {match.start() for match in _SPACE_FROM_TOKENISING.finditer(text)}
+    positions = [k for k in range(len(text)) if k not in spaces]
+
+    def put_back(number: Number) -> Number:
+        start, end = positions[number.start], positions[number.end - 1] + 1
+        parts = tuple(put_back(part) for part in number.parts)
+        return replace(number, start=start, end=end, parts=parts)
+
+    closed_up = "".join(text[k] for k in positions)
+    return [put_back(number) for number in read_numbers(closed_up, lang, is_output)]
 
 
 def _without_overlaps(numbers: Iterable[Number]) -> list[Number]:

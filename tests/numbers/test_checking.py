@@ -109,6 +109,9 @@ def spans_of(row):
         "en ja | Sept. | 9月",
         "en vi | in March | vào tháng 3",
         "cs en | dne 4. 3. 2020 | on March 4, 2020",
+        "zh en | 高度 为 ３ ． ７５ 。 | the height is 3.75 .",
+        "zh en | ３ ． ５ 万 人 | 35,000 people",
+        "en ja | It tripled. | 3倍になった。",
         # Lists.
         "en de | 1,2,3 | 1, 2, 3",
         "en de | 1, 2, 3 | 1,2,3",
@@ -165,6 +168,8 @@ def test_a_number_that_is_said_in_the_target_languages_own_way_is_right(row):
         "en de | in two weeks | in 14 Tagen",
         "en de | a 5-year plan | ein Fünfjahresplan",
         "en de | $0.50 | 50 Cent",
+        "en ja | $3.74 | 3ドル74セント",
+        "en de | in the early 1900s | im frühen 20. Jahrhundert",
         "en vi | Tuesday | Thứ 3",
         "en th | at 6 p.m. | หกโมงเย็น",
         "en ar | 2 files | ملفان",
@@ -361,7 +366,7 @@ def test_a_line_with_hundreds_of_changed_numbers_has_each_of_them_reported():
 def test_any_two_texts_get_one_finding_for_each_span():
     rng = random.Random(0)
     pieces = [
-        *"01259.,:-/+$% 万亿三十月点時折５\xa0\0",
+        *"01259.,:-/+$% 万亿三十月点時折５．\xa0\0",
         "000",
         " million",
         " pm",
