@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 import json
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -74,6 +74,9 @@ def _check(args: argparse.Namespace) -> int:
             # One broken file should not hide the faults of the others.
             print(f"fairseq-rare: {error}", file=sys.stderr)
             has_failed = True
+    if args.glossary and printer.checked and not checker.has_found_a_term:
+        names = " or ".join(map(str, args.glossary))
+        print(f"warning: nothing in {names} matched; check its columns", file=sys.stderr)
     printer.finish(has_failed)
     if has_failed:
         return CANNOT_RUN
@@ -82,7 +85,7 @@ def _check(args: argparse.Namespace) -> int:
 
 def _check_flags(args: argparse.Namespace) -> None:
     for code in (args.source_lang, args.target_lang):
-        if code and script_of_language(language_tag(code)) is None:
+        if code and not _is_known(code):
             raise UsageError(f"{code!r} is no known language; give a code such as en, de or pt-BR")
     if not args.source:
         return
@@ -106,6 +109,7 @@ class FileChecker:
         self._args = args
         self._patterns = tuple(args.placeholder)
         self._glossaries: dict[tuple[str, str], Glossary] = {}
+        self.has_found_a_term = False
 
     def check(self, path: Path) -> Iterator[CheckedLine]:
         if self._args.source:
@@ -121,6 +125,7 @@ class FileChecker:
             raise unequal_lengths(source_path, len(sources), path, len(translations))
         languages = _languages(self._args.source_lang, self._args.target_lang)
         glossary = self._glossary(languages)
+        self._look_for_a_term(glossary, sources)
         placeholders = Placeholders(patterns=self._patterns)
         for number, (source, translation) in enumerate(zip(sources, translations, strict=True), 1):
             faults = check_text(source, translation, languages, glossary, placeholders)
@@ -139,7 +144,9 @@ class FileChecker:
         if not file.entries:
             return
         languages = self._languages_of(path, file)
-        checker = EntryChecker(file.entries, languages, self._glossary(languages), self._patterns)
+        glossary = self._glossary(languages)
+        self._look_for_a_term(glossary, (entry.sources[-1] for entry in file.entries))
+        checker = EntryChecker(file.entries, languages, glossary, self._patterns)
         for entry in file.entries:
             if not (self._args.skip_fuzzy and entry.is_fuzzy):
                 faults = checker.check(entry)
@@ -150,13 +157,19 @@ class FileChecker:
         source, target = self._args.source_lang, self._args.target_lang
         if source and file.source_lang and language_of(source) != language_of(file.source_lang):
             raise RareError(f"{path}: is from {file.source_lang}, not {source}; leave out -s")
-        if target and file.target_lang and not is_same_locale(target, file.target_lang):
-            raise RareError(f"{path}: is for {file.target_lang}, not {target}; leave out -t")
+        named = file.target_lang if _is_known(file.target_lang) else None
+        if target and named and not is_same_locale(target, named):
+            raise RareError(f"{path}: is for {named}, not {target}; leave out -t")
         # Where both name the language, the longer code says more: de-CH writes numbers its own way.
-        target = max(target or "", file.target_lang or "", key=len)
+        target = max(target or "", named or "", key=len)
         if not target:
-            raise RareError(f"{path}: does not name its target language; give it with -t")
+            raise RareError(f"{path}: names no known target language; give it with -t")
         return _languages(source or file.source_lang or DEFAULT_SOURCE_LANG, target)
+
+    def _look_for_a_term(self, glossary: Glossary | None, sources: Iterable[str]) -> None:
+        """A glossary that matches nothing would pass every translation, so the user is told."""
+        if glossary and not self.has_found_a_term:
+            self.has_found_a_term = any(glossary.find(source) for source in sources)
 
     def _glossary(self, languages: Languages) -> Glossary | None:
         """Read the glossaries once for each pair of languages."""
@@ -168,6 +181,10 @@ class FileChecker:
         if pair not in self._glossaries:
             self._glossaries[pair] = read_glossary(self._args.glossary, *pair)
         return self._glossaries[pair]
+
+
+def _is_known(code: str | None) -> bool:
+    return code is not None and script_of_language(language_tag(code)) is not None
 
 
 def _languages(source: str, target: str) -> Languages:

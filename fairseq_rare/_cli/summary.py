@@ -9,10 +9,13 @@ from pathlib import Path
 from .._checks.faults import FaultKind
 from .._documents.document import EntryCounts, on_one_line
 from .._pipeline.translation import Translation, worst_first
+from .._terms.glossary import Glossary
 from .._text.kinds import Kind
 
 MAX_LISTED = 5
 """The closing line names this many of the lines to review."""
+MAX_SEARCHED = 2000
+"""This many sources are searched for a sign that the glossary's columns are swapped."""
 MAX_QUOTED_CHARACTERS = 30
 """A segment of a document has no line number, so this much of its start stands for it."""
 
@@ -24,15 +27,20 @@ class Summary:
     reasons_are_written: bool
     """Whether `--records` or `--report` has every reason, so that the line need not offer them."""
     fills_as_fuzzy: bool = False
+    glossary: Glossary | None = None
     counts: EntryCounts = field(default_factory=EntryCounts)
     total: int = 0
     terms: int = 0
     to_review: int = 0
     worst: list[Translation] = field(default_factory=list)
+    first_sources: list[str] = field(default_factory=list)
+    """These are gathered only until a term is found."""
 
     def add(self, translation: Translation) -> None:
         self.total += 1
         self.terms += _count_terms(translation)
+        if self.glossary and not self.terms and self.total <= MAX_SEARCHED:
+            self.first_sources.append(translation.record["input"])
         if translation.review:
             self.to_review += 1
             self.worst = sorted([*self.worst, translation], key=worst_first)[:MAX_LISTED]
@@ -63,7 +71,10 @@ class Summary:
         if self.terms or not self.total:
             return f"{self.terms:,} terms found"
         names = " or ".join(map(str, self.glossaries))
-        return f"0 terms found: nothing in {names} matched, so check the columns and languages"
+        text = f"0 terms found: nothing in {names} matched"
+        if self.glossary and self.glossary.looks_swapped(self.first_sources):
+            text += ", and the columns look swapped"
+        return text
 
     def _describe_review(self) -> str:
         unit = "segments" if self.is_document else "lines"
@@ -73,7 +84,7 @@ class Summary:
         names = [self._name_of(translation) for translation in self.worst]
         names[0] += f" ({on_one_line(self.worst[0].review[0])})"
         if self.to_review > len(self.worst):
-            names.append("…")
+            names.append(f"and {self.to_review - len(self.worst):,} more")
         text += f", the worst first: {', '.join(names)}"
         if not self.reasons_are_written:
             text += ". --records F writes every reason"

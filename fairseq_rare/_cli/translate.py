@@ -28,6 +28,7 @@ from .._files.lines import STDIN, open_bytes
 from .._files.progress import ProgressFile
 from .._pipeline.record import dump_record
 from .._pipeline.translation import Translation
+from .._terms.glossary import Glossary
 from .arguments import Commands, add_command, add_glossary_and_placeholders, integer, locale
 from .job import Job, JobSettings, fingerprint_of
 from .summary import Summary
@@ -121,13 +122,16 @@ def _translate(args: argparse.Namespace) -> None:
             args.source_lang or model.source_lang, args.target_lang or model.target_lang
         )
     task = _read_input(args, document_format, languages)
-    job = _make_job(args, model or _load_model(args))
+    model = model or _load_model(args)
+    glossary = model.read_glossary(args.glossary) if args.glossary else None
+    job = _make_job(args, model, glossary)
 
     summary = Summary(
         is_document=document_format is not None,
         glossaries=args.glossary,
         reasons_are_written=bool(args.records or args.report),
         fills_as_fuzzy=_is_catalogue(document_format) and not args.accept,
+        glossary=glossary,
     )
     with job.saving_progress(), ExitStack() as outputs:
         _report_on(task.run(job, outputs), args, languages, summary)
@@ -283,8 +287,7 @@ def _code_for_model(code: str | None) -> str | None:
     return code
 
 
-def _make_job(args: argparse.Namespace, model: LoadedModel) -> Job:
-    glossary = model.read_glossary(args.glossary) if args.glossary else None
+def _make_job(args: argparse.Namespace, model: LoadedModel, glossary: Glossary | None) -> Job:
     progress = None
     fingerprint = ""
     if args.output and not is_stream(args.output):

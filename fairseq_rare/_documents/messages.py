@@ -90,6 +90,8 @@ class MessageReader:
         else:
             text = with_whole_sentences(unquote(source, quoting))
         faults.extend(find_message_faults(text, self._target_lang))
+        if placeholders.formats:
+            faults.extend(_find_accidental_placeholders(text, placeholders))
 
         bar_forms = find_forms(text)
         if len(bar_forms) > 1 and placeholders_in(text, placeholders):
@@ -118,6 +120,19 @@ class MessageReader:
         accelerator = self._accelerators.find(form.text, placeholders)
         text = accelerator.label if accelerator else form.text
         return MessageForm(form.prefix, Input(text, placeholders=placeholders), accelerator)
+
+
+def _find_accidental_placeholders(text: str, placeholders: Placeholders) -> list[Fault]:
+    """xgettext reads `90% full` as a C format with `% f` in it, which msgfmt then demands."""
+    faults = []
+    for span in placeholders_in(text, placeholders):
+        if span.text.startswith("% "):
+            reason = (
+                f"'{span.text}' is a placeholder in the declared format, so it was copied; "
+                "if it is prose, correct the message's format flag"
+            )
+            faults.append(Fault(FaultKind.FORMAT, reason, certain=False))
+    return faults
 
 
 def length_fault(length: int, limit: int | None, setting: str) -> Fault | None:

@@ -8,7 +8,10 @@ from pathlib import Path
 
 from .._checks.faults import Fault, FaultKind
 from .._pipeline.translation import Input
+from .._text.edits import masked
 from .._text.placeholders import Placeholders
+from .._text.protected import is_positional
+from .._text.spans import Span
 from .document import (
     MACHINE_NOTE,
     REPLACED_PREFIX,
@@ -25,7 +28,7 @@ from .document import (
 from .languages import LanguagePair
 from .line_numbers import LineNumbers
 from .messages import Message, MessageReader, length_fault
-from .plurals import PluralRule, have_same_placeholders, parse_rule, rule_of
+from .plurals import PluralRule, parse_rule, placeholders_in, rule_of
 from .po_entries import (
     EXTRACTED,
     PREVIOUS,
@@ -204,10 +207,10 @@ class PoCatalogue:
                 lines.append(line)
         for keyword, target in targets.items():
             replaced = entry.get(keyword)
-            if replaced and replaced != target.text:
-                lines.append(f"# {REPLACED_PREFIX}{quote(replaced)}")
+            comment = f"# {REPLACED_PREFIX}{quote(replaced or '')}"
+            if replaced and replaced != target.text and comment not in lines:
+                lines.append(comment)
         lines.extend(f"# {note}" for note in notes_for(reasons, is_accepted))
-        lines = list(dict.fromkeys(lines)) if entry.is_translated else lines
         lines.extend(entry.comment_lines(EXTRACTED, REFERENCE))
 
         flags = [flag for flag in entry.flags if flag != "fuzzy"]
@@ -277,18 +280,33 @@ def _with_line_ends_of(msgid: str, text: str) -> str:
 
 
 def _find_format_error(message: Message, text: str, placeholders: Placeholders) -> str | None:
-    """Say why a translation would break a declared format, and so crash the program."""
-    source = "|".join(form.prefix + form.segment.text + form.shortcut for form in message.forms)
-    has_accelerator = any(form.accelerator for form in message.forms)
+    """Say why a translation would break a declared format, and so crash the program.
+
+    This guards the file itself, so it holds under `--plain` too, when no check is run.
+    """
     formats = [name for name in sorted(placeholders.formats) if not name.startswith("no-")]
+    if not formats:
+        return None
+    source = "|".join(form.prefix + form.segment.text + form.shortcut for form in message.forms)
+    in_source = placeholders_in(source, placeholders)
+    in_text = placeholders_in(text, placeholders)
+    if _arguments_of(in_source) != _arguments_of(in_text):
+        return "the translation's placeholders did not fit the message's format"
+
+    accelerator_marks = {form.accelerator.mark for form in message.forms if form.accelerator}
+    source_prose = masked(source, [span.place for span in in_source])
+    prose = masked(text, [span.place for span in in_text])
     for name in formats:
         for sign in _SIGNS_OF_FORMAT.get(name, "%"):
             # The model may add a sign, such as % for "per cent".
-            if text.count(sign) != source.count(sign) and not (sign == "~" and has_accelerator):
-                return f"the translation had a {sign} too many or too few"
-    if formats and not have_same_placeholders(source, text, placeholders):
-        return "the translation had other placeholders than its source"
+            if sign not in accelerator_marks and prose.count(sign) > source_prose.count(sign):
+                return f"the translation had a {sign} too many"
     return None
+
+
+def _arguments_of(spans: list[Span]) -> tuple[set[str], list[str]]:
+    """Return the distinct placeholders, and the sequence of those that are filled by order."""
+    return {span.text for span in spans}, [span.text for span in spans if is_positional(span)]
 
 
 def read_translated(path: Path) -> TranslatedFile:

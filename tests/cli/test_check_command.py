@@ -58,6 +58,12 @@ def test_lines_are_checked_against_a_glossary_and_the_users_patterns(tmp_path):
     assert 4 not in dict(found)
 
 
+def test_a_glossary_that_matches_nothing_is_pointed_out(tmp_path):
+    po = write(tmp_path / "de.po", PO.format("%(name)s"))
+    glossary = write(tmp_path / "g.csv", "en,de\nfolder,Ablage\n")
+    assert "nothing in" in run_rare("check", po, "--glossary", glossary).stderr
+
+
 def test_what_is_unclear_is_printed_but_passes(tmp_path):
     text = 'msgid "See the {thing}"\nmsgstr "Voir \'{thing}\'"\n'
     assert ":2: unclear: " in run_rare("check", write(tmp_path / "fr.po", text), "-t", "fr").stdout

@@ -48,6 +48,12 @@ def test_glossaries_and_placeholders_may_be_repeated(tmp_path):
     assert "«user»" in done.stdout and "§name" in done.stdout and "2 terms found" in done.stderr
 
 
+def test_the_closing_line_says_that_a_glossary_matched_nothing(tmp_path):
+    (tmp_path / "a.csv").write_text("en,de\nAblage,folder\n")
+    done = run_rare(*UPPER, "--glossary", tmp_path / "a.csv", stdin="Open the folder.\n")
+    assert "a.csv matched, and the columns look swapped" in done.stderr
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

@@ -147,6 +147,29 @@ def test_a_translation_that_would_break_a_format_string_is_not_used(po):
     assert (free.msgstr, free.fuzzy) == ("%d %", False)
 
 
+@pytest.mark.parametrize(
+    ("flags", "message", "translation", "is_used"),
+    [
+        ("python-format", "%(a)s or %(a)s", "nur %(a)s", True),
+        ("python-format", "%(first name)s", "%(Vorname)s", False),
+        ("c-format", "%s of %d", "%d von %s", False),
+        ("c-format", "90% full", "90% voll", False),
+        ("no-c-format", "90% full", "90% voll", True),
+        ("python-brace-format", "Hi {a}", "Hallo {a} }", False),
+    ],
+)
+def test_a_translation_is_used_only_if_it_fits_the_declared_format(
+    po, flags, message, translation, is_used
+):
+    entry = entry_for(po, message, {message: translation}, flags)
+    assert (entry.msgstr, entry.fuzzy) == ((translation, False) if is_used else (message, True))
+
+
+def test_a_word_that_the_declared_format_makes_a_placeholder_is_marked(po):
+    entry = entry_for(po, "It is 90% full", {"It is 90% full": "Il est 90% full"}, "c-format")
+    assert entry.msgstr == "Il est 90% full" and entry.fuzzy and "format flag" in entry.tcomment
+
+
 def test_escapes_and_unusual_line_separators_are_read_as_gettext_reads_them(po):
     translate = Translator()
     output = translated(
