@@ -17,7 +17,7 @@ from collections.abc import Hashable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from types import FrameType
-from typing import IO, Any
+from typing import Any, TextIO
 
 from .._errors import RareError, UsageError
 from .lines import is_compressed
@@ -201,7 +201,8 @@ def _remove_abandoned(folder: Path, prefix: str) -> None:
 
 
 @contextmanager
-def _atomic_stream(path: Path) -> Iterator[io.TextIOWrapper]:
+def atomic_text(path: Path) -> Iterator[TextIO]:
+    """Write UTF-8 text that takes the place of `path` once the block has ended well."""
     if is_stream(path):  # A folder fails here, before any work is done.
         with _open_text(path, "a", path) as stream:
             yield stream
@@ -216,13 +217,6 @@ def _atomic_stream(path: Path) -> Iterator[io.TextIOWrapper]:
             partial.replace(target)
 
 
-@contextmanager
-def atomic_text(path: Path) -> Iterator[IO[str]]:
-    """Write UTF-8 text that takes the place of `path` once the block has ended well."""
-    with _atomic_stream(path) as stream:
-        yield stream
-
-
 def write_lines(path: Path, lines: Iterable[str]) -> None:
     with atomic_text(path) as stream:
         stream.writelines(line + "\n" for line in lines)
@@ -230,7 +224,7 @@ def write_lines(path: Path, lines: Iterable[str]) -> None:
 
 def write_bytes(path: Path, data: bytes) -> None:
     """Replace a file that may hold the only copy of someone's work, even if the power fails."""
-    with _atomic_stream(path) as stream:
+    with atomic_text(path) as stream:
         stream.buffer.write(data)
         stream.flush()
         if not is_stream(path):
