@@ -4,6 +4,7 @@ import html
 import json
 import lzma
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -18,12 +19,13 @@ class Line:
     """Each term of the source, with the translations that it may have."""
 
 
-def read_wmt25(folder: Path) -> list[Line]:
-    rows = map(json.loads, (folder / "full_data.ende.jsonl").read_text("utf-8").splitlines())
-    return [
-        Line(row["en"], row["de"], {term: [target] for term, target in row["proper"].items()})
-        for row in rows
-    ]
+def read_wmt25(folder: Path, lang: str = "de") -> list[Line]:
+    lines = []
+    for text in (folder / f"full_data.en{lang}.jsonl").read_text("utf-8").splitlines():
+        row = json.loads(text)
+        terms = {term: [target] for term, target in row["proper"].items()}
+        lines.append(Line(row["en"], row[lang], terms))
+    return lines
 
 
 def read_iate(folder: Path) -> list[Line]:
@@ -61,5 +63,9 @@ def read_tico19(folder: Path) -> list[Line]:
     return lines
 
 
-SETS = {"wmt25": (read_wmt25, "de"), "iate": (read_iate, "de"), "tico19": (read_tico19, "fr")}
+SETS: dict[str, tuple[Callable[[Path], list[Line]], str]] = {
+    "wmt25": (read_wmt25, "de"),
+    "iate": (read_iate, "de"),
+    "tico19": (read_tico19, "fr"),
+}
 """Each set's reader and target language."""

@@ -18,18 +18,18 @@ import fairseq_rare
 from fairseq_rare._cli.arguments import format_table
 from fairseq_rare._languages.morphology import morphology_of
 
-Output = tuple[str, list[str]]
-"""A translation, and the source terms that were put into it by force."""
+Output = tuple[str, bool]
+"""A translation, and whether it was marked for review because of a term."""
 
 LANGUAGES = {"de": "German", "fr": "French"}
-HEADER = ["set", "system", "terms", "forced", "simple", "forms", "BLEU", "chrF++", "lines/s"]
+HEADER = ["set", "system", "terms", "marked", "simple", "forms", "BLEU", "chrF++", "lines/s"]
 
 
 def alone(model: str, lines: list[Line], lang: str) -> list[Output]:
     plain = fairseq_rare.from_pretrained(
         model, source_lang="en", target_lang=lang, beam=4, restore_rare=False
     )
-    return [(text, []) for text in plain.translate([line.source for line in lines])]
+    return [(text, False) for text in plain.translate([line.source for line in lines])]
 
 
 def codes(model: str, lines: list[Line], lang: str) -> list[Output]:
@@ -42,10 +42,11 @@ def codes(model: str, lines: list[Line], lang: str) -> list[Output]:
             text = re.sub(rf"(?i)\b{re.escape(term)}(?:e?[sd]|ing)?(?!\w)", f"X{number}", text)
         coded.append(Line(text, "", {}))
         keys.append({f"X{number}": line.terms[term][0] for number, term in enumerate(terms, 1)})
-    return [
-        (re.sub(r"X\d+", lambda code, key=key: key.get(code[0], code[0]), text), [])  # type: ignore[misc]
-        for (text, _), key in zip(alone(model, coded, lang), keys, strict=True)
-    ]
+    outputs = []
+    for (text, _), key in zip(alone(model, coded, lang), keys, strict=True):
+        pieces = re.split(r"(X\d+)", text)
+        outputs.append(("".join(key.get(piece, piece) for piece in pieces), False))
+    return outputs
 
 
 def constrained(python: str, lines: list[Line], lang: str) -> list[Output]:
@@ -53,7 +54,7 @@ def constrained(python: str, lines: list[Line], lang: str) -> list[Output]:
     rows = "".join(json.dumps([prompt + k.source, list(k.terms.values())]) + "\n" for k in lines)
     script = str(Path(__file__).with_name("constrained.py"))
     printed = subprocess.check_output([python, script], input=rows, text=True)
-    return [(text, []) for text in printed.splitlines()]
+    return [(text, False) for text in printed.splitlines()]
 
 
 def ours(model: str, lines: list[Line], lang: str) -> list[Output]:
@@ -63,17 +64,11 @@ def ours(model: str, lines: list[Line], lang: str) -> list[Output]:
 
 def outputs_of(translator: fairseq_rare.Translator, lines: list[Line]) -> list[Output]:
     sources, glossaries = [line.source for line in lines], [line.terms for line in lines]
-    return [
-        (
-            each.text,
-            [
-                span["word"]
-                for span in each.record["rare"]
-                if span["kind"] == "term" and span["restoration"].startswith("inserted")
-            ],
-        )
-        for each in translator.translate_with_records(sources, glossary=glossaries)
-    ]
+    outputs = []
+    for each in translator.translate_with_records(sources, glossary=glossaries):
+        is_marked = any(fault["kind"] == "term" for fault in each.record["faults"])
+        outputs.append((each.text, is_marked))
+    return outputs
 
 
 def has_simply(target: str, text: str, lang: str) -> bool:
@@ -95,8 +90,8 @@ def forms_of(target: str, text: str, lang: str) -> set[str]:
 def measure(lines: list[Line], outputs: list[Output], lang: str) -> list[str]:
     """Each term that the set lists counts once, whether or not we find it in the source."""
     counts: Counter[str] = Counter()
-    for line, (text, forced) in zip(lines, outputs, strict=True):
-        counts["forced"] += len(forced)
+    for line, (text, is_marked) in zip(lines, outputs, strict=True):
+        counts["marked"] += is_marked
         for targets in line.terms.values():
             counts["all"] += 1
             counts["terms"] += any(morphology_of(lang).find(each, text) for each in targets)
@@ -108,7 +103,7 @@ def measure(lines: list[Line], outputs: list[Output], lang: str) -> list[str]:
     texts, references = [text for text, _ in outputs], [[line.reference for line in lines]]
     return [
         f"{counts['terms']}/{counts['all']} = {counts['terms'] / counts['all']:.1%}",
-        f"{counts['forced']} = {counts['forced'] / counts['all']:.1%}",
+        str(counts["marked"]),
         f"{counts['simple'] / counts['all']:.1%}",
         f"{counts['forms']}/{counts['inflected']}",
         f"{sacrebleu.corpus_bleu(texts, references).score:.2f}",
@@ -126,15 +121,19 @@ def main() -> None:
     parser.add_argument("--constrained", metavar="PYTHON", help="one that has transformers 4")
     args = parser.parse_args()
     systems: dict[str, Callable[[list[Line], str], list[Output]]] = {
-        "reference": lambda lines, lang: [(line.reference, []) for line in lines],
+        "reference": lambda lines, lang: [(line.reference, False) for line in lines],
         **{each.__name__: partial(each, args.model) for each in (alone, codes, ours)},
         **({"constrained": partial(constrained, args.constrained)} if args.constrained else {}),
     }
     args.work.mkdir(parents=True, exist_ok=True)
     rows = [HEADER]
     for name, (read, lang) in SETS.items():
-        lines = read(folder)[args.half == "test" :: 2] if (folder := getattr(args, name)) else []
-        for system, translate in systems.items() if lines else ():
+        folder = getattr(args, name)
+        if folder is None:
+            continue
+        first_line = 1 if args.half == "test" else 0
+        lines = read(folder)[first_line::2]
+        for system, translate in systems.items():
             path = args.work / f"{name}.{args.half}.{system}.json"
             if not path.exists():
                 start = time.process_time()
