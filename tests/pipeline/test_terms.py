@@ -117,6 +117,12 @@ def test_a_term_takes_the_place_and_the_case_of_the_models_own_word():
     assert found == "Der Name des Profils"
 
 
+def test_a_noun_of_the_same_gender_is_replaced_with_no_second_search():
+    (found,) = wrap(GERMAN).translate_with_records("Open the folder.", glossary={"folder": "Pfad"})
+    assert found.text == "Öffne den Pfad."
+    assert [each["strategy"] for each in found.record["tries"]] == ["as it is", "replace in place"]
+
+
 def test_a_forbidden_translation_is_replaced(tmp_path):
     (tmp_path / "terms.csv").write_text("source,target,forbidden\nfolder,Ablage,Mappe\n")
     stubborn = wrap(lambda text: "Öffne die Mappe." if " " in text else "Ordner")

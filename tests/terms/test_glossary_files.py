@@ -122,6 +122,7 @@ def test_a_first_entry_is_not_taken_for_a_header(read_terms, first):
         ("https://a.example/?a=b\n", {"https://a.example/?a=b": []}),
         ("English\nLibreOffice\n", {"LibreOffice": []}),
         ("folder, Ordner\nfile, Datei\n", {**FOLDER, "file": ["Datei"]}),
+        ("en, de, forbidden, note\nfolder, Ordner, , a place\n", FOLDER),
         ("en,de,\nterm,Begriff,a note\n", {"term": ["Begriff"]}),
         (
             "en,de,forbidden\nGmbH,,-\nfolder,Ordner,Mappe\n",

@@ -7,7 +7,9 @@ from collections.abc import Iterable, Sequence
 import regex
 
 from ..._engines.engine import Engine, Hypothesis
+from ..._languages.letter_case import capitals_mark_names
 from ..._languages.morphology import morphology_of
+from ..._languages.morphology.words import starts_sentence
 from ..._terms.term import Term, forbidden_places, places_of
 from ..._terms.writing import EngineWord
 
@@ -40,9 +42,10 @@ class OwnWords:
 
     def is_usual(self, term: Term) -> bool:
         """Tell whether the model is apt to write an allowed translation by itself."""
-        for own in self._spellings(term):
-            if any(places_of(term, target, own, self._lang) for target in term.targets):
-                return True
+        for own in self._translations_of(term):
+            for spelling in _spellings(own):
+                if any(places_of(term, target, spelling, self._lang) for target in term.targets):
+                    return True
         return False
 
     def is_plural(self, term: Term) -> bool:
@@ -60,7 +63,8 @@ class OwnWords:
             places = [place for place in self._morphology.find(word, output) if place in banned]
             if places:
                 return [EngineWord(place, word) for place in places]
-        for word in self._spellings(term):
+        for own in self._translations_of(term):
+            word = self._as_spelt_in(output, own, term)
             places = self._morphology.find(word, output)
             if places:
                 is_copy = word.lower() == _entry_of(term).lower()
@@ -74,12 +78,26 @@ class OwnWords:
             self.look_up([term])
         return self._translations[_entry_of(term)]
 
-    def _spellings(self, term: Term) -> list[str]:
-        """A word that stands alone gets a capital, or none, by chance. So both are tried."""
-        spellings = []
-        for text in self._translations_of(term):
-            spellings += [text[0].lower() + text[1:], text[0].upper() + text[1:]]
-        return list(dict.fromkeys(spellings))
+    def _as_spelt_in(self, output: str, own: str, term: Term) -> str:
+        """Give the model's word the case that it has in `output`. In German that tells a noun."""
+        lower, capital = _spellings(own)
+        places = self._morphology.find(lower, output)
+        if not places:
+            return capital
+        if capitals_mark_names(self._lang) or not self._morphology.find(capital, output):
+            return lower
+        start = places[0].start
+        if starts_sentence(output, start):
+            is_noun = self._morphology.analyse(term.target).part_of_speech == "noun"
+            is_noun = is_noun and self._morphology.analyse(lower).part_of_speech != "verb"
+        else:
+            is_noun = output[start].isupper()
+        return capital if is_noun else lower
+
+
+def _spellings(text: str) -> tuple[str, str]:
+    """Return a word without and with a capital. One that stands alone gets either by chance."""
+    return text[0].lower() + text[1:], text[0].upper() + text[1:]
 
 
 def _entry_of(term: Term) -> str:

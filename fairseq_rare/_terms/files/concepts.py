@@ -90,7 +90,8 @@ def status_of(label: str) -> Status:
 
 def part_of_speech_of(label: str) -> PartOfSpeech | None:
     """Read a label such as `verb` or `N.`. One that names two, or another kind, gives None."""
-    return _PART_OF_SPEECH_LABELS.get(label.strip().lower().removesuffix("."))
+    plain = unicodedata.normalize("NFKC", label).strip().lower()
+    return _PART_OF_SPEECH_LABELS.get(plain.removesuffix("."))
 
 
 def clean(text: str) -> str:

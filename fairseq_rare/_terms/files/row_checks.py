@@ -8,6 +8,7 @@ import regex
 
 from ..._errors import RareError, error_at
 from ..._text.kinds import script_of
+from .concepts import part_of_speech_of
 from .layouts import Layout
 from .rows import Row, Table
 
@@ -66,7 +67,8 @@ def _problem_of_shape(row: Row, layout: Layout, last_term_column: int) -> str | 
             "columns in a first row (source, target)"
         )
     following = last_term_column + 1
-    is_spaced_alone = following in row.spaced and last_term_column not in row.spaced
+    is_spaced_alone = min(row.spaced, default=None) == following
+    is_spaced_alone = is_spaced_alone and not part_of_speech_of(row.cell(following))
     if is_spaced_alone and last_term_column > 0 and not layout.languages:
         return (
             f"{row.cell(following)!r} may be the rest of {row.cell(last_term_column)!r}; quote "
