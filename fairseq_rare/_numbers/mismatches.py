@@ -29,6 +29,7 @@ _MIN_GARBLED_DIGITS = 5
 _MIN_GARBLED_LIKENESS = 0.8
 WORD_AFTER = regex.compile(rf"[\s-]?\p{{L}}|[\s-]{MASK}")
 """What is masked after a space is a word too, such as a term."""
+_LETTER = regex.compile(r"\p{L}")
 _WORD_BEFORE = regex.compile(r"(?r)\b(\p{L}+)[\s-]$")
 
 
@@ -228,7 +229,8 @@ class Comparison:
     def _marks(self, span: NumberSpan, other: Number) -> Finding | None:
         """Judge the same digits with other marks, such as `1,000` in a German text."""
         number = span.number
-        if not number.digits or Form.SCALED in (number.form, other.form):
+        # Writing over the digits of 7月 would leave the engine's *months* behind.
+        if not number.digits or _LETTER.search(number.text + other.text):
             return None
         if number.is_time or other.is_time:
             return None

@@ -262,6 +262,7 @@ def test_wrong_marks_and_a_garbled_copy_are_corrected_in_place(row, corrected):
     [
         "en de | $1,234 | 1,234 Euro",
         "en de | 12,345 people | rund 12.340 Menschen",
+        "zh en | 在7月 | in 7 months",
         "en de | in 1984 | im Jahr 1948",
     ],
 )
