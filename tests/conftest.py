@@ -24,7 +24,7 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-LIGHT_FOLDERS = "checks cli documents languages numbers pipeline terms text".split()
+LIGHT_FOLDERS = "checks cli documents languages memory numbers pipeline terms text".split()
 """The tests of these packages import nothing that the core does not install."""
 
 

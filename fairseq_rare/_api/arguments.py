@@ -6,18 +6,62 @@ import io
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import regex
 
 from .._errors import RareError, UsageError
 from .._files.lines import MAX_LINE_BYTES
+from .._languages.pair import Languages
+from .._memory.pairs import MemoryPair
 from .._terms.glossary import Entry, Glossary
 from .._text.placeholders import Placeholders
+
+if TYPE_CHECKING:
+    from .._memory.memory import Memory
 
 File = str | os.PathLike[str]
 Terms = Mapping[str, str | Sequence[str] | None]
 GlossaryLike = File | Sequence[File] | Terms | Sequence[Terms | None] | None
+
+MemoryLike = File | Sequence[File] | Sequence[tuple[str, str]] | Mapping[str, str] | None
+
+
+class MemoryArgument:
+    """Resolves a `memory` argument. It is read and aligned again only when it has changed."""
+
+    def __init__(self, languages: Languages) -> None:
+        self._languages = languages
+        self._last_read: tuple[object, Memory] | None = None
+
+    def resolve(self, given: MemoryLike) -> Memory | None:
+        if given is None:
+            return None
+        files = files_of(given)
+        pairs = [] if files else _pairs_of(given)
+        version = versions_of(files) or pairs
+        if self._last_read is None or self._last_read[0] != version:
+            self._last_read = (version, self._read(files, pairs))
+        return self._last_read[1]
+
+    def _read(self, files: Sequence[Path], pairs: Sequence[MemoryPair]) -> Memory:
+        from .._documents.memories import read_memory
+
+        return read_memory(files, self._languages, pairs)
+
+
+def _pairs_of(given: Any) -> list[MemoryPair]:
+    if not isinstance(given, Mapping | list | tuple):
+        raise RareError(f"the memory is a {type(given).__name__}; give a file or a list of pairs")
+    pairs = []
+    for number, pair in enumerate(given.items() if isinstance(given, Mapping) else given, 1):
+        name = f"pair {number} of the memory"
+        if not isinstance(pair, list | tuple) or len(pair) != 2:
+            raise RareError(f"{name} is not a source with its translation; give two strings")
+        source, translation = (valid_text(text, name) for text in pair)
+        if source.strip() and translation.strip():
+            pairs.append(MemoryPair(source, translation, f"pair {number}"))
+    return pairs
 
 
 class GlossaryArgument:

@@ -8,8 +8,16 @@ from functools import lru_cache, partial
 from .._checks.check import check_text
 from .._checks.faults import Fault
 from .._languages.pair import Languages
+from .._memory.checking import check_against_memory
 from .._terms.files import read_glossary
-from .arguments import GlossaryArgument, GlossaryLike, placeholders_of, valid_text
+from .arguments import (
+    GlossaryArgument,
+    GlossaryLike,
+    MemoryArgument,
+    MemoryLike,
+    placeholders_of,
+    valid_text,
+)
 
 
 def check(
@@ -19,6 +27,7 @@ def check(
     target_lang: str,
     glossary: GlossaryLike = None,
     *,
+    memory: MemoryLike = None,
     placeholders: Sequence[str] = (),
 ) -> list[Fault]:
     """Return what is wrong or unclear in a translation, the worst first. It needs no model.
@@ -29,6 +38,8 @@ def check(
         source_lang: The code of the source's language, such as "en".
         target_lang: The code of the translation's language.
         glossary: A file, a list of files, or a mapping from each term to its translation.
+        memory: Earlier translations, as a file, a list of files or a list of pairs. A word that
+            they nearly always translate otherwise is reported as unclear.
         placeholders: Regular expressions for placeholders of your own.
     """
     languages = Languages(source_lang, target_lang)
@@ -38,7 +49,15 @@ def check(
         valid_text(translation, "the translation"),
     )
     (terms,) = _glossary_argument(languages).resolve(glossary, count=1)
-    return check_text(source, translation, languages, terms, placeholders_of(placeholders))
+    faults = check_text(source, translation, languages, terms, placeholders_of(placeholders))
+    if known := _memory_argument(languages).resolve(memory):
+        faults += check_against_memory(known, source, translation, terms)
+    return faults
+
+
+@lru_cache(maxsize=8)
+def _memory_argument(languages: Languages) -> MemoryArgument:
+    return MemoryArgument(languages)
 
 
 @lru_cache(maxsize=8)

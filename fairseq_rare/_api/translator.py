@@ -9,8 +9,16 @@ from typing import Any, overload
 
 from .._engines.function import FunctionEngine
 from .._errors import UsageError
+from .._languages.pair import Languages
 from .._pipeline.translation import Input, Translation
-from .arguments import GlossaryArgument, GlossaryLike, placeholders_of, valid_sentences
+from .arguments import (
+    GlossaryArgument,
+    GlossaryLike,
+    MemoryArgument,
+    MemoryLike,
+    placeholders_of,
+    valid_sentences,
+)
 from .models import LoadedModel, load_model, wrap_engine
 
 
@@ -68,6 +76,7 @@ class Translator:
     def __init__(self, model: LoadedModel) -> None:
         self._model = model
         self._glossary_argument = GlossaryArgument(model.read_glossary, model.source_lang)
+        self._memory_argument = MemoryArgument(Languages(model.source_lang, model.target_lang))
 
     @overload
     def translate(  # type: ignore[overload-overlap]
@@ -80,6 +89,7 @@ class Translator:
         sentences: Iterable[str],
         *,
         glossary: GlossaryLike = None,
+        memory: MemoryLike = None,
         placeholders: Sequence[str] = (),
     ) -> list[str]: ...
 
@@ -88,6 +98,7 @@ class Translator:
         sentences: str | Iterable[str],
         *,
         glossary: GlossaryLike = None,
+        memory: MemoryLike = None,
         placeholders: Sequence[str] = (),
     ) -> str | list[str]:
         """Return a string for a string, and otherwise a list.
@@ -97,9 +108,13 @@ class Translator:
             glossary: A file or a list of files; or a mapping from each term to its translation, to
                 a list of them, or to None if it is to be copied; or a list with one such mapping
                 for each sentence.
+            memory: Earlier translations: a file, a list of files, or a list of pairs, each of a
+                source and its translation.
             placeholders: Regular expressions for placeholders of your own.
         """
-        found = self.translate_with_records(sentences, glossary=glossary, placeholders=placeholders)
+        found = self.translate_with_records(
+            sentences, glossary=glossary, memory=memory, placeholders=placeholders
+        )
         texts = [translation.text for translation in found]
         return texts[0] if isinstance(sentences, str) else texts
 
@@ -108,19 +123,25 @@ class Translator:
         sentences: str | Iterable[str],
         *,
         glossary: GlossaryLike = None,
+        memory: MemoryLike = None,
         placeholders: Sequence[str] = (),
     ) -> list[Translation]:
         """Do as `translate` does, but always return a list, and each text with its record."""
         model = self._model
         texts = valid_sentences(sentences)
-        if not model.restores and (glossary is not None or placeholders):
-            raise UsageError("a glossary or placeholders cannot go with restore_rare=False")
+        if not model.restores and (glossary is not None or memory is not None or placeholders):
+            raise UsageError(
+                "a glossary, a memory or placeholders cannot go with restore_rare=False"
+            )
         own_placeholders = placeholders_of(placeholders)
+        known = self._memory_argument.resolve(memory)
         inputs = []
         for text, terms in zip(
             texts, self._glossary_argument.resolve(glossary, len(texts)), strict=True
         ):
-            inputs.append(Input(text, model.glossary if terms is None else terms, own_placeholders))
+            inputs.append(
+                Input(text, model.glossary if terms is None else terms, own_placeholders, known)
+            )
 
         translations: list[Translation] = []
         for start in range(0, len(inputs), model.lines_at_once):

@@ -38,6 +38,8 @@ class FaultKind(str, Enum):
     UNKNOWN_WORD = "unknown-word"
     NAME = "name"
     SYMBOL = "symbol"
+    MEMORY = "memory"
+    """The translation differs from what a translation memory has."""
     FORMAT = "format"
     """The translation breaks a rule of its file, such as a length limit or the plural forms."""
     SPLIT = "split"

@@ -19,10 +19,14 @@ _SIGNS_OF_INVENTION = (FaultKind.ADDITION, FaultKind.LOOP, FaultKind.NUMBER, Fau
 
 def is_improvement(candidate: Candidate, first: Candidate) -> bool:
     """Tell whether a candidate has mended a fault of the first try, and has no new one."""
-    if _came_back_unchanged(candidate) and not _came_back_unchanged(first):
+    return is_no_worse(candidate, first) and _grave_count(candidate) < _grave_count(first)
+
+
+def is_no_worse(candidate: Candidate, other: Candidate) -> bool:
+    """Tell whether a candidate passes every check that another passes."""
+    if _came_back_unchanged(candidate) and not _came_back_unchanged(other):
         return False
-    old_faults, new_faults = _tally(first.faults), _tally(candidate.faults)
-    return not (new_faults - old_faults) and _grave_count(candidate) < _grave_count(first)
+    return not _tally(candidate.faults) - _tally(other.faults)
 
 
 def is_open(job: Job) -> bool:

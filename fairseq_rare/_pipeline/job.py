@@ -76,6 +76,8 @@ class Try:
     strategy: str
     candidates: Sequence[Candidate]
     """They are checked, and in the proposal's order. All but the last ones have failed."""
+    beam: Sequence[Hypothesis] = ()
+    """The engine's whole answer."""
 
     @property
     def proposal(self) -> Proposal:
@@ -93,6 +95,8 @@ class Job:
     tries: list[Try] = field(default_factory=list)
     known_faults: list[Fault] = field(default_factory=list)
     """Faults that the check cannot see. Each holds until we write its span ourselves."""
+    answers: dict[str, list[Hypothesis]] = field(default_factory=dict)
+    """What the engine has said to a text that need not be asked again."""
 
     @property
     def first(self) -> Candidate:

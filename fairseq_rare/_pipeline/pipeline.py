@@ -14,6 +14,7 @@ from .forcing import with_spans_forced
 from .job import Candidate, Job, Proposal, Strategy, Try
 from .readers import Reader
 from .result import Result, TranslatedSentence, join_sentences
+from .reuse import reuse_from_memory
 from .segments import Segment, Sentence
 from .splitting import breaks_off, is_too_large, may_do_better_in_parts, parts_are_better
 from .tags import put_tags_back
@@ -34,12 +35,15 @@ class Pipeline:
     nbest: int = 1
 
     def translate(self, inputs: Sequence[Input]) -> list[Result]:
-        """Return one result for each input."""
-        return [ranked[0] for ranked in self.translate_nbest(inputs)]
+        """Return one result for each input. A match in its memory spares the engine."""
+        reused = [reuse_from_memory(each, self.method) for each in inputs]
+        new = [each for each, result in zip(inputs, reused, strict=True) if result is None]
+        translated = iter(self.translate_nbest(new))
+        return [result or next(translated)[0] for result in reused]
 
     def translate_nbest(self, inputs: Sequence[Input]) -> list[list[Result]]:
         """Return up to `nbest` results for each input, the best first."""
-        segments = [self.reader.parse(each) for each in inputs]
+        segments = [replace(self.reader.parse(each), memory=each.memory) for each in inputs]
         counts = []
         results = []
         for segment, sentences in zip(segments, self._translate_segments(segments), strict=True):
@@ -59,19 +63,26 @@ class Pipeline:
                 for proposal in strategy.propose(job):
                     if proposal.request is None or self.engine.fits(proposal.request.text):
                         asked.append((job, proposal))
-            beams = self._ask_engine([proposal for _, proposal in asked])
+            beams = self._ask_engine(asked)
             for (job, proposal), beam in zip(asked, beams, strict=True):
-                job.tries.append(Try(strategy.name, self._check_beam(job, proposal, beam)))
+                job.tries.append(Try(strategy.name, self._check_beam(job, proposal, beam), beam))
             # A sentence that the model cannot take whole gains nothing by further tries.
             jobs = [job for job in jobs if job.tries and not breaks_off(job)]
 
-    def _ask_engine(self, proposals: Sequence[Proposal]) -> list[list[Hypothesis]]:
+    def _ask_engine(self, asked: Sequence[tuple[Job, Proposal]]) -> list[list[Hypothesis]]:
         """Return each proposal's n-best list, which is empty if it has no request."""
-        requests = [proposal.request for proposal in proposals if proposal.request]
-        if self.nbest > 1:
-            requests = [replace(request, beam=None) for request in requests]
-        beams = iter(self.engine.translate(requests) if requests else [])
-        return [next(beams) if proposal.request else [] for proposal in proposals]
+        beams: list[list[Hypothesis]] = []
+        requests = {}
+        for job, proposal in asked:
+            request = proposal.request
+            if request and request.text not in job.answers:
+                requests[len(beams)] = replace(request, beam=None) if self.nbest > 1 else request
+            beams.append(job.answers.get(request.text, []) if request else [])
+        if requests:
+            answers = self.engine.translate(list(requests.values()))
+            for index, beam in zip(requests, answers, strict=True):
+                beams[index] = beam
+        return beams
 
     def _check_beam(self, job: Job, proposal: Proposal, beam: list[Hypothesis]) -> list[Candidate]:
         """Restore and check the hypotheses from the top, until enough of them have passed."""
@@ -90,6 +101,12 @@ class Pipeline:
         whole_jobs = [job for job in jobs if self.reader.needs_engine(job)]
         self._run_strategies([job for job in whole_jobs if not is_too_large(job)])
         wholes = list(map(TranslatedSentence, jobs, choose(jobs, self.engine, self.nbest)))
+        if any(job.segment.memory for job in jobs):
+            from .preferences import follow_memory
+
+            wholes = follow_memory(
+                wholes, self.engine, self._translate_with_terms, self._translate_phrases
+            )
 
         parts: list[list[Job]] = []
         for whole in wholes:
@@ -106,6 +123,11 @@ class Pipeline:
             else:
                 translated.append([self._finished(whole)])
         return translated
+
+    def _translate_with_terms(self, jobs: Sequence[Job]) -> list[Candidate | None]:
+        """Translate sentences once more, with a memory's words as their terms."""
+        self._run_strategies(jobs)
+        return [nbest[0] if nbest else None for nbest in choose(jobs, self.engine, 1)]
 
     def _finished(self, sentence: TranslatedSentence) -> TranslatedSentence:
         """Force in what no try could place."""

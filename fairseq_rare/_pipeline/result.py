@@ -52,6 +52,8 @@ class Result:
     """Their offsets are those of `segment.source` and of `text`."""
     faults: Sequence[Fault]
     method: str
+    match: Record | None = None
+    """If the translation was taken from a memory, this names the pair."""
 
     @property
     def review(self) -> list[str]:
@@ -66,6 +68,7 @@ class Result:
         record["review"] = self.review
         record["faults"] = _faults_record(self.faults)
         record["score"] = self._lowest_score()
+        record["match"] = self.match
         record["tries"] = []
         for index, piece in enumerate(self.pieces):
             record["tries"] += _tries_record(index, piece)

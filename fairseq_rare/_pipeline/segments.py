@@ -6,7 +6,7 @@ from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 import regex
 
@@ -19,6 +19,9 @@ from .._text.sentences import cuts, sentence_starts
 from .._text.spans import Span, with_spans
 from .._text.tags import TagPair, take_out_pairs
 from .._text.wrapping import unwrapped
+
+if TYPE_CHECKING:
+    from .._memory.memory import Memory
 
 _LINE_BREAK = regex.compile(r"[\t\n\v\f\r\x1c-\x1e\x85\u2028\u2029]+| {3,}")
 """Matches a line break, a tab, or a run of spaces that lines up a column."""
@@ -97,6 +100,7 @@ class Segment:
     """The spans that stand between the sentences."""
     tokenised: bool = False
     placeholders: Placeholders = Placeholders()
+    memory: Memory | None = None
 
 
 def parse_raw(

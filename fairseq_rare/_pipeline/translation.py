@@ -10,6 +10,7 @@ from .._terms.glossary import Glossary
 from .._text.placeholders import Placeholders
 
 if TYPE_CHECKING:
+    from .._memory.memory import Memory
     from .segments import Guide
 
 
@@ -20,6 +21,9 @@ class Input:
     text: str
     glossary: Glossary | None = None
     placeholders: Placeholders = Placeholders()
+    memory: Memory | None = None
+    context: str = ""
+    """What tells this message from another with the same text, as gettext's msgctxt does."""
     guide: Guide | None = None
 
 

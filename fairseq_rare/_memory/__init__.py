@@ -1,0 +1,1 @@
+"""A translation memory: its matches, and the lexicon that is aligned from it."""

@@ -1,0 +1,181 @@
+"""Translations of a sentence that are put together from the memory, for a choice to be made among.
+
+None of them is trusted. Each is checked, and must then win against the engine's own.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from itertools import islice, product
+
+import regex
+
+from .._languages.lemmas import listed_lemma
+from .._terms.writing import EngineWord, can_write, writings
+from .._text.edits import Edit, apply_edits
+from .aligning import translation_of
+from .lexicon import MIN_LETTERS, as_term
+from .memory import FuzzyMatch, Memory
+from .pairs import VARIABLE, Token, keys_of, tokens_of
+
+MIN_SIMILARITY = 0.5
+"""A pair whose source shares less than this with the sentence is not worth repairing."""
+TRANSLATIONS_OF_A_PHRASE = 2
+MIN_PROBABILITY = 0.2
+"""A rarer translation of a phrase is more likely a wrong link than a choice."""
+MAX_DRAFTS_OF_A_MATCH = 4
+
+_LEFT_OVER_SPACE = regex.compile(r"(?<= ) +| +(?=[.,](?!\w))")
+
+Translate = Callable[[str], str]
+"""Gives the engine's translation of a few words that stand alone."""
+
+
+@dataclass(frozen=True)
+class Draft:
+    text: str
+    origin: str
+    """Where the memory has the pair that it was made from."""
+
+
+class Drafter:
+    """Makes the drafts for one sentence."""
+
+    def __init__(
+        self, memory: Memory, text: str, tokens: Sequence[Token], matches: Sequence[FuzzyMatch]
+    ) -> None:
+        self._memory = memory
+        self._text = text
+        self._tokens = tokens
+        self._matches = [match for match in matches if match.similarity >= MIN_SIMILARITY]
+
+    def unknown_phrases(self) -> list[str]:
+        """Return the words that the best fuzzy match lacks and the lexicon cannot translate."""
+        unknown = []
+
+        def note(phrase: str) -> str:
+            unknown.append(phrase)
+            return phrase
+
+        for match in self._matches[:1]:
+            self._choices(match, note)
+        return unknown
+
+    def drafts(self, translate: Translate) -> Iterator[Draft]:
+        """Yield the lexicon's translations of the whole sentence, and then the repaired matches."""
+        whole = range(len(self._tokens))
+        for text in self._from_lexicon(whole):
+            examples = self._memory.translations(" ".join(keys_of(self._tokens)))
+            yield Draft(text, examples[0].example.origin if examples else "")
+        for match in self._matches:
+            choices = self._choices(match, translate)
+            if choices is None:
+                continue
+            for combination in islice(product(*choices), MAX_DRAFTS_OF_A_MATCH):
+                edits = [edit for edits in combination for edit in edits]
+                text = apply_edits(match.pair.translation, edits)[0]
+                yield Draft(_LEFT_OVER_SPACE.sub("", text).strip(), match.pair.origin)
+
+    def _choices(self, match: FuzzyMatch, translate: Translate) -> list[list[list[Edit]]] | None:
+        """Return, for each place where the two sources differ, the ways to edit the translation.
+
+        The result is None if the links do not show what some difference is translated by.
+        """
+        target = tokens_of(match.pair.translation)
+        matcher = SequenceMatcher(None, keys_of(match.source_tokens), keys_of(self._tokens), False)
+        choices = []
+        for kind, old_start, old_stop, new_start, new_stop in matcher.get_opcodes():
+            old, new = range(old_start, old_stop), range(new_start, new_stop)
+            if kind == "equal":
+                choices.append([self._new_variables(match, target, old, new)])
+                continue
+            if not old:  # New words are written together with the word beside them.
+                shift = -1 if old_start > 0 else 0
+                old = range(old_start + shift, old_stop + shift + 1)
+                new = range(new_start + shift, new_stop + shift + 1)
+            run = translation_of(old, match.links)
+            if run is None:
+                is_slight = all(len(match.source_tokens[k].key) < MIN_LETTERS for k in old)
+                if new or not is_slight or any(source in old for source, _ in match.links):
+                    return None
+                continue
+            place = range(target[run.start].start, target[run.stop - 1].end)
+            ways = self._ways_to_write(new, place, match, translate)
+            if not ways:
+                return None
+            choices.append(ways)
+        return choices
+
+    def _ways_to_write(
+        self, phrase: range, place: range, match: FuzzyMatch, translate: Translate
+    ) -> list[list[Edit]]:
+        """Return the ways to write a phrase's translation at `place` in a match's translation."""
+        if not phrase:
+            return [[Edit(place, "")]]
+        texts = self._from_lexicon(phrase)
+        if not texts and (own := translate(self._spelling(phrase))):
+            texts = [own]
+        ways = []
+        for text in texts:
+            plain = [Edit(place, text)]
+            inflected = self._inflected(phrase, text, place, match.pair.translation)
+            ways += [inflected, plain] if inflected and inflected != plain else [plain]
+        return ways
+
+    def _inflected(self, phrase: range, text: str, place: range, translation: str) -> list[Edit]:
+        """Write one word for another as a term is written, with its form and its article."""
+        languages = self._memory.languages
+        old_word = translation[place.start : place.stop]
+        old_lemma = listed_lemma(old_word, languages.target)
+        if len(phrase) != 1 or not old_lemma or not listed_lemma(text, languages.target):
+            return []
+        token = self._tokens[phrase.start]
+        term = as_term(self._text, range(token.start, token.end), text, languages)
+        word = EngineWord(place, old_lemma)
+        if not can_write(term, word, translation, languages.source, languages.target):
+            return []
+        return list(
+            writings({term: word}, translation, [], languages.source, languages.target)[0].edits
+        )
+
+    def _new_variables(
+        self, match: FuzzyMatch, target: Sequence[Token], old: range, new: range
+    ) -> list[Edit]:
+        """Return an edit for each placeholder or number that the two sources spell differently."""
+        old_texts = [match.pair.source[token.start : token.end] for token in match.source_tokens]
+        edits = []
+        for old_index, new_index in zip(old, new, strict=True):
+            old_text, new_text = (
+                old_texts[old_index],
+                self._spelling(range(new_index, new_index + 1)),
+            )
+            if match.source_tokens[old_index].key != VARIABLE or old_text == new_text:
+                continue
+            copies = [t for t in target if match.pair.translation[t.start : t.end] == old_text]
+            rank = old_texts[:old_index].count(old_text)
+            if rank < len(copies):
+                edits.append(Edit(range(copies[rank].start, copies[rank].end), new_text))
+        return edits
+
+    def _from_lexicon(self, phrase: range) -> list[str]:
+        """Return the memory's translations of some tokens, with this sentence's variables."""
+        tokens = self._tokens[phrase.start : phrase.stop]
+        if not any(token.is_word for token in tokens):
+            return [self._spelling(phrase)]
+        variables = [
+            self._text[token.start : token.end] for token in tokens if token.key == VARIABLE
+        ]
+        texts = []
+        for translation in self._memory.translations(" ".join(keys_of(tokens))):
+            old = [token for token in tokens_of(translation.spelling) if token.key == VARIABLE]
+            if len(old) == len(variables) and translation.probability >= MIN_PROBABILITY:
+                edits = [
+                    Edit(range(t.start, t.end), new) for t, new in zip(old, variables, strict=True)
+                ]
+                texts.append(apply_edits(translation.spelling, edits)[0])
+        return texts[:TRANSLATIONS_OF_A_PHRASE]
+
+    def _spelling(self, phrase: range) -> str:
+        return self._text[self._tokens[phrase.start].start : self._tokens[phrase.stop - 1].end]

@@ -1,0 +1,184 @@
+"""A memory's pairs and phrases in SQLite, so that a large one need not fit in RAM."""
+
+from __future__ import annotations
+
+import json
+import math
+import sqlite3
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from .._languages.pair import Languages
+from .aligning import MAX_TRANSLATION_TOKENS, Link, align, phrases_of, translation_of
+from .pairs import MemoryPair, Token, keys_of, sentence_pairs, tokens_of
+
+INDEX_VERSION = 1
+"""A cached index of another version is built anew. Raise this whenever the tokens change."""
+MAX_ALIGNED_PAIRS = 30_000
+"""Of a larger memory, an even sample of this size gives the lexicon and the fuzzy matches."""
+MAX_ALIGNED_TOKENS = 60
+"""A longer pair is only ever reused whole."""
+MAX_MATCHES = 20
+MAX_PAIRS_FOR_A_WORD = 100
+"""These bound the time of a look-up, however large the memory is."""
+
+_TABLES = """
+CREATE TABLE pairs (
+    id INTEGER PRIMARY KEY, key TEXT, source TEXT, translation TEXT, origin TEXT, context TEXT
+);
+CREATE TABLE sentences (
+    id INTEGER PRIMARY KEY, source TEXT, translation TEXT, origin TEXT, links TEXT
+);
+CREATE TABLE words (word TEXT, sentence INTEGER, PRIMARY KEY (word, sentence)) WITHOUT ROWID;
+CREATE TABLE phrases (
+    source TEXT, target TEXT, spelling TEXT, starts_text INTEGER, count INTEGER, example INTEGER,
+    PRIMARY KEY (source, target, spelling, starts_text)
+) WITHOUT ROWID;
+"""
+_ADD_PHRASE = (
+    "INSERT INTO phrases VALUES (?, ?, ?, ?, 1, ?) "
+    "ON CONFLICT (source, target, spelling, starts_text) DO UPDATE SET count = count + 1"
+)
+_PAIR_COLUMNS = "source, translation, origin, context"
+
+
+@dataclass(frozen=True)
+class AlignedPair:
+    """A sentence of the memory with its translation, both without their tags."""
+
+    pair: MemoryPair
+    links: Sequence[Link]
+
+
+@dataclass(frozen=True)
+class PhraseCount:
+    """How often a source phrase has one translation."""
+
+    target: str
+    """The keys of the translation's tokens. It is empty where the links show no translation."""
+    spelling: str
+    """The translation as it is written."""
+    starts_text: bool
+    """Whether it stands first in its text, where a capital says nothing about the word."""
+    count: int
+    example: int
+
+
+class Index:
+    def __init__(self, connection: sqlite3.Connection, languages: Languages) -> None:
+        self._languages = languages
+        self._database = connection
+
+    @classmethod
+    def build(
+        cls, pairs: Iterable[MemoryPair], languages: Languages, file: str = ":memory:"
+    ) -> Index:
+        """Store the pairs. They are aligned only when the lexicon is first asked for."""
+        database = sqlite3.connect(file, check_same_thread=False)
+        database.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;" + _TABLES)
+        database.executemany("INSERT INTO pairs VALUES (NULL, ?, ?, ?, ?, ?)", map(_row, pairs))
+        database.execute("CREATE INDEX pairs_by_key ON pairs (key)")
+        database.commit()
+        return cls(database, languages)
+
+    def __len__(self) -> int:
+        return int(self._database.execute("SELECT max(id) FROM pairs").fetchone()[0] or 0)
+
+    def close(self) -> None:
+        self._database.close()
+
+    def pairs(self) -> Iterator[MemoryPair]:
+        for row in self._database.execute(f"SELECT {_PAIR_COLUMNS} FROM pairs"):
+            yield MemoryPair(*row)
+
+    def sentence(self, number: int) -> AlignedPair:
+        query = "SELECT source, translation, origin, links FROM sentences WHERE id = ?"
+        *texts, links = self._database.execute(query, [number]).fetchone()
+        return AlignedPair(MemoryPair(*texts), [tuple(link) for link in json.loads(links)])
+
+    def matches(self, source: str, keys: Sequence[str]) -> list[MemoryPair]:
+        """Return the pairs that have these keys: those equal to `source`, and then the latest."""
+        query = (
+            f"SELECT {_PAIR_COLUMNS} FROM pairs WHERE key = ? "
+            "ORDER BY source = ? DESC, id DESC LIMIT ?"
+        )
+        rows = self._database.execute(query, [" ".join(keys), source, MAX_MATCHES])
+        return [MemoryPair(*row) for row in rows]
+
+    def neighbours(self, words: Iterable[str], count: int) -> list[AlignedPair]:
+        """Return up to `count` sentences that share the most of these words, by their rarity."""
+        database = self.aligned
+        weights: dict[int, float] = {}
+        for word in words:
+            query = "SELECT sentence FROM words WHERE word = ? ORDER BY sentence DESC LIMIT ?"
+            rows = database.execute(query, [word, MAX_PAIRS_FOR_A_WORD]).fetchall()
+            for (number,) in rows:
+                weights[number] = weights.get(number, 0.0) + len(rows) ** -0.25
+        ranked = sorted(weights, key=lambda number: (-weights[number], -number))
+        return [self.sentence(number) for number in ranked[:count]]
+
+    def translations(self, phrase: str) -> list[PhraseCount]:
+        query = "SELECT target, spelling, starts_text, count, example FROM phrases WHERE source = ?"
+        return [PhraseCount(*row) for row in self.aligned.execute(query, [phrase])]
+
+    def phrase_counts(self, min_count: int) -> Counter[str]:
+        """Return each source phrase that occurs at least this often, with its count."""
+        query = "SELECT source, sum(count) FROM phrases GROUP BY source HAVING sum(count) >= ?"
+        return Counter(dict(self.aligned.execute(query, [min_count])))
+
+    @cached_property
+    def aligned(self) -> sqlite3.Connection:
+        """Return the database, once its tables of links, words and phrases are filled."""
+        database = self._database
+        if database.execute("PRAGMA user_version").fetchone()[0] != INDEX_VERSION:
+            self._align_sample()
+            database.execute(f"PRAGMA user_version = {INDEX_VERSION}")
+            database.commit()
+        return database
+
+    def _align_sample(self) -> None:
+        step = max(1, math.ceil(len(self) / MAX_ALIGNED_PAIRS))
+        query = f"SELECT {_PAIR_COLUMNS} FROM pairs WHERE id % ? = 0"
+        sample: list[_Tokenised] = []
+        for row in self._database.execute(query, [step]).fetchall():
+            for pair in sentence_pairs(MemoryPair(*row), self._languages):
+                source, target = tokens_of(pair.source), tokens_of(pair.translation)
+                if source and target and max(len(source), len(target)) <= MAX_ALIGNED_TOKENS:
+                    sample.append(_Tokenised(len(sample) + 1, pair, keys_of(source), target))
+        sources = [each.source_keys for each in sample]
+        targets = [keys_of(each.target) for each in sample]
+        for each, links in zip(sample, align(sources, targets), strict=True):
+            pair = each.pair
+            row = (each.id, pair.source, pair.translation, pair.origin, json.dumps(links))
+            self._database.execute("INSERT INTO sentences VALUES (?, ?, ?, ?, ?)", row)
+            words = [(word, each.id) for word in set(each.source_keys) if word[0].isalpha()]
+            self._database.executemany("INSERT INTO words VALUES (?, ?)", words)
+            self._database.executemany(_ADD_PHRASE, _phrase_rows(each, links))
+
+
+@dataclass(frozen=True)
+class _Tokenised:
+    id: int
+    pair: MemoryPair
+    source_keys: list[str]
+    target: list[Token]
+
+
+def _row(pair: MemoryPair) -> tuple[str, ...]:
+    key = " ".join(keys_of(tokens_of(pair.source)))
+    return key, pair.source, pair.translation, pair.origin, pair.context
+
+
+def _phrase_rows(pair: _Tokenised, links: Sequence[Link]) -> Iterator[tuple[object, ...]]:
+    """Yield each source phrase with its translation, or with none if the links show none."""
+    for phrase in phrases_of(len(pair.source_keys)):
+        source = " ".join(pair.source_keys[phrase.start : phrase.stop])
+        run = translation_of(phrase, links)
+        if run is None or len(run) > MAX_TRANSLATION_TOKENS:
+            yield source, "", "", False, pair.id
+            continue
+        tokens = pair.target[run.start : run.stop]
+        spelling = pair.pair.translation[tokens[0].start : tokens[-1].end]
+        yield source, " ".join(keys_of(tokens)), spelling, run.start == 0, pair.id

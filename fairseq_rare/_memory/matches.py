@@ -1,0 +1,150 @@
+"""Reuse a pair whose source is the same, or differs only in placeholders, numbers and terms."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import regex
+
+from .._checks.check import check, check_text, read_original
+from .._checks.comparison import Original
+from .._checks.faults import WHOLE_TEXT_KINDS, Fault, FaultKind
+from .._languages.plural_category import plural_category
+from .._numbers import NumberSpan
+from .._terms.glossary import Glossary
+from .._terms.term import Term
+from .._terms.writing import EngineWord, can_write, writings
+from .._text.edits import MASK, Edit, Placed, apply_edits
+from .._text.placeholders import Placeholders
+from .._text.spans import Span
+from .memory import Memory
+from .pairs import VARIABLE, MemoryPair, tokens_of
+
+FUZZY_MATCHES_FOR_TERMS = 3
+"""This many of the nearest pairs are looked at for one that differs only in its terms."""
+
+
+@dataclass(frozen=True)
+class Reuse:
+    """A translation that is taken from the memory."""
+
+    pair: MemoryPair
+    text: str
+    placed: Sequence[Placed]
+    faults: Sequence[Fault]
+    is_exact: bool
+
+
+def find_reuse(
+    memory: Memory, source: str, context: str, glossary: Glossary | None, placeholders: Placeholders
+) -> Reuse | None:
+    """Return the first of the memory's translations that fits `source` and passes the check."""
+    pairs = list(_matching_pairs(memory, source, context, glossary))
+    if not pairs:
+        return None
+    original = read_original(source, memory.languages, glossary, placeholders)
+    for pair in pairs:
+        is_exact = pair.source.strip() == source.strip()
+        text = pair.translation if is_exact else _with_new_spans(pair, original, glossary)
+        if text is None:
+            continue
+        text = _with_white_space_of(source, text)
+        faults = check_text(source, text, memory.languages, glossary, placeholders)
+        if any(fault.certain for fault in faults):
+            continue
+        # A person has read this translation, so only what is new in it can be in doubt.
+        doubts = [fault for fault in faults if fault.kind is FaultKind.TERM or not is_exact]
+        doubts = [fault for fault in doubts if fault.kind not in WHOLE_TEXT_KINDS]
+        doubts += _disagreement(pair, pairs)
+        return Reuse(pair, text, check(original, text).placed, doubts, is_exact)
+    return None
+
+
+def _matching_pairs(
+    memory: Memory, source: str, context: str, glossary: Glossary | None
+) -> Iterator[MemoryPair]:
+    """Yield the pairs that may fit, those with the very same source first."""
+    tokens = tokens_of(source)
+    if not any(token.is_word for token in tokens):
+        return
+    pairs = memory.matches(source, tokens)
+    if glossary and glossary.find(source):
+        pairs += [match.pair for match in memory.fuzzy_matches(tokens, FUZZY_MATCHES_FOR_TERMS)]
+    # Of several that need new spans, the commonest is the least likely to hold a slip of the pen.
+    shapes = Counter(_shape(pair) for pair in pairs)
+    pairs.sort(key=lambda pair: 0 if pair.source == source else 1 + 1 / shapes[_shape(pair)])
+    for pair in pairs:
+        # A context is there to say that the message means something else than its twin.
+        if pair.context == context:
+            yield pair
+
+
+def _shape(pair: MemoryPair) -> str:
+    """Return a translation with its variables masked, and with all else as it is typed."""
+    variables = [token for token in tokens_of(pair.translation) if token.key == VARIABLE]
+    return apply_edits(pair.translation, [Edit(range(v.start, v.end), MASK) for v in variables])[0]
+
+
+def _disagreement(chosen: MemoryPair, pairs: Sequence[MemoryPair]) -> list[Fault]:
+    for other in pairs:
+        if other.source == chosen.source and other.translation != chosen.translation:
+            message = f"the memory also translates this as {other.translation!r} ({other.origin})"
+            return [Fault(FaultKind.MEMORY, message, certain=False)]
+    return []
+
+
+def _with_new_spans(pair: MemoryPair, new: Original, glossary: Glossary | None) -> str | None:
+    """Write the new source's spans over the old ones in a translation, if that is all it takes."""
+    old = read_original(pair.source, new.languages, glossary, new.placeholders)
+    if _skeleton(old) != _skeleton(new) or len(old.spans) != len(new.spans):
+        return None
+    places = {each.span: each.output for each in check(old, pair.translation).placed}
+    edits = []
+    terms = {}
+    for old_span, new_span in zip(old.spans, new.spans, strict=True):
+        if old_span.text == new_span.text:
+            continue
+        if old_span not in places or not _can_stand_for(new_span, old_span, new.languages.target):
+            return None
+        if isinstance(new_span, Term):
+            word = EngineWord(places[old_span], old_span.target)
+            if not can_write(
+                new_span, word, pair.translation, new.languages.source, new.languages.target
+            ):
+                return None
+            terms[new_span] = word
+        else:
+            edits.append(Edit(places[old_span], new_span.target, new_span))
+    term_places = [word.place for word in terms.values()]
+    taken = [place for place in places.values() if place not in term_places]
+    writing = writings(terms, pair.translation, taken, new.languages.source, new.languages.target)[
+        0
+    ]
+    return apply_edits(pair.translation, [*edits, *writing.edits])[0]
+
+
+def _can_stand_for(new: Span, old: Span, lang: str) -> bool:
+    if new.kind is not old.kind:
+        return False
+    if isinstance(new, NumberSpan) and isinstance(old, NumberSpan):
+        return new.can_write and _takes_same_words(new, old, lang)
+    return True
+
+
+def _takes_same_words(new: NumberSpan, old: NumberSpan, lang: str) -> bool:
+    """Russian says 2 файла but 5 файлов, though the English noun is the same after both."""
+    if new.number.value is None or old.number.value is None:
+        return new.number.value == old.number.value
+    return plural_category(new.number.value, lang) == plural_category(old.number.value, lang)
+
+
+def _skeleton(original: Original) -> str:
+    return str(regex.sub(f"{MASK}+", MASK, original.masked.strip()))
+
+
+def _with_white_space_of(source: str, translation: str) -> str:
+    leading = source.removesuffix(source.lstrip())
+    trailing = source.removeprefix(source.rstrip())
+    return leading + translation.strip() + trailing

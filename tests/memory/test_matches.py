@@ -1,0 +1,88 @@
+"""A memory's pair is reused if it fits, and only then."""
+
+import pytest
+from functions import table, wrap
+
+from fairseq_rare import RareError
+
+
+def engine(text):
+    return "Aus der Maschine"
+
+
+def translated(source, memory, target="de", **options):
+    translator = wrap(engine, target=target)
+    (found,) = translator.translate_with_records(source, memory=memory, **options)
+    return found
+
+
+def test_an_exact_match_is_reused_without_the_engine_and_named_in_the_record():
+    translator = wrap(engine)
+    memory = [("Open", "Auf"), ("Save <b>%s</b>.", "<b>%s</b> sichern.")]
+    (found,) = translator.translate_with_records(" Save <b>%s</b>.\n", memory=memory)
+    assert (found.text, found.review, translator.seen) == (" <b>%s</b> sichern.\n", [], [])
+    assert found.record["match"] == {
+        "source": "Save <b>%s</b>.",
+        "translation": "<b>%s</b> sichern.",
+        "origin": "pair 2",
+        "exact": True,
+    }
+
+
+@pytest.mark.parametrize(
+    ("source", "pair", "expected"),
+    [
+        ("{b} sent {a}.", ("%(x)s sent %(y)s.", "%(y)s kam von %(x)s."), "{a} kam von {b}."),
+        ("Wait 1,500 days.", ("Wait 3 days.", "3 Tage warten."), "1.500 Tage warten."),
+        ("See <i>it</i>.", ("See <b>it</b>.", "Sieh <b>es</b>."), "Sieh <i>es</i>."),
+    ],
+)
+def test_a_match_gets_the_new_placeholders_numbers_and_tags(source, pair, expected):
+    found = translated(source, [pair])
+    assert (found.text, found.record["match"]["exact"]) == (expected, False)
+
+
+def test_a_match_gets_the_new_term_in_its_form():
+    memory = [("Open the folder now.", "Jetzt den Ordner öffnen.")]
+    found = translated("Open the list now.", memory, glossary={"folder": "Ordner", "list": "Liste"})
+    assert found.text == "Jetzt die Liste öffnen."
+
+
+@pytest.mark.parametrize(
+    ("source", "pair", "target", "glossary"),
+    [
+        ("Open %(name)s.", ("Open %(name)s.", "%(Name)s öffnen."), "de", None),
+        ("Open the folder.", ("Open the folder.", "Ordner öffnen."), "de", {"folder": "Ablage"}),
+        ("It has 5 files.", ("It has 2 files.", "В нём 2 файла."), "ru", None),
+        ("Really delete?", ("Really delete.", "Wirklich löschen."), "de", None),
+        ("Wait %s days.", ("Wait 3 days.", "Drei Tage warten."), "de", None),
+    ],
+)
+def test_a_match_that_would_be_wrong_is_not_reused(source, pair, target, glossary):
+    assert translated(source, [pair], target, glossary=glossary).record["match"] is None
+
+
+def test_the_latest_of_two_translations_is_taken_and_the_line_is_marked():
+    found = translated("Home", [("Home", "Start"), ("Home", "Zuhause")])
+    assert found.text == "Zuhause" and "'Start'" in found.review[0]
+
+
+def test_a_slip_in_one_of_several_matches_is_not_carried_on():
+    memory = {"Edit {a}": "{a} ändern", "Edit {b}": "{b} ändern", "Edit {c}": "{c}ändern"}
+    assert translated("Edit {d}", memory).text == "{d} ändern"
+
+
+def test_a_changed_memory_is_read_again():
+    translator = wrap(table({}))
+    memory = [("Home", "Start")]
+    assert translator.translate("Home", memory=memory) == "Start"
+    memory[0] = ("Home", "Heim")
+    assert translator.translate("Home", memory=memory) == "Heim"
+
+
+@pytest.mark.parametrize(
+    ("memory", "message"), [(7, "is a int"), ([("a",)], "pair 1"), ([("a", None)], "NoneType")]
+)
+def test_a_bad_memory_is_refused(memory, message):
+    with pytest.raises(RareError, match=message):
+        translated("Home", memory)
