@@ -50,7 +50,7 @@ setup(
         "sil-thot>=3.5.0",
         "simplemma>=2.0.0",
         "tqdm>=4.60.0",
-        "unicode-rbnf>=2.0.0",
+        "unicode-rbnf>=2.4.0",
         "webencodings>=0.6.0",
     ],
     extras_require={

@@ -155,11 +155,24 @@ def _nllb_files(folder):
     return {"model_type": "m2m_100", "vocab_size": len(tokenizer) + 2} | named
 
 
+def _make_pieces_ordinary(path):
+    """Leave no user-defined piece, which some versions of transformers take for a special token."""
+    from sentencepiece import sentencepiece_model_pb2
+
+    model = sentencepiece_model_pb2.ModelProto.FromString(path.read_bytes())
+    for piece in model.pieces:
+        if piece.type == piece.USER_DEFINED:
+            piece.type = piece.NORMAL
+            piece.score = -1
+    path.write_bytes(model.SerializeToString())
+
+
 def _mbart_files(folder, is_mbart_50):
     from transformers.models.mbart import tokenization_mbart
     from transformers.models.mbart50 import tokenization_mbart50
 
     pieces = train_sentencepiece(folder / "sentencepiece.bpe.model")
+    _make_pieces_ordinary(folder / "sentencepiece.bpe.model")
     config = {"model_type": "mbart", "normalize_before": True, "forced_eos_token_id": 2}
     if is_mbart_50:
         tags = tokenization_mbart50.FAIRSEQ_LANGUAGE_CODES
@@ -273,7 +286,8 @@ def _train(family, model, tokenizer):
         targets.append(" ".join(word for word in line.split() if word in whole))
 
     optimizer = torch.optim.Adam(model.parameters(), lr=0.005)
-    for start in range(0, 960, 16):
+    for step in range(120):
+        start = step * 16 % 960
         rows = slice(start, start + 16)
         batch = library_inputs(family, tokenizer, sources[rows], targets[rows])
         batch["labels"][batch["labels"] == tokenizer.pad_token_id] = -100
