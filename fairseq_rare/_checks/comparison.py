@@ -24,7 +24,7 @@ class Original:
     languages: Languages
     placeholders: Placeholders = Placeholders()
     may_repeat_names: bool = False
-    """Whether it is only unclear if a named placeholder occurs more or less often than here."""
+    """Whether it is only unclear if a named placeholder or code occurs more or less often."""
 
     @cached_property
     def masked(self) -> str:

@@ -165,9 +165,9 @@ def _one_too_many(stray: Span, comparison: Comparison) -> Fault:
 
 
 def _count_matters(span: Span, comparison: Comparison) -> bool:
-    """A program can fill a named placeholder any number of times, and a person may use that."""
-    is_named = span.kind is Kind.PLACEHOLDER and not is_positional(span)
-    return span.strict and not (is_named and comparison.source.may_repeat_names)
+    """A person may repeat a named placeholder or a file's name, and no program suffers."""
+    must_match = span.kind is Kind.TAG or is_positional(span)
+    return span.strict and (must_match or not comparison.source.may_repeat_names)
 
 
 def _strays(comparison: Comparison) -> list[Span]:
@@ -180,8 +180,7 @@ def _strays(comparison: Comparison) -> list[Span]:
                 strays.append(span)
         rest = masked(rest, [stray.place for stray in strays])
     for text, span in {span.text: span for span in source.spans}.items():
-        # A translator may repeat a file's name or a sign, and no program suffers by it.
-        if span.kind in _MARKUP and text not in source.masked:
+        if span.is_protected and span.strict and text not in source.masked:
             for place in occurrences(text, rest):
                 strays.append(Span(place.start, place.stop, span.kind, text, strict=span.strict))
                 rest = masked(rest, [place])

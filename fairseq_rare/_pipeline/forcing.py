@@ -36,10 +36,9 @@ def with_spans_forced(
     if candidate.passes or job.segment.tokenised:
         return candidate
     found = {each.span for each in candidate.placed}
+    strays = _strays(job, candidate)
     rest = masked(candidate.text, [each.output for each in candidate.placed])
-    rest = masked(
-        rest, [fault.place for fault in candidate.faults if _is_stray(fault) and fault.place]
-    )
+    rest = masked(rest, strays)
     edits = []
     faults = []
     for fault in candidate.faults:
@@ -53,7 +52,8 @@ def with_spans_forced(
             faults.append(
                 Fault(FaultKind.FORCED, f"{quoted(span.text)} was put in by force", False, span)
             )
-        elif _is_stray(fault) and fault.place:
+        elif span is None and fault.place in strays:
+            assert fault.place is not None
             stray = quoted(candidate.text[fault.place.start : fault.place.stop])
             edits.append(removal(fault.place, candidate.text))
             faults.append(
@@ -80,9 +80,16 @@ def removal(place: range, text: str) -> Edit:
     return Edit(place, "")
 
 
-def _is_stray(fault: Fault) -> bool:
-    """Tell whether a fault is a placeholder or tag that would break the program which reads it."""
-    return fault.certain and fault.span is None and fault.kind in _NEEDED_BY_PROGRAMS
+def _strays(job: Job, candidate: Candidate) -> list[range]:
+    """Return the repeats of spans, and the made-up markup that would break a program."""
+    copied = {span.text for span in job.sentence.spans if span.is_protected}
+    places = []
+    for fault in candidate.faults:
+        if fault.certain and fault.span is None and fault.place:
+            text = candidate.text[fault.place.start : fault.place.stop]
+            if fault.kind in _NEEDED_BY_PROGRAMS or text in copied:
+                places.append(fault.place)
+    return places
 
 
 def _writing(span: Span, damaged_copy: range | None, source: str, translation: str) -> Edit:

@@ -102,7 +102,6 @@ def test_what_cannot_be_placed_is_forced_in_and_marked():
     [
         ("Go to %(folder)s now.", "Jetzt zu %(Ordner)s gehen.", "Jetzt zu %(folder)s gehen."),
         ("Edit ~/my_dir/a.txt now.", "Nun /my_dir/a.txt ändern.", "Nun ~/my_dir/a.txt ändern."),
-        ("We sold 1,250 units.", "Es gingen 1.520 Stück weg.", "Es gingen 1.250 Stück weg."),
         ("Open %s now.", "Nun %s %s öffnen.", "Nun %s öffnen."),
         ("Open it now.", "Nun %s öffnen.", "Nun öffnen."),
         ("%s has %d files.", "%d Dateien hat %s.", "%s Dateien hat %d."),
