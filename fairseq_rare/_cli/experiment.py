@@ -12,7 +12,8 @@ from .._experiment.systems import DEFAULT_SYSTEMS, SYSTEM_NAMES, recipe
 from .._files.atomic import check_outputs, write_lines
 from .._files.lines import find_text
 from .._rare.methods.registry import import_user_dir
-from .arguments import Commands, add_command, add_languages, comma_list, format_table, integer
+from .arguments import Commands, add_command, comma_list, format_table, integer, language
+from .prepare import add_vocabulary_sizes
 
 
 def add_commands(commands: Commands) -> None:
@@ -23,7 +24,9 @@ def add_commands(commands: Commands) -> None:
         "train and compare systems under one budget; run it again to resume",
     )
     add = parser.add_argument
-    add_languages(parser)
+    add("-s", "--source-lang", required=True, type=language, metavar="LANG")
+    add("-t", "--target-lang", required=True, type=language, metavar="LANG")
+    add_vocabulary_sizes(parser)
     for split in ("train", "valid"):
         add(f"--{split}pref", required=True, metavar="P", help="tokenised text in P.LANG")
     add("--testpref", type=comma_list, required=True, metavar="P[,P]", help="test, test1, …")

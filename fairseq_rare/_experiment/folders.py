@@ -22,7 +22,7 @@ from .systems import ALL_WORDS, BPE, FEWER_WORDS, WORDS
 
 _EVERY_WORD = (-1, -1)
 _SIZE_FLAGS = ("--nwordssrc", "--nwordstgt")
-_DICTIONARY_FLAGS = ("--srcdict", "--tgtdict")
+_VOCABULARY_FLAGS = ("--srcdict", "--tgtdict", "--thresholdsrc", "--thresholdtgt", *_SIZE_FLAGS)
 
 
 @dataclass(frozen=True)
@@ -68,10 +68,13 @@ class Folders:
 
         corpus = self._corpus
         if name == FEWER_WORDS:
-            sizes = (corpus.sizes[0], self._size_without_blanks())
+            size = self._size_without_blanks()
+            sizes: tuple[int | None, int | None] = (corpus.sizes[0], size)
+            if "--joined-dictionary" in corpus.flags:
+                sizes = (size, None)  # The one dictionary goes by the source's size.
             flags = [*corpus.flags, "--skip-bi-lm"]
             return self._prepare(name, replace(corpus, sizes=sizes, flags=flags))
-        flags = [*_without_dictionaries(corpus.flags), "--skip-bi-lm"]
+        flags = [*_without_vocabulary_limits(corpus.flags), "--skip-bi-lm"]
         if name == ALL_WORDS:
             return self._prepare(name, replace(corpus, sizes=_EVERY_WORD, flags=flags))
         flags += ["--bpe", "sentencepiece"]
@@ -129,14 +132,14 @@ def _checksums(paths: Iterable[Path]) -> list[str]:
     return [sha256_of(path) for path in paths if path.is_file()]
 
 
-def _without_dictionaries(flags: Sequence[str]) -> list[str]:
-    """Leave out --srcdict and --tgtdict, with their values."""
+def _without_vocabulary_limits(flags: Sequence[str]) -> list[str]:
+    """Leave out the flags that limit a vocabulary, with their values."""
     kept = []
     remaining = iter(flags)
     for flag in remaining:
-        if flag in _DICTIONARY_FLAGS:
+        if flag in _VOCABULARY_FLAGS:
             next(remaining, None)
-        elif flag.partition("=")[0] not in _DICTIONARY_FLAGS:
+        elif flag.partition("=")[0] not in _VOCABULARY_FLAGS:
             kept.append(flag)
     return kept
 

@@ -14,6 +14,7 @@ from .._errors import RareError
 from .._files.atomic import atomic_text
 from .._pipeline.record import dump_record
 from .._pipeline.result import Result
+from .._rare.methods.training.bitext import Tally
 from .._rare.translating.notices import ReviewCount
 
 Hook = TypeVar("Hook", bound=Callable[..., Any])
@@ -38,6 +39,21 @@ def refusing(function: Hook) -> Hook:
             raise Refusal.latest from error
 
     return cast(Hook, run)
+
+
+def describe_replacement(tally: Tally | None) -> str:
+    """Say for the training log what became of the rare tokens. `unk` keeps no tally."""
+    if tally is None:
+        return "nothing is replaced"
+    if not tally.total:
+        return "nothing is replaced, since no word of the training text is rare"
+    counts = []
+    for status, source, target in tally.rows():
+        counts.append(f"{status} {source:,} + {target:,}")
+    return (
+        f"{tally.method} handles {tally.handled:.1%} of the {tally.total:,} rare tokens of the "
+        f"training text (source + target): {'; '.join(counts)}"
+    )
 
 
 class Reporter:

@@ -35,7 +35,7 @@ from ._flags import allow_repeats, check_command, check_search
 from ._hypotheses import as_fairseq
 from ._lines import check_text
 from ._references import score_references, validation_bleu
-from ._reporting import refusing
+from ._reporting import describe_replacement, refusing
 from ._splits import check_training_split, numbered_splits, open_shards, original_split
 from ._tokenizer import PipelineTokenizer
 from ._translating import Search, Translating
@@ -163,6 +163,7 @@ class RareTranslationTask(RealWordsTask):
         self.datasets[split] = dataset
         flags = as_training_flags(self._checkpoints.choose())
         logger.info("%s: training on %s pairs with %s", shard.path, f"{len(dataset):,}", flags)
+        logger.info("%s", describe_replacement(dataset.tally))
 
     def _load_original_split(self, split: str, combine: bool) -> None:
         """Load a split in its own words. With `combine`, `valid1` and so on follow `valid`."""

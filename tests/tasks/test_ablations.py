@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 import torch
-from commands import generate, run_training, train
+from commands import generate, run_training, toy, train
 
 from fairseq_rare._fairseq.patches import allow_checkpoint_types
 
@@ -57,7 +57,11 @@ def test_parts_of_zero_are_refused_for_a_method_that_has_none(data, tmp_path):
     assert "parts of zero, and the method is bi-sim" in result.refusal
 
 
-def test_the_training_log_names_the_default_method(data, tmp_path):
+def test_the_training_log_names_the_method_and_what_it_replaced(data, resources, tmp_path):
     log = run_training(data, tmp_path, "--max-update", 1).out
     assert "'rare_method': 'zero'" in log and "'rare_method': None" not in log
     assert "training on 1,500 pairs with --rare-method zero\n" in log
+    rare_tokens = 0
+    for name, side in (("train.xx", resources.source), ("train.en", resources.target)):
+        rare_tokens += sum(word not in side.known for word in " ".join(toy(name)).split())
+    assert f"zero handles 100.0% of the {rare_tokens:,} rare tokens" in log
