@@ -3,14 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 from typing import Any
 
-import numpy as np
 import torch
-from fairseq.data import Dictionary, indexed_dataset
+from fairseq.data import Dictionary
 
-from .._rare.resources.corpus import Text
 from .._text.kinds import is_reserved
 
 
@@ -109,21 +106,3 @@ class OpenDictionary(Dictionary):
         self._beyond_ids = {word: i for i, word in self._beyond.items()}
         self._next = max(self._beyond, default=-1) + 1
         self._just_read.clear()
-
-
-def binarize(text: Text, dictionary_file: Path, prefix: Path) -> list[Path]:
-    """Write `text` as `fairseq-preprocess` would, for the stock `translation` task."""
-    dictionary = Dictionary.load(str(dictionary_file))
-    unk, eos = dictionary.unk(), [dictionary.eos()]
-    pieces = [
-        [unk if is_reserved(token) else dictionary.index(token) for token in spelling.split()]
-        for spelling in text.spellings or text.words
-    ]
-    data = indexed_dataset.data_file_path(str(prefix))
-    index = indexed_dataset.index_file_path(str(prefix))
-    builder = indexed_dataset.make_builder(data, "mmap", len(dictionary))
-    for row in range(len(text)):
-        ids = [piece for word in text.sentences[row].tolist() for piece in pieces[word]]
-        builder.add_item(torch.from_numpy(np.array(ids + eos)))
-    builder.finalize(index)
-    return [Path(data), Path(index)]

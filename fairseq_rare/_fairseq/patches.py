@@ -15,6 +15,7 @@ from typing import Any, Protocol
 import numpy as np
 import torch
 from fairseq.data import FairseqDataset
+from fairseq.distributed import utils as distributed_utils
 from fairseq.logging import meters
 from fairseq.models.lstm import LSTMEncoder
 from fairseq.models.transformer import TransformerDecoderBase
@@ -42,6 +43,23 @@ def allow_checkpoint_types() -> None:
     for meter in (meters.AverageMeter, meters.StopwatchMeter, meters.TimeMeter):
         allowed += [meter, (meter, f"fairseq.meters.{meter.__name__}")]
     torch.serialization.add_safe_globals(allowed)
+
+
+def allow_torchrun_without_gpus() -> None:
+    """Upstream main and fairseq-fixed divide the process's rank by the number of GPUs."""
+    stock = distributed_utils._infer_torch_distributed_launch_init
+
+    def read_environment(cfg: Any) -> None:
+        if torch.cuda.device_count():
+            stock(cfg)
+            return
+        cfg.distributed_init_method = "env://"
+        cfg.distributed_world_size = int(os.environ["WORLD_SIZE"])
+        cfg.distributed_rank = int(os.environ["RANK"])
+        cfg.device_id = 0
+        cfg.distributed_no_spawn = True
+
+    distributed_utils._infer_torch_distributed_launch_init = read_environment
 
 
 @contextmanager

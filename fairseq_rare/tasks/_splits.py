@@ -12,9 +12,9 @@ from fairseq.data import indexed_dataset
 
 from .._errors import RareError
 from .._fairseq.dictionary import OpenDictionary
+from .._fairseq.patches import allow_torchrun_without_gpus
 from .._fairseq.training.datasets import Layout, PairDataset
 from .._fairseq.training.rows import Sentences, original_sentences
-from .._fairseq.training.torchrun import allow_torchrun_without_gpus
 from .._rare.folder.folder import RARE, SOURCE, TARGET, Folder
 from .._rare.folder.manifest import MANIFEST
 from ._config import RareTranslationConfig

@@ -92,6 +92,10 @@ def _windows(sentences: Ragged, positions: Array, width: int) -> Ragged:
     rows = np.searchsorted(sentences.offsets, positions, side="right") - 1
     around = positions[:, None] + np.arange(-width, width + 1)
     first, last = sentences.offsets[rows, None], sentences.offsets[rows + 1, None] - 1
-    places = np.unique(np.clip(around, first, last))
-    starts_run = (np.diff(places, prepend=-2) > 1) | np.isin(places, first)
+    is_inside = np.zeros(len(sentences.values), dtype=bool)
+    is_inside[np.clip(around, first, last)] = True
+    starts_sentence = np.zeros(len(sentences.values), dtype=bool)
+    starts_sentence[first] = True
+    places = np.flatnonzero(is_inside)
+    starts_run = (np.diff(places, prepend=-2) > 1) | starts_sentence[places]
     return Ragged(sentences.values[places], np.append(np.flatnonzero(starts_run), len(places)))

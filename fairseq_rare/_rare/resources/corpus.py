@@ -6,7 +6,7 @@ from array import array
 from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
+from itertools import chain, pairwise
 from typing import Any
 
 import numpy as np
@@ -18,6 +18,7 @@ Link = tuple[int, int]
 
 BLOCK_ROWS = 50_000
 """Work on a whole corpus takes this many rows at a time, so that its memory is bounded."""
+_SENTENCES_TO_SPELL = 500
 
 
 class Words:
@@ -114,7 +115,7 @@ class RaggedBuilder:
         self._offsets = array("q", [0])
 
     def add(self, row: Iterable[int]) -> None:
-        self._values.extend(row)
+        self._values.fromlist(list(row))  # This is quicker than `extend`.
         self._offsets.append(len(self._values))
 
     def add_links(self, links: Iterable[Link]) -> None:
@@ -154,8 +155,12 @@ class Text:
         return self.words.take(self.sentences[row])
 
     def __iter__(self) -> Iterator[list[str]]:
-        for row in range(len(self)):
-            yield self[row]
+        """Spell many sentences at once, since word2vec reads the text several times."""
+        for start in range(0, len(self), _SENTENCES_TO_SPELL):
+            block = self.sentences.part(start, start + _SENTENCES_TO_SPELL)
+            words = self.words.take(block.values)
+            for first, end in pairwise(block.offsets.tolist()):
+                yield words[first:end]
 
     @cached_property
     def counts(self) -> Array:

@@ -13,6 +13,8 @@ from .corpus import Array, Link, Pair, Ragged, Words, offsets_of
 
 MAX_PHRASE = 4
 """One source word stands for at most this many target words."""
+_CACHED_WORDS = 1 << 16
+"""A table keeps the entries of this many words at hand, which is more than a vocabulary has."""
 _MIN_COUNT_TO_JUDGE = 20
 """A word must occur this often before its share of links says anything about it."""
 _MIN_LINKED_SHARE = 0.6
@@ -36,7 +38,7 @@ class Table:
     def translations(self) -> Callable[[str], dict[str, float]]:
         """`translations(word)` gives p(translation | word), the best first. Do not change it."""
 
-        @lru_cache(maxsize=1 << 14)
+        @lru_cache(maxsize=_CACHED_WORDS)
         def look_up(word: str) -> dict[str, float]:
             row = self.words.index.get(word)
             if row is None:
@@ -61,12 +63,18 @@ class Table:
         linked = sum(self.translations(word).values())
         return self.count(word) >= _MIN_COUNT_TO_JUDGE and linked < _MIN_LINKED_SHARE
 
-    def best(self, word: str) -> str | None:
-        """Return the most likely translation. A word is never translated by punctuation."""
-        for translation in self.translations(word):
-            if is_punctuation(word) or not is_punctuation(translation):
-                return translation
-        return None
+    @cached_property
+    def best(self) -> Callable[[str], str | None]:
+        """`best(word)` gives the most likely translation. Punctuation never translates a word."""
+
+        @lru_cache(maxsize=_CACHED_WORDS)
+        def look_up(word: str) -> str | None:
+            for translation in self.translations(word):
+                if is_punctuation(word) or not is_punctuation(translation):
+                    return translation
+            return None
+
+        return look_up
 
 
 @dataclass(frozen=True)
