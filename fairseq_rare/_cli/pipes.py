@@ -22,7 +22,7 @@ from .._pipeline.translation import Input
 from .._rare.folder.folder import Folder
 from .._rare.formats.records import can_be_restored, read_records, replacement_record
 from .._rare.methods.base import Method, Options
-from .._rare.methods.registry import DEFAULT_METHOD, METHODS
+from .._rare.methods.registry import DEFAULT_METHOD, METHODS, import_user_dir, method_named
 from .._rare.methods.swaps import Replacement
 from .._rare.methods.training.bitext import replaced_pairs
 from .._rare.translating.lexical import replace_line, restore_line
@@ -30,6 +30,7 @@ from .._rare.translating.notices import InputCheck, ReviewCount
 from .._rare.translating.reader import FolderReader
 from .arguments import Commands, add_command, integer
 
+_USER_DIR_HELP = "a package of yours that registers a method"
 _LINES_TO_INSPECT = 200
 """This many lines of the input are compared with the training text, before any is replaced."""
 
@@ -40,7 +41,8 @@ def add_commands(commands: Commands) -> None:
     )
     add = parser.add_argument
     add("data", type=Path, metavar="DIR", help="a prepared folder")
-    add("--rare-method", choices=list(METHODS), default=DEFAULT_METHOD)
+    add("--rare-method", default=DEFAULT_METHOD, metavar="NAME", help=", ".join(METHODS))
+    add("--user-dir", type=Path, metavar="DIR", help=_USER_DIR_HELP)
     add("--rare-glossary", type=Path, metavar="F", help="terms and their translations")
     add("--rare-threshold", type=integer(0), metavar="N", help="for a subword model")
     add("--rare-records", type=Path, metavar="F", help="write what `restore` needs to this file")
@@ -53,6 +55,7 @@ def add_commands(commands: Commands) -> None:
     add = parser.add_argument
     add("data", type=Path, metavar="DIR", help="the folder that `replace` had")
     add("--rare-records", type=Path, metavar="F", required=True, help="as `replace` wrote it")
+    add("--user-dir", type=Path, metavar="DIR", help=_USER_DIR_HELP)
     add("--rare-lookup", action="store_true", help="also look up the <unk> that are left")
     add("--output-records", type=Path, metavar="F", help="write what became of each rare word")
 
@@ -62,8 +65,11 @@ def _replace(args: argparse.Namespace) -> None:
         raise UsageError("--split and --output go together")
     if args.split and (args.rare_glossary or args.rare_records):
         raise UsageError("--rare-glossary and --rare-records are for standard input, not --split")
+    if args.user_dir:
+        import_user_dir(args.user_dir)
+    method_class = method_named(args.rare_method)
     folder = Folder.open(args.data)
-    method = METHODS[args.rare_method](folder.resources(args.rare_threshold))
+    method = method_class(folder.resources(args.rare_threshold))
     if args.split:
         _replace_split(folder, method, args.split, args.output)
         return
@@ -112,6 +118,8 @@ def _replace_split(folder: Folder, method: Method, split: str, prefix: str) -> N
 
 def _restore(args: argparse.Namespace) -> None:
     check_outputs([args.rare_records], [args.output_records])
+    if args.user_dir:
+        import_user_dir(args.user_dir)
     resources = Folder.open(args.data).resources()
     # Only when standard input has ended is `replace` sure to have finished its records.
     translations = [" ".join(words) for words in read_sentences(None)]
@@ -123,7 +131,8 @@ def _restore(args: argparse.Namespace) -> None:
         name = record["method"]
         if name not in METHODS:
             raise RareError(
-                f"{args.rare_records}: has the method {name!r}; give what `replace` wrote"
+                f"{args.rare_records}: has the method {name!r}; give what `replace` wrote, and "
+                "the --user-dir that it had"
             )
         if not can_be_restored(replacement):
             raise RareError(

@@ -125,7 +125,7 @@ def lexicon_support(reader: FolderReader, source: str, phrase: Sequence[str]) ->
 
 
 @dataclass(frozen=True)
-class Unit:
+class GuidedWord:
     """One word that the model is made to write, and the real words that it stands for."""
 
     word: str
@@ -187,7 +187,7 @@ class GuideSteering:
             result.write(phrase, start)
         return replace(restored, slots=result.slots, outcomes=result.outcomes), faults
 
-    def _divide(self, phrase: Sequence[str], may_be_cut: bool) -> list[Unit]:
+    def _divide(self, phrase: Sequence[str], may_be_cut: bool) -> list[GuidedWord]:
         """Divide a phrase into the longest runs that translate a swap, and the words between.
 
         Each swap is taken once. With `may_be_cut`, the phrase may end inside a translation.
@@ -195,13 +195,13 @@ class GuideSteering:
         divided = []
         start = 0
         while start < len(phrase):
-            runs: list[Unit] = []
+            runs: list[GuidedWord] = []
             for position in self._unclaimed:
                 runs += self._runs_at_start(phrase[start:], position, may_be_cut)
             if runs:
                 guided = max(runs, key=lambda run: (len(run.real), run.probability))
             else:
-                guided = Unit(phrase[start], (phrase[start].removesuffix(UNFINISHED),))
+                guided = GuidedWord(phrase[start], (phrase[start].removesuffix(UNFINISHED),))
             if guided.position is not None:
                 del self._unclaimed[guided.position]
             divided.append(guided)
@@ -210,7 +210,7 @@ class GuideSteering:
 
     def _runs_at_start(
         self, phrase: Sequence[str], position: int, may_be_cut: bool
-    ) -> Iterator[Unit]:
+    ) -> Iterator[GuidedWord]:
         """Yield the swap's translations that `phrase` starts with. They have no `word` yet."""
         known = self._method.target.known
         for text, probability in self._translations(self._unclaimed[position]).items():
@@ -225,9 +225,9 @@ class GuideSteering:
                 can_be_completed = expected.startswith(last) and last not in known
                 given[-1] = expected if can_be_completed else last
             if " ".join(given).lower() == " ".join(translation[: len(given)]).lower():
-                yield Unit("", (*given, *translation[len(given) :]), position, probability)
+                yield GuidedWord("", (*given, *translation[len(given) :]), position, probability)
             elif len(translation) == 1 and last not in known and _are_forms(last, expected):
-                yield Unit("", (last,), position, _PROBABILITY_WITHOUT_ENTRY)
+                yield GuidedWord("", (last,), position, _PROBABILITY_WITHOUT_ENTRY)
 
     def _translations(self, swap: Swap) -> dict[str, float]:
         if swap.translation is not None:
@@ -252,10 +252,10 @@ class GuideSteering:
                     break
         return replace(replacement, words=words, swaps=swaps)
 
-    def _in_model_words(self, phrase: list[Unit], is_prefix: bool) -> list[Unit]:
+    def _in_model_words(self, phrase: list[GuidedWord], is_prefix: bool) -> list[GuidedWord]:
         """Give each guided word a `word` that the model can write, and mend the article before."""
         target = self._method.target
-        result: list[Unit] = []
+        result: list[GuidedWord] = []
         for guided in phrase:
             slot = len(result) if is_prefix else None
             if guided.position is not None:
@@ -266,13 +266,13 @@ class GuideSteering:
             elif guided.word in self._guide.unwritable:
                 guided = self._symbol_for(guided.real[0], slot)
             if result and not guided.is_plain and guided.word in target.known:
-                article = article_for(result[-1].word, guided.word, slot == 1, target.style)
+                article = article_for(result[-1].word, guided.word, slot == 1, target.style.lang)
                 if article in target.known:
                     result[-1] = replace(result[-1], word=article)
             result.append(guided)
         return result
 
-    def _symbol_for(self, real: str, slot: int | None) -> Unit:
+    def _symbol_for(self, real: str, slot: int | None) -> GuidedWord:
         """Return what stands for a word that the model cannot write, at `slot` if that is known."""
         method = self._method
         origin, probability = self._likeliest_origin(real)
@@ -283,7 +283,7 @@ class GuideSteering:
         word = next((symbol for symbol in symbols if symbol in method.symbols), UNK)
         if word == UNK and method.target.subwords:  # Any word that it can spell holds the place.
             word = max(method.target.known, key=lambda known: (len(known), known), default=UNK)
-        return Unit(word, (real,), None, max(probability, _PROBABILITY_WITHOUT_ENTRY))
+        return GuidedWord(word, (real,), None, max(probability, _PROBABILITY_WITHOUT_ENTRY))
 
     def _likeliest_origin(self, real: str) -> tuple[int, float]:
         """Return the position of the source word that `real` translates best, and how well."""
@@ -297,7 +297,7 @@ class GuideSteering:
         return best_position, best_probability
 
 
-def _model_words(phrase: Sequence[Unit]) -> list[str]:
+def _model_words(phrase: Sequence[GuidedWord]) -> list[str]:
     return [guided.word for guided in phrase]
 
 
@@ -327,7 +327,7 @@ class _GuidedOutput:
         self._writes_pieces = writes_pieces
         self._guided_slots: set[int] = set()
 
-    def find(self, phrase: list[Unit]) -> int | None:
+    def find(self, phrase: list[GuidedWord]) -> int | None:
         """Return where the model wrote a phrase. Of several places, take the least changed one."""
         best_start, most_unchanged = None, -1
         for start in range(len(self._output) - len(phrase) + 1):
@@ -345,7 +345,7 @@ class _GuidedOutput:
             return word in self._output[slot]
         return word == self._output[slot]
 
-    def write(self, phrase: list[Unit], start: int) -> None:
+    def write(self, phrase: list[GuidedWord], start: int) -> None:
         """Write a phrase's real words from slot `start` on. What lies past the end is added."""
         end = len(self._output)
         for slot, guided in enumerate(phrase, start):
@@ -378,7 +378,7 @@ class _GuidedOutput:
                 if word in self.slots[outcome.slot]:
                     self.slots[outcome.slot].remove(word)
 
-    def _displace(self, slot: int, guided: Unit, after: int) -> None:
+    def _displace(self, slot: int, guided: GuidedWord, after: int) -> None:
         """Move what restoration had put in `slot` to `after` the phrase, if it must arrive."""
         for position, outcome in self.outcomes.items():
             if outcome.slot != slot or position == guided.position:

@@ -12,7 +12,7 @@ import numpy as np
 import sacrebleu
 import torch
 
-from .._fairseq.guides import SearchGuide, Unit
+from .._fairseq.guides import GuidedWord, SearchGuide
 from .._fairseq.patches import attention_shown
 from .._fairseq.subword_encoder import SubwordEncoder
 from .._fairseq.training.attention import to_device
@@ -42,7 +42,7 @@ class _EncodedPair:
     """A source and its reference, as the model reads them."""
 
     replacement: Replacement
-    units: list[Unit]
+    units: list[GuidedWord]
     """Each is a word that the model would write, with the real words that it would restore to."""
     source_ids: list[int]
     source_spans: list[range]
