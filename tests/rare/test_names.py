@@ -118,12 +118,19 @@ def test_a_dropped_name_is_put_back_and_a_dropped_word_is_reviewed(zero):
 
 def test_a_dropped_name_is_put_back_even_if_the_lexicon_knows_it():
     entries = {"Archive|Archiv": 30, "Berlin|Berlin": 30, "ISO|ISO": 3, "Geneva|Genf": 3}
+    entries |= {"Gotham|New York": 3, "Turner|Sänger": 1}
     zero = Zero(make_resources(entries, "Archive Archiv Berlin", source_style=style("en")))
     assert run(zero, "Archive ISO", "Archiv", [0])[:2] == (
         "Archiv ISO",
         ["'ISO' was put in by force"],
     )
     assert run(zero, "Archive Geneva", "Archiv", [0])[0] == "Archiv Genf"
+    assert run(zero, "Archive Gotham", "Archiv", [0])[0] == "Archiv New York"
+    # One link may be wrong, so this name is only reported.
+    assert run(zero, "Archive Turner", "Archiv", [0])[:2] == (
+        "Archiv",
+        ["'Turner' was dropped by the model"],
+    )
     replacement = zero.replace(["Archive", "Geneva"])
     assert len(zero.hints(replacement, insist=True).once) == 1
 

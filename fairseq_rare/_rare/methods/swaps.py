@@ -78,11 +78,14 @@ class Swap:
     given: bool = False
     """If so, the swap stands for `FixedWords`, which every method has to place."""
     term: Term | None = field(default=None, compare=False)
+    has_trusted_entry: bool = field(default=False, compare=False)
+    """If so, the lexicon's translation is sure enough to be put in by force."""
 
     @property
     def must_arrive(self) -> bool:
-        """A term must arrive, and so must a number, a name or code, even if it is looked up."""
-        return self.given or self.kind not in _MAY_BE_LOST
+        """A term must arrive. So must a number, a name or code, if we know how to write it."""
+        has_translation = self.translation is not None or self.has_trusted_entry
+        return self.given or (has_translation and self.kind not in _MAY_BE_LOST)
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from .base import Method, Options
 from .blanks import ANY, has_capital
 from .capitals import lower_capitals, restore_capitals
 from .coverage import coverage_target
-from .evidence import usual_translations
+from .evidence import has_trusted_entry, usual_translations
 from .parts import assemble
 from .replacing.numerals import NumberRun, number_runs
 from .replacing.reading import WordReading
@@ -106,7 +106,12 @@ class Zero(Method):
             reading.kind,
             candidates,
             reading.translation,
+            has_trusted_entry=self._is_trusted(reading.word),
         )
+
+    def _is_trusted(self, word: str) -> bool:
+        as_one_word = has_trusted_entry(word, self.lexicon.forward)
+        return as_one_word or has_trusted_entry(word, self.lexicon.phrases)
 
     def _swap(
         self, word: str, sentence: Sequence[str], position: int, used: UsedSubstitutes

@@ -28,10 +28,12 @@ _FRAGILE_SYNTAXES = {
     "degrees": r"° ?[CF]\b",  # °C
     "initials": r"\b[A-Z]+&[A-Z]+\b",  # AT&T
     "emphasis": r"\*{2,3}",  # **
+    "number_with_marks": r"(?<![\p{Latin}0-9.,])[0-9]+(?:[:/][0-9]+)+(?![.,]?[0-9])",  # 10:30, 3/4
     "sign_of_number": r"(?<!\S)(?:[-−]\p{Sc}|\+)(?=\d)",  # The -$ of -$5, or the + of +5.
     "symbol": r"[\p{S}--[\p{ASCII}\uff00-\uffef]]",  # → or ©
 }
 """A tokeniser would take these apart, or a lexicon translate them. The first that matches wins."""
+_FRAGILE_KINDS = {"surname": Kind.NAME, "number_with_marks": Kind.NUMBER}
 _FRAGILE = regex.compile(
     "|".join(f"(?P<{name}>{pattern})" for name, pattern in _FRAGILE_SYNTAXES.items()), regex.V1
 )
@@ -79,7 +81,7 @@ class WordCutter:
         for match in _FRAGILE.finditer(text):
             if match["symbol"] and match[0] in self._source.known:
                 continue
-            kind = Kind.NAME if match["surname"] else Kind.SYMBOL
+            kind = _FRAGILE_KINDS.get(match.lastgroup, Kind.SYMBOL)
             spans.append(Span(match.start(), match.end(), kind, match[0]))
         return spans
 

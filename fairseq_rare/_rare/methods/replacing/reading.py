@@ -9,7 +9,7 @@ from functools import lru_cache
 from ...._languages.lemmas import lemmas
 from ...._text.kinds import HAN, Kind, is_reserved, kind_of
 from ...resources.resources import Resources
-from ..evidence import MIN_TRUSTED_COUNT
+from ..evidence import MIN_TRUSTED_COUNT, has_trusted_entry
 from .names import is_name, may_be_name, needs_no_translation, transliterate
 
 _MAX_COMPOUND_LENGTH = 40
@@ -18,8 +18,6 @@ _MIN_PART_LENGTH = 4
 """A part has this many letters, unless it is Chinese or hyphens set it apart."""
 _PART_PENALTY = 14
 """Each part costs this much beside the log of its count, so a split into few parts wins."""
-_MIN_PROBABILITY_TO_REWRITE = 0.5
-"""A piece of code is copied, unless the training text writes it another way more often."""
 _TO_USUAL_WIDTH = dict(
     zip(range(ord("！"), ord("～") + 1), range(ord("!"), ord("~") + 1), strict=True)
 )
@@ -84,9 +82,7 @@ class WordReader:
         copy = WordReading(word, kind, (self._copy_of(word),))
         if kind in (Kind.NUMBER, Kind.URL) or translation is None or translation == word:
             return copy
-        if self._forward.count(word) < MIN_TRUSTED_COUNT:
-            return copy
-        if self._forward.probability(word, translation) <= _MIN_PROBABILITY_TO_REWRITE:
+        if not has_trusted_entry(word, self._forward):
             return copy
         if word[0].isdigit():  # *4th* must arrive, as any number must.
             return WordReading(word, kind, (translation,))

@@ -44,7 +44,7 @@ def fixed_translation(draft: Draft, position: int, slot: int) -> Sequence[str]:
 
 class Placer:
     def __init__(self, resources: Resources) -> None:
-        self._target_style = resources.target.style
+        self._target_lang = resources.target.style.lang
         self._lexicon = resources.lexicon
         self.compounds = Compounds(resources)
         self._matcher = SlotMatcher(resources, self.compounds)
@@ -110,7 +110,7 @@ class Placer:
         if slot == 0 or slot - 1 in draft.done or not draft.slots[slot]:
             return
         before = draft.slots[slot - 1]
-        before[0] = article_for(before[0], draft.slots[slot][0], slot == 1, self._target_style)
+        before[0] = article_for(before[0], draft.slots[slot][0], slot == 1, self._target_lang)
 
     def insert(self, draft: Draft, position: int) -> None:
         """Put a translation that must arrive after that of the nearest source word before it.
@@ -118,7 +118,7 @@ class Placer:
         But what stood inside the source sentence stays before the marks that close the output.
         """
         swap = draft.replacement.swaps[position]
-        words = list(swap.translation or [self._lexicon.forward.best(swap.word) or swap.word])
+        words = list(swap.translation or self._looked_up(swap.word))
         slot = _slot_before(draft, position)
         closing_marks = _start_of_closing_marks(draft.words)
         ends_source = position == len(draft.replacement.words) - 1
@@ -131,6 +131,12 @@ class Placer:
         else:
             draft.slots[slot] += words
         draft.outcomes[position] = Outcome(RestoreStatus.INSERTED, slot, tuple(words))
+
+    def _looked_up(self, word: str) -> list[str]:
+        """Return a word's best translation, as a whole phrase if the lexicon has one."""
+        return (
+            self._lexicon.phrases.best(word) or self._lexicon.forward.best(word) or word
+        ).split()
 
 
 class AttentionPlacer(Placer):

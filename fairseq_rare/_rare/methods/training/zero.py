@@ -105,7 +105,7 @@ class _PairRewriter:
             self._target[j] = _REMOVED
         self._replaced_targets.update(targets)
         if first > 0 and self._target[first - 1] in side.known:
-            article = article_for(self._target[first - 1], word, first == 1, side.style)
+            article = article_for(self._target[first - 1], word, first == 1, side.style.lang)
             if article in side.known:
                 self._target[first - 1] = article
 
