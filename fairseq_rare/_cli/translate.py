@@ -15,7 +15,7 @@ from .._documents.formats import (
     Format,
     format_of,
 )
-from .._documents.languages import LanguagePair, language_tag
+from .._documents.languages import Locales, language_tag
 from .._errors import UsageError
 from .._files.atomic import (
     atomic_text,
@@ -115,10 +115,10 @@ def _translate(args: argparse.Namespace) -> None:
     # the languages.
     model = None
     if args.source_lang and args.target_lang:
-        languages = LanguagePair(args.source_lang, args.target_lang)
+        languages = Locales(args.source_lang, args.target_lang)
     else:
         model = _load_model(args)
-        languages = LanguagePair(
+        languages = Locales(
             args.source_lang or model.source_lang, args.target_lang or model.target_lang
         )
     task = _read_input(args, document_format, languages)
@@ -141,7 +141,7 @@ def _translate(args: argparse.Namespace) -> None:
 
 
 def _read_input(
-    args: argparse.Namespace, document_format: Format | None, languages: LanguagePair
+    args: argparse.Namespace, document_format: Format | None, languages: Locales
 ) -> DocumentTask | LinesTask:
     if document_format is None:
         is_trusted = args.format == LINES or _is_typed(args)
@@ -157,7 +157,7 @@ def _is_typed(args: argparse.Namespace) -> bool:
 def _report_on(
     translations: Iterable[Translation],
     args: argparse.Namespace,
-    languages: LanguagePair,
+    languages: Locales,
     summary: Summary,
 ) -> None:
     """Pass each translation to the summary, the records and the report."""

@@ -20,7 +20,7 @@ from .._documents.formats import (
     is_named_as_plain_text,
     starts_as_data,
 )
-from .._documents.languages import LanguagePair
+from .._documents.languages import Locales
 from .._documents.source import read_bytes
 from .._errors import RareError, UsageError
 from .._files.atomic import atomic_text, is_same_file, is_stream, write_bytes
@@ -100,7 +100,7 @@ class DocumentTask:
         path: Path | None,
         output: Path | None,
         document_format: Format,
-        languages: LanguagePair,
+        languages: Locales,
         options: FillOptions,
     ) -> None:
         path = path or Path("/dev/stdin")

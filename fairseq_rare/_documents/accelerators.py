@@ -67,9 +67,9 @@ class Accelerator:
             return without_key
         words = _blanked_markup(translation, self.placeholders)
         found = regex.search(rf"(?<!&){self.mark}(?=[^\W_])", words)
-        if not found:
-            return translation
-        return translation[: found.start()] + translation[found.end() :]
+        if found:
+            translation = translation[: found.start()] + translation[found.end() :]
+        return translation
 
 
 class AcceleratorFinder:

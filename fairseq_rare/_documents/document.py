@@ -3,20 +3,25 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Protocol
 
 from .._checks.faults import Fault, FaultKind, review_of
+from .._memory.pairs import MemoryPair
 from .._pipeline.translation import Input, Translation
 from .._text.placeholders import Placeholders
 from .no_break_spaces import restore_no_break_spaces
 
 MACHINE_NOTE = "Machine translation by fairseq-rare"
-"""Each entry that we fill gets this comment. Once it is no longer fuzzy, a person has passed it."""
-ACCEPTED_NOTE = f"{MACHINE_NOTE}, accepted unread"
-"""An entry that `--accept` wrote as finished gets this comment, since no person has passed it."""
+"""Each entry that the engine fills gets this comment."""
+ACCEPTED_SUFFIX = ", accepted unread"
+"""This ends our comment if `--accept` wrote the entry as finished, since no person passed it."""
+REUSED_NOTE = "Reused by fairseq-rare"
+"""An entry that we fill from a memory gets this comment, and the place of the match after it."""
+OWN_NOTES = (MACHINE_NOTE, REUSED_NOTE)
+"""An entry with a comment that starts with one of these is never a memory."""
 REVIEW_PREFIX = "Review: "
 """Each comment that gives a fault starts with this."""
 REPLACED_PREFIX = "Replaced: "
@@ -33,16 +38,20 @@ class Target:
     faults: tuple[Fault, ...] = ()
     segments: tuple[Input, ...] = ()
     """These are the segments that it was made from."""
+    matches: tuple[str, ...] = ()
+    """For each segment that was taken from a memory, this names the match."""
 
 
 def joined(text: str, parts: Iterable[Target]) -> Target:
     """Return a target with this text, and with the faults and segments of all its parts."""
     faults: list[Fault] = []
     segments: list[Input] = []
+    matches: list[str] = []
     for part in parts:
+        matches.extend(part.matches)
         faults.extend(part.faults)
         segments.extend(part.segments)
-    return Target(text, tuple(faults), tuple(segments))
+    return Target(text, tuple(faults), tuple(segments), tuple(matches))
 
 
 def on_one_line(text: str) -> str:
@@ -57,11 +66,28 @@ def reasons_of(targets: Iterable[Target]) -> list[str]:
     return list(dict.fromkeys(reasons))
 
 
-def notes_for(reasons: Sequence[str], is_accepted: bool) -> list[str]:
+def notes_for(targets: Iterable[Target], is_accepted: bool) -> list[str]:
     """Return the comments that say who translated an entry, and which checks it failed."""
+    whole = joined("", targets)
+    notes = []
+    if not whole.matches or len(whole.matches) < len(whole.segments):
+        notes.append(MACHINE_NOTE)
+    for match in dict.fromkeys(whole.matches):
+        notes.append(f"{REUSED_NOTE} from {match}")
     if is_accepted:
-        return [ACCEPTED_NOTE]
-    return [MACHINE_NOTE, *(REVIEW_PREFIX + reason for reason in reasons)]
+        return [note + ACCEPTED_SUFFIX for note in notes]
+    return [*notes, *(REVIEW_PREFIX + reason for reason in reasons_of([whole]))]
+
+
+def describe_match(translation: Translation) -> str | None:
+    """Say where in a memory a translation was found, if it was. No folder is named."""
+    match = translation.record.get("match")
+    if not match:
+        return None
+    place = PurePath(match["origin"]).name
+    if match["exact"]:
+        return on_one_line(place)
+    return on_one_line(f'{place}, which translates "{match["source"]}"')
 
 
 class Translations:
@@ -86,6 +112,9 @@ class Translations:
         if not text.strip():
             fault = Fault(FaultKind.EMPTY, "the translation was empty, so the source is kept")
             return self.flag(Target(segment.text, faults, (segment,)), fault)
+        match = describe_match(translation)
+        if match:
+            return Target(text, faults, (segment,), (match,))
         return Target(restore_no_break_spaces(segment.text, text), faults, (segment,))
 
     def flag(self, target: Target, fault: Fault) -> Target:
@@ -144,6 +173,19 @@ class Catalogue(Document, Protocol):
     """A document that holds both languages. It leaves empty what has no translation yet."""
 
     counts: EntryCounts
+    finished: Iterator[MemoryPair]
+    """This yields what a person has translated in the input, and then in the existing output.
+
+    The work is done only as it is read, so it costs nothing where there is nothing to translate.
+    """
+
+
+@dataclass(frozen=True)
+class FinishedPairs:
+    """What a person has translated in a catalogue that is given as a memory."""
+
+    pairs: list[MemoryPair]
+    names_languages: bool
 
 
 @dataclass(frozen=True)

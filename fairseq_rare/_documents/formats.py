@@ -9,8 +9,8 @@ from pathlib import Path
 
 from .._files.lines import plain_suffix
 from .._languages.codes import language_of
-from .document import Catalogue, Document, FillOptions, TranslatedFile
-from .languages import LanguagePair
+from .document import Catalogue, Document, FillOptions, FinishedPairs, TranslatedFile
+from .languages import Locales
 
 PLAIN_TEXT_SUFFIXES = ("", ".txt", ".text", ".src", ".source", ".raw", ".tok", ".detok")
 """A file is taken for plain text if it has one of these suffixes, or its language for a suffix."""
@@ -33,14 +33,12 @@ class Format:
     def title(self) -> str:
         return self.name.upper()
 
-    def read(self, path: Path, languages: LanguagePair) -> Document:
+    def read(self, path: Path, languages: Locales) -> Document:
         """Read a file with one language, to translate it."""
         document: Document = import_module(f".{self.name}", __package__).read(path, languages)
         return document
 
-    def read_catalogue(
-        self, path: Path, languages: LanguagePair, options: FillOptions
-    ) -> Catalogue:
+    def read_catalogue(self, path: Path, languages: Locales, options: FillOptions) -> Catalogue:
         """Read a catalogue, to fill the entries that have no translation."""
         module = import_module(f".{self.name}", __package__)
         catalogue: Catalogue = module.read(path, languages, options)
@@ -51,6 +49,12 @@ class Format:
         module = import_module(f".{self.name}", __package__)
         translated: TranslatedFile = module.read_translated(path)
         return translated
+
+    def read_finished(self, path: Path, languages: Locales) -> FinishedPairs:
+        """Read a catalogue as a memory. One that is for other languages is refused."""
+        module = import_module(f".{self.name}", __package__)
+        finished: FinishedPairs = module.read_finished(path, languages)
+        return finished
 
 
 FORMATS = {

@@ -8,15 +8,22 @@ from functools import cached_property, lru_cache
 import langcodes
 
 from .._languages.codes import language_of
+from .._languages.pair import Languages
 
 _SCRIPT_MODIFIERS = {"latin": "Latn", "latn": "Latn", "cyrillic": "Cyrl", "devanagari": "Deva"}
 """gettext names a script after an at sign, as in `sr@latin`."""
 
 
 @dataclass(frozen=True)
-class LanguagePair:
+class Locales:
+    """The two languages as the user gave them, which may be as gettext writes them."""
+
     source: str
     target: str
+
+    @property
+    def languages(self) -> Languages:
+        return Languages(language_tag(self.source), self.target_tag)
 
     @cached_property
     def target_tag(self) -> str:
@@ -36,6 +43,9 @@ class LanguagePair:
     def is_target(self, code: str) -> bool:
         """Tell whether our translations belong in a file for this language."""
         return is_same_locale(code, self.target)
+
+
+LanguagePair = Locales
 
 
 def language_tag(code: str) -> str:

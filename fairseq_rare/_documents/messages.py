@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 
 from .._checks.faults import Fault, FaultKind
+from .._memory.pairs import MemoryPair
 from .._pipeline.translation import Input
 from .._text.placeholders import Placeholders
 from .accelerators import Accelerator, AcceleratorFinder
 from .apostrophes import Quoting, find_quoting_fault, quote, quoting_of, unquote
-from .bar_plurals import BarForm, find_forms
+from .bar_plurals import BarForm, find_forms, split_at_bars
 from .document import Target, Translations, joined
 from .icu_messages import find_message_faults, with_whole_sentences
-from .languages import LanguagePair
+from .languages import Locales
 from .plurals import placeholders_in, rule_of
 
 _SHORTCUT_KEYS = re.compile(r"\S{1,30}(?: [A-Z+]\S{0,30}){0,4}")
@@ -74,12 +75,12 @@ class Message:
 
 
 class MessageReader:
-    def __init__(self, texts: Iterable[str], languages: LanguagePair) -> None:
+    def __init__(self, texts: Iterable[str], languages: Locales) -> None:
         """`texts` are all of a file's source texts, which show what accelerator marks it uses."""
         self._accelerators = AcceleratorFinder(texts, languages.source)
         self._target_lang = languages.target_tag
 
-    def read(self, source: str, placeholders: Placeholders) -> Message:
+    def read(self, source: str, placeholders: Placeholders, context: str = "") -> Message:
         """Take a message apart into what is translated, and what is put back afterwards."""
         quoting = quoting_of(source, placeholders.formats)
         faults = []
@@ -96,8 +97,29 @@ class MessageReader:
         bar_forms = find_forms(text)
         if len(bar_forms) > 1 and placeholders_in(text, placeholders):
             faults.extend(self._count_faults(bar_forms))
-        forms = [self._read_form(form, placeholders) for form in bar_forms]
+        forms = [self._read_form(form, placeholders, context) for form in bar_forms]
         return Message(source, tuple(forms), tuple(faults), quoting)
+
+    def segment_pairs(self, pair: MemoryPair, placeholders: Placeholders) -> Iterator[MemoryPair]:
+        """Take a person's translation apart as its source is, and yield a pair for each segment."""
+        message = self.read(pair.source, placeholders)
+        translation = pair.translation
+        if message.quoting is not Quoting.BY_HAND:
+            translation = with_whole_sentences(unquote(translation, message.quoting))
+        texts = [translation]
+        if len(message.forms) > 1:
+            bar_forms = split_at_bars(translation)
+            prefixes = [form.prefix.strip() for form in message.forms]
+            if [form.prefix.strip() for form in bar_forms] != prefixes:
+                return  # We cannot tell which form translates which.
+            texts = [form.text for form in bar_forms]
+        for form, text in zip(message.forms, texts, strict=True):
+            if form.shortcut:
+                text = text.partition("\t")[0]
+            if form.accelerator:
+                text = form.accelerator.take_off(text)
+            if form.has_words and text.strip():
+                yield replace(pair, source=form.segment.text, translation=text)
 
     def _count_faults(self, forms: list[BarForm]) -> list[Fault]:
         """Return a fault if the target language needs another number of forms between bars."""
@@ -110,16 +132,17 @@ class MessageReader:
         )
         return [Fault(FaultKind.FORMAT, reason)]
 
-    def _read_form(self, form: BarForm, placeholders: Placeholders) -> MessageForm:
+    def _read_form(self, form: BarForm, placeholders: Placeholders, context: str) -> MessageForm:
         label, tab, keys = form.text.partition("\t")
         if _SHORTCUT_KEYS.fullmatch(keys):
             accelerator = self._accelerators.find(label, placeholders)
             if accelerator:
-                segment = Input(accelerator.label, placeholders=placeholders)
+                segment = Input(accelerator.label, placeholders=placeholders, context=context)
                 return MessageForm(form.prefix, segment, accelerator, tab + keys)
         accelerator = self._accelerators.find(form.text, placeholders)
         text = accelerator.label if accelerator else form.text
-        return MessageForm(form.prefix, Input(text, placeholders=placeholders), accelerator)
+        segment = Input(text, placeholders=placeholders, context=context)
+        return MessageForm(form.prefix, segment, accelerator)
 
 
 def _find_accidental_placeholders(text: str, placeholders: Placeholders) -> list[Fault]:

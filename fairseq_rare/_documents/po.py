@@ -4,20 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
 
 from .._checks.faults import Fault, FaultKind
+from .._memory.pairs import MemoryPair
 from .._pipeline.translation import Input
 from .._text.edits import masked
 from .._text.placeholders import Placeholders
 from .._text.protected import is_positional
 from .._text.spans import Span
 from .document import (
-    MACHINE_NOTE,
+    OWN_NOTES,
     REPLACED_PREFIX,
     REVIEW_PREFIX,
     EntryCounts,
     FillOptions,
+    FinishedPairs,
     Target,
     TranslatedEntry,
     TranslatedFile,
@@ -25,7 +28,7 @@ from .document import (
     notes_for,
     reasons_of,
 )
-from .languages import LanguagePair
+from .languages import Locales
 from .line_numbers import LineNumbers
 from .messages import Message, MessageReader, length_fault
 from .plurals import PluralRule, parse_rule, placeholders_in, rule_of
@@ -40,13 +43,10 @@ from .po_entries import (
     quote,
     read_entries,
 )
+from .po_finished import finished_pairs, sources_by_keyword
 from .po_header import Header, TargetHeader, declared_charset
 from .po_update import update_catalogue
 from .source import LINE_END, Edit, Source, decode, read_bytes
-
-_CREDIT_MSGIDS = ("translator-credits", "translator_credits")
-_CREDIT_CONTEXTS = ("NAME OF TRANSLATORS", "EMAIL OF TRANSLATORS")
-"""GNOME and KDE show the translations of these entries as the translators' names."""
 
 _SIGNS_OF_FORMAT = {
     **dict.fromkeys(("python-brace", "perl-brace", "csharp", "java", "rust", "c++"), "{}"),
@@ -57,18 +57,32 @@ _SIGNS_OF_FORMAT = {
 """These characters start or end a placeholder. In every other format, a per cent sign does."""
 
 
-def read(path: Path, languages: LanguagePair, options: FillOptions) -> PoCatalogue:
+def read(path: Path, languages: Locales, options: FillOptions) -> PoCatalogue:
     """Read a template or a catalogue, and what the output has translated already."""
     source, charset, entries = _read_to_fill(path, languages)
+    finished = finished_pairs(source, entries, languages)
     newly_obsolete = 0
     if options.existing:
-        existing, charset, _ = _read_to_fill(options.existing, languages)
+        existing, charset, old_entries = _read_to_fill(options.existing, languages)
+        finished = chain(finished, finished_pairs(existing, old_entries, languages))
         updated = update_catalogue(existing, source)
         source, newly_obsolete = updated.source, updated.newly_obsolete
         entries = read_entries(source)
     catalogue = PoCatalogue(source, charset, entries, languages, options)
+    catalogue.finished = finished
     catalogue.counts.obsolete = newly_obsolete
     return catalogue
+
+
+def read_finished(path: Path, languages: Locales) -> FinishedPairs:
+    source, _, entries = _read_to_fill(path, languages)
+    header = Header(source, entries)
+    source_lang = header.get("X-Source-Language")
+    if source_lang and not languages.is_source(source_lang):
+        message = f"the file is from {source_lang}, not {languages.source}; use another file"
+        raise header.error("X-Source-Language", message)
+    pairs = list(finished_pairs(source, entries, languages))
+    return FinishedPairs(pairs, names_languages=bool(source_lang and header.language))
 
 
 def _read_file(path: Path) -> tuple[Source, str | None, list[PoEntry]]:
@@ -85,7 +99,7 @@ def _read_file(path: Path) -> tuple[Source, str | None, list[PoEntry]]:
     return source, charset, entries
 
 
-def _read_to_fill(path: Path, languages: LanguagePair) -> tuple[Source, str | None, list[PoEntry]]:
+def _read_to_fill(path: Path, languages: Locales) -> tuple[Source, str | None, list[PoEntry]]:
     source, charset, entries = _read_file(path)
     Header(source, entries).check_language(languages)
     return source, charset, entries
@@ -112,7 +126,7 @@ class PoCatalogue:
         source: Source,
         charset: str | None,
         entries: list[PoEntry],
-        languages: LanguagePair,
+        languages: Locales,
         options: FillOptions,
     ) -> None:
         self._source = source
@@ -122,6 +136,7 @@ class PoCatalogue:
         self._header = TargetHeader(Header(source, entries), languages)
         self._wraps = _is_wrapped(source)
         self.counts = EntryCounts()
+        self.finished: Iterator[MemoryPair] = iter(())
         self._open_entries: list[OpenEntry] = []
         reader = MessageReader((text for entry in entries for text in entry.sources), languages)
         for entry in entries:
@@ -149,13 +164,13 @@ class PoCatalogue:
     def _read_entry(self, entry: PoEntry, reader: MessageReader) -> None:
         """Count the entry, and note it as open if it has a form to fill."""
         placeholders = Placeholders(entry.formats, self._options.patterns, entry.is_plural)
-        is_wanted = _is_message(entry) and "read-only" not in entry.flags
+        is_wanted = entry.is_message and "read-only" not in entry.flags
         is_redone = self._options.redo_fuzzy and entry.is_fuzzy
         messages = {}
         if is_wanted:
-            for keyword, text in self._texts_by_keyword(entry, placeholders).items():
+            for keyword, form in sources_by_keyword(entry, self._header.rule, placeholders).items():
                 if is_redone or not entry.get(keyword):
-                    messages[keyword] = reader.read(text, placeholders)
+                    messages[keyword] = reader.read(form.text, placeholders, form.context)
         if messages:
             self.counts.filled += 1
             self._open_entries.append(OpenEntry(entry, placeholders, messages))
@@ -165,15 +180,6 @@ class PoCatalogue:
             self.counts.kept += 1
             if entry.is_fuzzy and is_wanted:
                 self.counts.kept_fuzzy += 1
-
-    def _texts_by_keyword(self, entry: PoEntry, placeholders: Placeholders) -> dict[str, str]:
-        """Return the source text for each msgstr that the entry should have."""
-        rule = self._header.rule
-        if not rule or not entry.is_plural:
-            return {"msgstr": entry.sources[0]}
-        singular, plural = entry.sources
-        texts = rule.sources(singular, plural, placeholders)
-        return {f"msgstr[{form}]": text for form, text in enumerate(texts)}
 
     def _fill(self, open_entry: OpenEntry, translations: Translations) -> list[Edit]:
         targets = {}
@@ -203,14 +209,14 @@ class PoCatalogue:
         is_accepted = self._options.accept and not reasons
         lines = []
         for line in entry.translator_comments:
-            if not line.startswith((f"# {MACHINE_NOTE}", f"# {REVIEW_PREFIX}")):
+            if not line.removeprefix("# ").startswith((*OWN_NOTES, REVIEW_PREFIX)):
                 lines.append(line)
         for keyword, target in targets.items():
             replaced = entry.get(keyword)
             comment = f"# {REPLACED_PREFIX}{quote(replaced or '')}"
             if replaced and replaced != target.text and comment not in lines:
                 lines.append(comment)
-        lines.extend(f"# {note}" for note in notes_for(reasons, is_accepted))
+        lines.extend(f"# {note}" for note in notes_for(targets.values(), is_accepted))
         lines.extend(entry.comment_lines(EXTRACTED, REFERENCE))
 
         flags = [flag for flag in entry.flags if flag != "fuzzy"]
@@ -244,11 +250,6 @@ def _is_wrapped(source: Source) -> bool:
         if line.startswith("msgid ") and len(line) > WIDTH + 1 and line.count(" ") > 1:
             return False
     return True
-
-
-def _is_message(entry: PoEntry) -> bool:
-    context, msgid = entry.key
-    return msgid not in ("", *_CREDIT_MSGIDS) and context not in _CREDIT_CONTEXTS
 
 
 def _checked_target(open_entry: OpenEntry, message: Message, translations: Translations) -> Target:
@@ -317,7 +318,7 @@ def read_translated(path: Path) -> TranslatedFile:
     lines = LineNumbers(source.text)
     translated: list[TranslatedEntry] = []
     for entry in entries:
-        if _is_message(entry) and entry.is_translated:
+        if entry.is_message and entry.is_translated:
             translated.extend(_translated_forms(entry, rule, lines))
     return TranslatedFile(header.get("X-Source-Language") or None, header.language, translated)
 

@@ -42,6 +42,10 @@ _NEXT_KEYWORDS = {
 }
 _MAX_LENGTH = re.compile(r"max-length:\s*(\d{1,9})")
 
+_CREDIT_MSGIDS = ("translator-credits", "translator_credits")
+_CREDIT_CONTEXTS = ("NAME OF TRANSLATORS", "EMAIL OF TRANSLATORS")
+"""GNOME and KDE show the translations of these entries as the translators' names."""
+
 MessageKey = tuple[str | None, str]
 """gettext tells messages apart by their context and their msgid."""
 
@@ -91,6 +95,12 @@ class PoEntry:
     @property
     def is_header(self) -> bool:
         return self.key == (None, "")
+
+    @property
+    def is_message(self) -> bool:
+        """Tell whether its msgstr translates its msgid, as that of a header or a credit does not."""
+        context, msgid = self.key
+        return msgid not in ("", *_CREDIT_MSGIDS) and context not in _CREDIT_CONTEXTS
 
     @property
     def is_plural(self) -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from .languages import LanguagePair
+from .languages import Locales
 from .plurals import PluralRule, parse_rule, rule_of
 from .po_entries import FLAGS, PoEntry, flags_in, format_field, quote
 from .source import Edit, Source, insertion
@@ -48,7 +48,7 @@ class Header:
             return None
         return language
 
-    def check_language(self, languages: LanguagePair) -> None:
+    def check_language(self, languages: Locales) -> None:
         """Refuse a file that is for another language than the target."""
         if self.language is None or languages.is_target(self.language):
             return
@@ -73,7 +73,7 @@ class Header:
 class TargetHeader:
     """The header that a file needs once it holds translations into the target language."""
 
-    def __init__(self, header: Header, languages: LanguagePair) -> None:
+    def __init__(self, header: Header, languages: Locales) -> None:
         self._header = header
         self._source = header.source
         self._changes: dict[str, str] = {}
@@ -100,7 +100,7 @@ class TargetHeader:
             edits.append(self._change_fields(entry, changes))
         return edits
 
-    def _choose_rule(self, languages: LanguagePair) -> PluralRule | None:
+    def _choose_rule(self, languages: Locales) -> PluralRule | None:
         """Take the file's own rule, unless it is a template, whose rule is the source's."""
         stated = self._header.get("Plural-Forms")
         own_rule = parse_rule(stated)

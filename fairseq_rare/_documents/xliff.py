@@ -5,16 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from html import escape
+from itertools import chain
 from pathlib import Path
 
+from .._memory.pairs import MemoryPair
 from .._pipeline.translation import Input
-from .._text.placeholders import Placeholders
 from .document import (
-    MACHINE_NOTE,
+    OWN_NOTES,
     REPLACED_PREFIX,
     REVIEW_PREFIX,
     EntryCounts,
     FillOptions,
+    FinishedPairs,
     Target,
     TranslatedEntry,
     TranslatedFile,
@@ -24,33 +26,50 @@ from .document import (
     on_one_line,
     reasons_of,
 )
-from .languages import LanguagePair, is_same_locale
+from .languages import Locales, is_same_locale
 from .line_numbers import LineNumbers
 from .messages import Message, MessageReader, length_fault
 from .passages import Passage, rewrite
 from .source import Edit, in_order, insertion
 from .tree import Element, line_break_before, set_attribute, set_content
+from .xliff_finished import finished_pairs
 from .xliff_inline import InlineReader, is_empty, local_name, text_with_tags, visible_text
-from .xliff_units import AUTHOR, NEEDS_REVIEW, MarkedSegment, TextPair, Unit, XliffFile, lacks_text
+from .xliff_units import (
+    AUTHOR,
+    NEEDS_REVIEW,
+    MarkedSegment,
+    TextPair,
+    Unit,
+    XliffFile,
+    lacks_text,
+    placeholders_of,
+)
 from .xliff_update import update_xliff
 from .xml_tree import parse_xml, read_xml
 
-_JAVA_DATATYPES = ("javapropertyresourcebundle", "javalistresourcebundle")
 
-
-def read(path: Path, languages: LanguagePair, options: FillOptions) -> XliffCatalogue:
+def read(path: Path, languages: Locales, options: FillOptions) -> XliffCatalogue:
     """Read a file, and what the output has translated already."""
     file = XliffFile(read_xml(path))
+    finished = finished_pairs(file, languages)
     newly_obsolete = 0
     if options.existing:
         existing = XliffFile(read_xml(options.existing))
         file.check_languages(languages)
         existing.check_languages(languages)
+        finished = chain(finished, finished_pairs(existing, languages))
         updated = update_xliff(existing, file, languages)
         file, newly_obsolete = updated.file, updated.newly_obsolete
     catalogue = XliffCatalogue(file, languages, options)
     catalogue.counts.obsolete = newly_obsolete
+    catalogue.finished = finished
     return catalogue
+
+
+def read_finished(path: Path, languages: Locales) -> FinishedPairs:
+    file = XliffFile(read_xml(path))
+    missing_names = file.check_languages(languages)
+    return FinishedPairs(list(finished_pairs(file, languages)), names_languages=not missing_names)
 
 
 @dataclass(frozen=True)
@@ -82,7 +101,7 @@ class OpenUnit:
 
 
 class XliffCatalogue:
-    def __init__(self, file: XliffFile, languages: LanguagePair, options: FillOptions) -> None:
+    def __init__(self, file: XliffFile, languages: Locales, options: FillOptions) -> None:
         self._file = file
         self._source = file.source
         self._languages = languages
@@ -91,6 +110,7 @@ class XliffCatalogue:
         texts = (text_with_tags(pair.source) for unit in file.units for pair in unit.pairs)
         self._message_reader = MessageReader(texts, languages)
         self.counts = EntryCounts()
+        self.finished: Iterator[MemoryPair] = iter(())
         self._open_units = [self._read_unit(unit) for unit in file.units]
 
     def segments(self) -> Iterator[Input]:
@@ -138,7 +158,7 @@ class XliffCatalogue:
         messages = []
         if gaps or not pair.is_translated or self._is_redone(pair):
             for passage in passages:
-                placeholders = _placeholders_of(unit, passage.segment, self._options.patterns)
+                placeholders = placeholders_of(unit, passage.segment, self._options.patterns)
                 messages.append(self._message_reader.read(passage.segment, placeholders))
         return OpenPair(pair, gaps, passages, messages)
 
@@ -157,7 +177,7 @@ class XliffCatalogue:
             if is_redone and old_target and self._file.content_of(old_target) != target.text:
                 notes.append(REPLACED_PREFIX + on_one_line(text_with_tags(old_target)))
             if target.segments or reasons:
-                notes.extend(notes_for(reasons, is_finished))
+                notes.extend(notes_for([target], is_finished))
         if unit.element.attributes.get("approved") == "yes":
             edits.append(set_attribute(self._source, unit.element, "approved", "no"))
         edits.extend(self._write_notes(open_unit, list(dict.fromkeys(notes))))
@@ -242,7 +262,7 @@ class XliffCatalogue:
                 continue
             if text in missing:
                 missing.remove(text)
-            elif not keeps_old_text and text.startswith((MACHINE_NOTE, REVIEW_PREFIX)):
+            elif not keeps_old_text and text.startswith((*OWN_NOTES, REVIEW_PREFIX)):
                 start = note.start - len(line_break_before(self._source, note))
                 edits.append(Edit(start, note.end, ""))
         notes = []
@@ -278,13 +298,6 @@ class XliffCatalogue:
 def _was_sent_to_review(pair: TextPair) -> bool:
     state = pair.target.attributes.get("state", "") if pair.target else ""
     return state.startswith("needs-") and state != "needs-translation"
-
-
-def _placeholders_of(unit: Unit, text: str, patterns: tuple[str, ...] = ()) -> Placeholders:
-    """Java passes a bundle's message through MessageFormat only if it has an argument."""
-    if unit.settings.datatype in _JAVA_DATATYPES and "{" in text:
-        return Placeholders(frozenset({"java"}), patterns)
-    return Placeholders(patterns=patterns)
 
 
 def read_translated(path: Path) -> TranslatedFile:
@@ -331,7 +344,7 @@ def _translated_parts(
             lines.at(part.target.start),
             (source,),
             translation,
-            _placeholders_of(unit, source),
+            placeholders_of(unit, source),
             is_fuzzy=pair.needs_review,
             faults=(too_long,) if too_long else (),
         )

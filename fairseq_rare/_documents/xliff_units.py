@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from .languages import LanguagePair
+from .._text.placeholders import Placeholders
+from .languages import Locales
 from .source import Edit, Source
 from .tree import Element, set_attribute
 from .xliff_inline import is_empty, is_wanted, local_name, segments_of, visible_text
@@ -19,6 +20,7 @@ NEEDS_REVIEW = f"{AUTHOR}:needs-review"
 _UNTRANSLATED_STATES = ("new", "needs-translation", "initial")
 _FINISHED_STATES = ("translated", "reviewed", "signed-off", "final")
 _MAX_WIDTH_DIGITS = 9
+_JAVA_DATATYPES = ("javapropertyresourcebundle", "javalistresourcebundle")
 
 
 @dataclass(frozen=True)
@@ -148,7 +150,7 @@ class XliffFile:
             return "srcLang", "trgLang"
         return "source-language", "target-language"
 
-    def check_languages(self, languages: LanguagePair) -> list[Edit]:
+    def check_languages(self, languages: Locales) -> list[Edit]:
         """Refuse a file for another pair. Return edits that name the target where it is not."""
         source_name, target_name = self.language_attributes
         is_template = not any(unit.is_translated for unit in self.units)
@@ -199,6 +201,13 @@ class XliffFile:
         # Some tools fill each new target with a copy of its source, and say so in its state.
         is_copy = self.content_of(source) == self.content_of(target)
         return not (is_copy and state in _UNTRANSLATED_STATES)
+
+
+def placeholders_of(unit: Unit, text: str, patterns: tuple[str, ...] = ()) -> Placeholders:
+    """Java passes a bundle's message through MessageFormat only if it has an argument."""
+    if unit.settings.datatype in _JAVA_DATATYPES and "{" in text:
+        return Placeholders(frozenset({"java"}), patterns)
+    return Placeholders(patterns=patterns)
 
 
 def _state_of(holder: Element, target: Element) -> str:

@@ -14,7 +14,7 @@ from dataclasses import dataclass, replace
 
 from .._errors import RareError
 from .document import MACHINE_NOTE
-from .languages import LanguagePair
+from .languages import Locales
 from .source import LINE_END, Edit, Source, in_order, insertion
 from .tree import Element, line_break_before, set_attribute, set_content
 from .xliff_inline import local_name, text_with_tags, visible_text
@@ -36,7 +36,7 @@ class UpdatedXliff:
     """This many translated units have just left the template."""
 
 
-def update_xliff(output: XliffFile, template: XliffFile, languages: LanguagePair) -> UpdatedXliff:
+def update_xliff(output: XliffFile, template: XliffFile, languages: Locales) -> UpdatedXliff:
     """Return the template's units with the output's translations."""
     if (output.is_version_2, output.prefix) != (template.is_version_2, template.prefix):
         raise RareError(
@@ -163,9 +163,7 @@ def _replacement(place: Unit, unit: Unit, origin: Source, destination: Source) -
     return Edit(place.element.start, place.element.end, LINE_END.sub(destination.newline, text))
 
 
-def _carry_over_files(
-    output: XliffFile, template: XliffFile, languages: LanguagePair
-) -> list[Edit]:
+def _carry_over_files(output: XliffFile, template: XliffFile, languages: Locales) -> list[Edit]:
     """Carry over the target language, the namespaces that units may use, and files' headers."""
     source = template.source
     _, target_name = template.language_attributes

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import json
 import math
 import sqlite3
@@ -9,12 +10,13 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 
 from .._languages.pair import Languages
 from .aligning import MAX_TRANSLATION_TOKENS, Link, align, phrases_of, translation_of
 from .pairs import MemoryPair, Token, keys_of, sentence_pairs, tokens_of
 
-INDEX_VERSION = 1
+INDEX_VERSION = 2
 """A cached index of another version is built anew. Raise this whenever the tokens change."""
 MAX_ALIGNED_PAIRS = 30_000
 """Of a larger memory, an even sample of this size gives the lexicon and the fuzzy matches."""
@@ -26,7 +28,8 @@ MAX_PAIRS_FOR_A_WORD = 100
 
 _TABLES = """
 CREATE TABLE pairs (
-    id INTEGER PRIMARY KEY, key TEXT, source TEXT, translation TEXT, origin TEXT, context TEXT
+    id INTEGER PRIMARY KEY, keys_digest INTEGER, source_digest INTEGER,
+    source TEXT, translation TEXT, origin TEXT, context TEXT
 );
 CREATE TABLE sentences (
     id INTEGER PRIMARY KEY, source TEXT, translation TEXT, origin TEXT, links TEXT
@@ -67,7 +70,10 @@ class PhraseCount:
 
 
 class Index:
-    def __init__(self, connection: sqlite3.Connection, languages: Languages) -> None:
+    def __init__(
+        self, connection: sqlite3.Connection, languages: Languages, origin_prefix: str = ""
+    ) -> None:
+        self._origin_prefix = origin_prefix
         self._languages = languages
         self._database = connection
 
@@ -78,10 +84,18 @@ class Index:
         """Store the pairs. They are aligned only when the lexicon is first asked for."""
         database = sqlite3.connect(file, check_same_thread=False)
         database.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;" + _TABLES)
-        database.executemany("INSERT INTO pairs VALUES (NULL, ?, ?, ?, ?, ?)", map(_row, pairs))
-        database.execute("CREATE INDEX pairs_by_key ON pairs (key)")
+        database.executemany("INSERT INTO pairs VALUES (NULL, ?, ?, ?, ?, ?, ?)", map(_row, pairs))
+        database.execute("CREATE INDEX pairs_by_keys ON pairs (keys_digest)")
+        database.execute("CREATE INDEX pairs_by_source ON pairs (source_digest)")
         database.commit()
         return cls(database, languages)
+
+    @classmethod
+    def open(cls, file: Path, languages: Languages, origin_prefix: str) -> Index:
+        """Open an index that is aligned already. `origin_prefix` is put before each origin."""
+        address = file.absolute().as_uri() + "?mode=ro&immutable=1"
+        database = sqlite3.connect(address, uri=True, check_same_thread=False)
+        return cls(database, languages, origin_prefix)
 
     def __len__(self) -> int:
         return int(self._database.execute("SELECT max(id) FROM pairs").fetchone()[0] or 0)
@@ -91,21 +105,24 @@ class Index:
 
     def pairs(self) -> Iterator[MemoryPair]:
         for row in self._database.execute(f"SELECT {_PAIR_COLUMNS} FROM pairs"):
-            yield MemoryPair(*row)
+            yield self._pair(*row)
 
     def sentence(self, number: int) -> AlignedPair:
         query = "SELECT source, translation, origin, links FROM sentences WHERE id = ?"
         *texts, links = self._database.execute(query, [number]).fetchone()
-        return AlignedPair(MemoryPair(*texts), [tuple(link) for link in json.loads(links)])
+        return AlignedPair(self._pair(*texts), [tuple(link) for link in json.loads(links)])
 
     def matches(self, source: str, keys: Sequence[str]) -> list[MemoryPair]:
         """Return the pairs that have these keys: those equal to `source`, and then the latest."""
-        query = (
-            f"SELECT {_PAIR_COLUMNS} FROM pairs WHERE key = ? "
-            "ORDER BY source = ? DESC, id DESC LIMIT ?"
-        )
-        rows = self._database.execute(query, [" ".join(keys), source, MAX_MATCHES])
-        return [MemoryPair(*row) for row in rows]
+        # Each query reads only the rows that it returns, however many pairs share a digest.
+        found: dict[int, MemoryPair] = {}
+        for column, text in (("source_digest", source), ("keys_digest", " ".join(keys))):
+            query = (
+                f"SELECT id, {_PAIR_COLUMNS} FROM pairs WHERE {column} = ? ORDER BY id DESC LIMIT ?"
+            )
+            for number, *row in self._database.execute(query, [_digest(text), MAX_MATCHES]):
+                found.setdefault(number, self._pair(*row))
+        return list(found.values())[:MAX_MATCHES]
 
     def neighbours(self, words: Iterable[str], count: int) -> list[AlignedPair]:
         """Return up to `count` sentences that share the most of these words, by their rarity."""
@@ -131,12 +148,19 @@ class Index:
     @cached_property
     def aligned(self) -> sqlite3.Connection:
         """Return the database, once its tables of links, words and phrases are filled."""
+        self.align()
+        return self._database
+
+    def align(self) -> None:
+        """Fill the tables of links, words and phrases, unless that has been done."""
         database = self._database
         if database.execute("PRAGMA user_version").fetchone()[0] != INDEX_VERSION:
             self._align_sample()
             database.execute(f"PRAGMA user_version = {INDEX_VERSION}")
             database.commit()
-        return database
+
+    def _pair(self, source: str, translation: str, origin: str, context: str = "") -> MemoryPair:
+        return MemoryPair(source, translation, self._origin_prefix + origin, context)
 
     def _align_sample(self) -> None:
         step = max(1, math.ceil(len(self) / MAX_ALIGNED_PAIRS))
@@ -166,9 +190,16 @@ class _Tokenised:
     target: list[Token]
 
 
-def _row(pair: MemoryPair) -> tuple[str, ...]:
-    key = " ".join(keys_of(tokens_of(pair.source)))
-    return key, pair.source, pair.translation, pair.origin, pair.context
+def _row(pair: MemoryPair) -> tuple[object, ...]:
+    keys = " ".join(keys_of(tokens_of(pair.source)))
+    digests = _digest(keys), _digest(pair.source)
+    return *digests, pair.source, pair.translation, pair.origin, pair.context
+
+
+def _digest(text: str) -> int:
+    """Return a number that stands for a text in SQLite's indexes, which it keeps small."""
+    digest = hashlib.blake2b(text.encode(errors="surrogatepass"), digest_size=8).digest()
+    return int.from_bytes(digest, "big", signed=True)
 
 
 def _phrase_rows(pair: _Tokenised, links: Sequence[Link]) -> Iterator[tuple[object, ...]]:

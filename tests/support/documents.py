@@ -5,7 +5,7 @@ import re
 from fairseq_rare._checks.faults import Fault, FaultKind
 from fairseq_rare._documents.document import FillOptions, Translations
 from fairseq_rare._documents.formats import format_of
-from fairseq_rare._documents.languages import LanguagePair
+from fairseq_rare._documents.languages import Locales
 from fairseq_rare._pipeline.translation import Translation
 
 
@@ -42,7 +42,7 @@ class Translator:
 def translated(path, content, translate=None, source="en", target="de", accept=True, **options):
     """Return text for text, and bytes for bytes. The options are those of `FillOptions`."""
     path.write_bytes(content if isinstance(content, bytes) else content.encode())
-    document_format, languages = format_of(path), LanguagePair(source, target)
+    document_format, languages = format_of(path), Locales(source, target)
     if document_format.is_catalogue:
         options = FillOptions(accept=accept, **options)
         document = document_format.read_catalogue(path, languages, options)

@@ -1,0 +1,70 @@
+"""The entries of a PO file that a person has finished, as the pairs of a memory."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from .._memory.pairs import MemoryPair
+from .._text.placeholders import Placeholders
+from .document import OWN_NOTES
+from .languages import Locales
+from .line_numbers import LineNumbers
+from .messages import MessageReader
+from .plurals import PluralRule, parse_rule, rule_of
+from .po_entries import PoEntry
+from .po_header import Header
+from .source import Source
+
+
+@dataclass(frozen=True)
+class FormSource:
+    """What is translated to fill one msgstr."""
+
+    text: str
+    context: str
+
+
+def sources_by_keyword(
+    entry: PoEntry, rule: PluralRule | None, placeholders: Placeholders
+) -> dict[str, FormSource]:
+    """Return the source for each msgstr that the entry should have."""
+    context = entry.get("msgctxt") or ""
+    if not rule or not entry.is_plural:
+        return {"msgstr": FormSource(entry.sources[0], context)}
+    singular, plural = entry.sources
+    texts = rule.sources(singular, plural, placeholders)
+    sources = {}
+    for form, text in enumerate(texts):
+        keyword = f"msgstr[{form}]"
+        # Where one text fills several forms, a memory's translation fits only one of them.
+        is_shared = texts.count(text) > 1
+        sources[keyword] = FormSource(text, context + keyword if is_shared else context)
+    return sources
+
+
+def finished_pairs(
+    source: Source, entries: list[PoEntry], locales: Locales
+) -> Iterator[MemoryPair]:
+    finished = [entry for entry in entries if _is_finished_by_a_person(entry)]
+    if not finished:
+        return
+    rule = parse_rule(Header(source, entries).get("Plural-Forms")) or rule_of(locales.target_tag)
+    reader = MessageReader((text for entry in entries for text in entry.sources), locales)
+    lines = LineNumbers(source.text)
+    for entry in finished:
+        placeholders = Placeholders(entry.formats, is_plural=entry.is_plural)
+        sources = sources_by_keyword(entry, rule, placeholders)
+        for msgstr in entry.msgstrs:
+            form = sources.get(msgstr.keyword)
+            if form:
+                origin = f"{source.path}:{lines.at(msgstr.start)}"
+                pair = MemoryPair(form.text, msgstr.value, origin, form.context)
+                yield from reader.segment_pairs(pair, placeholders)
+
+
+def _is_finished_by_a_person(entry: PoEntry) -> bool:
+    if not entry.is_message or not entry.is_translated or entry.is_fuzzy:
+        return False
+    notes = [comment.lstrip("# ") for comment in entry.translator_comments]
+    return not any(note.startswith(OWN_NOTES) for note in notes)
