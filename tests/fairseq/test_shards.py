@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+import tarfile
 from argparse import Namespace
 
 import pytest
@@ -78,6 +79,18 @@ def test_folders_that_were_prepared_apart_all_lend_their_lexicons(data, tmp_path
     resources = open_path(data, second)[0].resources()
     assert resources.lexicon.forward.best("okapo") == meaning
     assert resources.nearest("okapo")
+
+
+def test_frozen_shards_still_hold_their_pairs(tmp_path):
+    with tarfile.open(ROOT / "tests/frozen/format-2-shards.tar.xz") as archive:
+        archive.extractall(tmp_path, **({"filter": "data"} if sys.version_info >= (3, 12) else {}))
+    folder = tmp_path / "data"
+    texts = training_text("unk", folder / "shard1", folder / "shard2")
+    known = Folder.open(folder).known("target")
+    expected = []
+    for line in toy("train.en")[1::2]:
+        expected.append([word if word in known else "<unk>" for word in line.split()])
+    assert [target for _, target in texts[1]] == expected
 
 
 def updates_at_each_validation(log):
