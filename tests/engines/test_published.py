@@ -68,6 +68,7 @@ def test_weights_in_half_precision_run_in_single_precision_on_a_cpu(once, tmp_pa
 def test_a_gpu_that_cannot_be_used_gives_way_to_the_cpu(once, monkeypatch, caplog):
     model = str(toy_model(once, "marian", "ctranslate2"))
     expected = best(load_engine(model, "de", "en"))
+    caplog.clear()
     # The library is made to count a GPU, and then really fails on it.
     monkeypatch.setattr(ctranslate2, "get_cuda_device_count", lambda: 1)
     assert best(load_engine(model, "de", "en", options={"cpu": True})) == expected

@@ -250,6 +250,9 @@ def library_tokenizer(family, folder):
     if family.startswith("marian") or family == "madlad":
         return transformers.AutoTokenizer.from_pretrained(folder)
     source, target = CODES[family]
+    if family == "nllb":
+        # The AutoTokenizer of transformers 5.3 gives NLLB a class that ignores the languages.
+        return transformers.NllbTokenizer.from_pretrained(folder, src_lang=source, tgt_lang=target)
     return transformers.AutoTokenizer.from_pretrained(folder, src_lang=source, tgt_lang=target)
 
 
