@@ -119,7 +119,7 @@ class Decoder(FairseqIncrementalDecoder):
         if incremental_state is not None:
             return self._step(prev_output_tokens[:, -1], encoder_out, incremental_state)
         features, extra = self.extract_features(prev_output_tokens, encoder_out)
-        weight, bias = self.output_projection.weight, self.output_projection.bias
+        weight, bias = self._output_parameters()
         if self.training and self._sampled and self._sampled < len(weight):
             extra["columns"], correction = _sample(prev_output_tokens, self._sampled, len(weight))
             weight = weight.index_select(0, extra["columns"])
@@ -155,6 +155,9 @@ class Decoder(FairseqIncrementalDecoder):
     def output_layer(self, features: Tensor, **_: Any) -> Tensor:
         logits: Tensor = self.output_projection(features)
         return logits
+
+    def _output_parameters(self) -> tuple[Tensor, Tensor]:
+        return self.output_projection.weight, self.output_projection.bias
 
     def _embed(self, ids: Tensor) -> Tensor:
         words: Tensor = self.dropout(self.embed_tokens(ids) * self.embed_tokens.embedding_dim**0.5)
@@ -219,7 +222,7 @@ class Decoder(FairseqIncrementalDecoder):
             to_gates=encoded.annotations @ self.from_state.weight[:, self._context_inputs].T,
             to_readout=encoded.annotations @ self.readout.weight[:, self._context_inputs].T,
         )
-        weight, bias = self.output_projection.weight, self.output_projection.bias
+        weight, bias = self._output_parameters()
         if encoded.shortlist:
             common, own = encoded.shortlist
             sentences = replace(
