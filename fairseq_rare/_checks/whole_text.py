@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import regex
 
@@ -35,6 +35,8 @@ MIN_COPIED_SHARE = 0.8
 """A translation that has this share of its source's lower-case words is untranslated."""
 MIN_WORDS_IN_SENTENCE = 4
 """Fewer words than this may be the same in both languages, as *Status* and *open source* are."""
+MIN_LETTERS_IN_SENTENCE = 10
+"""The same holds for fewer letters of a caseless script, as Chinese and Japanese share words."""
 
 MIN_REPEATS_IN_LOOP = 4
 MAX_LOOP_WORDS = 12
@@ -44,6 +46,7 @@ _WORD = regex.compile(r"\w+(?:['’]\w+)?")
 _LOWER_CASE_WORD = regex.compile(r"\b\p{Ll}{2,}\b")
 _TOKEN = regex.compile(rf"[{UNSPACED}]|[^\s{UNSPACED}]+")
 _NOT_LATIN_LETTER = regex.compile(r"[\p{L}--\p{Latin}]", regex.V1)
+_CASELESS_LETTER = regex.compile(r"\p{Lo}")
 _HAN = regex.compile(r"\p{Han}")
 _SYLLABLE = regex.compile(r"[\p{Hiragana}\p{Katakana}\p{Hangul}\p{Ethiopic}]")
 _FULL_STOP = regex.compile(r"""(?r)[.!?。！？]["'”’»)]*\s*\Z""")
@@ -70,20 +73,28 @@ def says_something(comparison: Comparison) -> Iterator[Fault]:
 
 def is_translated(comparison: Comparison) -> Iterator[Fault]:
     """The source must not come back as it went in. Names may, and so may a label's few words."""
-    languages = comparison.languages
-    if languages.are_the_same:
+    if comparison.languages.are_the_same:
         return
-    words = _LOWER_CASE_WORD.findall(comparison.source.prose)
+    source = comparison.source.prose
+    is_copy = comparison.prose == source
+    message = "the text was left untranslated"
+    # In a script without capitals, the words in Latin letters are the ones that should be copied.
+    if caseless := _CASELESS_LETTER.findall(source):
+        if is_copy and not comparison.languages.share_a_script:
+            yield Fault(FaultKind.UNTRANSLATED, message, len(caseless) >= MIN_LETTERS_IN_SENTENCE)
+        return
+
+    words = _LOWER_CASE_WORD.findall(source)
     written = set(_WORD.findall(comparison.prose))
     copied = [word for word in words if word in written]
-    if copied and len(copied) >= MIN_COPIED_SHARE * len(words):
-        certain = len(copied) >= MIN_WORDS_IN_SENTENCE
-        if comparison.prose == comparison.source.prose:
-            copied = sorted(written)
-        if certain or _has_foreign_word(copied, languages.target):
-            yield Fault(FaultKind.UNTRANSLATED, "the text was left untranslated", certain)
-    elif comparison.prose == comparison.source.prose and _is_foreign_text(comparison):
-        yield Fault(FaultKind.UNTRANSLATED, "the text was left untranslated", certain=False)
+    if len(copied) < MIN_COPIED_SHARE * len(words):
+        return
+    if len(copied) >= MIN_WORDS_IN_SENTENCE:
+        yield Fault(FaultKind.UNTRANSLATED, message)
+    elif copied and _has_foreign_word(written if is_copy else copied, comparison.languages.target):
+        yield Fault(FaultKind.UNTRANSLATED, message, certain=False)
+    elif is_copy and _is_foreign_heading(comparison):
+        yield Fault(FaultKind.UNTRANSLATED, message, certain=False)
 
 
 def is_not_commentary(comparison: Comparison) -> Iterator[Fault]:
@@ -186,11 +197,11 @@ def _has_translated_span(comparison: Comparison) -> bool:
     return False
 
 
-def _has_foreign_word(words: Sequence[str], lang: str) -> bool:
+def _has_foreign_word(words: Iterable[str], lang: str) -> bool:
     return has_words(lang) and any(len(word) > 2 and not is_word(word, lang) for word in words)
 
 
-def _is_foreign_text(comparison: Comparison) -> bool:
+def _is_foreign_heading(comparison: Comparison) -> bool:
     """Tell whether a text without lower-case words, such as a heading, needed translating."""
     languages, prose = comparison.languages, comparison.source.prose
     if _NOT_LATIN_LETTER.search(prose):

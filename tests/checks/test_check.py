@@ -115,6 +115,13 @@ def test_what_a_translator_may_do_is_no_fault(source, translation, target):
     assert verdicts(source, translation, target) == set()
 
 
+def test_a_text_without_capitals_is_untranslated_only_if_its_own_script_came_back():
+    assert check("libreoffice base 数据库", "libreoffice base database", "zh", "en") == []
+    source = "请先关闭所有打开的文档再继续。"
+    (fault,) = check(source, source, "zh", "en")
+    assert (fault.kind, fault.certain) == ("untranslated", True)
+
+
 def test_terms_are_checked_by_a_mapping_or_by_files(tmp_path):
     (tmp_path / "a.csv").write_text("en,de\nfolder,Ablage\n")
     (tmp_path / "b.csv").write_text("en,de\nuser,Anwender\n")
