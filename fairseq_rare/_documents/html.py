@@ -15,7 +15,7 @@ from .html_elements import language_of
 from .html_passages import PassageFinder
 from .html_templates import Templates
 from .html_tree import read_html
-from .languages import LanguagePair
+from .languages import Locales
 from .passages import rewrite
 from .source import Edit, Source, decode, insertion, read_bytes
 from .tree import Element, set_attribute
@@ -23,7 +23,7 @@ from .tree import Element, set_attribute
 XHTML_SUFFIXES = (".xhtml", ".xht")
 
 
-def read(path: Path, languages: LanguagePair) -> Page:
+def read(path: Path, languages: Locales) -> Page:
     data = read_bytes(path)
     is_xhtml = path.suffix.lower() in XHTML_SUFFIXES
     encoding = declared_encoding(data, is_xhtml)
@@ -38,7 +38,7 @@ class Page:
     """A page or a fragment, and the passages in it that are to be translated."""
 
     def __init__(
-        self, source: Source, languages: LanguagePair, is_xhtml: bool, declares_encoding: bool
+        self, source: Source, languages: Locales, is_xhtml: bool, declares_encoding: bool
     ) -> None:
         self._source = source
         self._edits: list[Edit] = []
@@ -81,7 +81,7 @@ def _review_comment(reason: str) -> str:
     return f"<!-- Review: {text} -->"
 
 
-def _check_language(source: Source, page: Element, languages: LanguagePair) -> None:
+def _check_language(source: Source, page: Element, languages: Locales) -> None:
     lang = language_of(page)
     if lang is not None and not languages.is_source(lang):
         message = f"the page is in {lang}, not {languages.source}; give that, or correct its lang"
@@ -89,7 +89,7 @@ def _check_language(source: Source, page: Element, languages: LanguagePair) -> N
 
 
 def _language_edits(
-    source: Source, page: Element, languages: LanguagePair, is_xhtml: bool
+    source: Source, page: Element, languages: Locales, is_xhtml: bool
 ) -> Iterator[Edit]:
     """Name the target language where the page names none, and set its direction."""
     attributes = page.attributes

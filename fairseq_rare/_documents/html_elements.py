@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass
 
 from .._text.markup import CODE_ELEMENTS, ICON_CLASS, ICON_ELEMENTS
-from .languages import LanguagePair
+from .languages import Locales
 from .tree import Element
 
 LANGUAGE_TAG = re.compile(r"[A-Za-z]{2,3}(?:[-_][A-Za-z0-9]+)*")
@@ -39,7 +39,7 @@ class Translatable:
     content: bool
 
 
-def translatable(element: Element, inherited: bool, languages: LanguagePair) -> Translatable:
+def translatable(element: Element, inherited: bool, languages: Locales) -> Translatable:
     """Tell what to translate of an element. `inherited` is the answer for its parent's content."""
     translate = element.attributes.get("translate", "inherit").lower()
     lang = language_of(element)

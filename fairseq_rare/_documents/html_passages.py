@@ -19,7 +19,7 @@ from .html_elements import (
 )
 from .html_templates import MASK, Templates
 from .html_tree import BLOCKS, VOID, read_text
-from .languages import LanguagePair
+from .languages import Locales
 from .passages import SPACE, Code, Passage, Piece, Role, make_passage
 from .source import Edit, Source, insertion
 from .tree import Element, Markup, Node, Text, find_attributes, set_attribute
@@ -50,7 +50,7 @@ class PassageFinder:
     """
 
     def __init__(
-        self, source: Source, templates: Templates, root: Element, languages: LanguagePair
+        self, source: Source, templates: Templates, root: Element, languages: Locales
     ) -> None:
         self.passages: list[PagePassage] = []
         self.edits: list[Edit] = []
