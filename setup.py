@@ -42,7 +42,7 @@ setup(
         "numpy>=1.26.0",
         "pyrealb>=3.2",
         "python-calamine>=0.4.0",
-        "rapidfuzz>=3.0.0",
+        "rapidfuzz>=3.9.0",
         "regex>=2025.10.22",
         "sacrebleu>=2.0.0",
         "sacremoses>=0.1.0",
