@@ -91,9 +91,10 @@ def is_translated(comparison: Comparison) -> Iterator[Fault]:
         return
     if len(copied) >= MIN_WORDS_IN_SENTENCE:
         yield Fault(FaultKind.UNTRANSLATED, message)
-    elif copied and _has_foreign_word(written if is_copy else copied, comparison.languages.target):
-        yield Fault(FaultKind.UNTRANSLATED, message, certain=False)
-    elif is_copy and _is_foreign_heading(comparison):
+        return
+    suspects = written if is_copy else copied
+    has_foreign_word = bool(copied) and _has_foreign_word(suspects, comparison.languages.target)
+    if has_foreign_word or (is_copy and _is_foreign_heading(comparison)):
         yield Fault(FaultKind.UNTRANSLATED, message, certain=False)
 
 
