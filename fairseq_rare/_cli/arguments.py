@@ -104,6 +104,19 @@ def add_glossary_and_placeholders(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_memory(parser: argparse.ArgumentParser, required: bool = False) -> None:
+    parser.add_argument(
+        "--memory",
+        type=Path,
+        action="append",
+        default=[],
+        required=required,
+        metavar="F",
+        help="earlier translations: TMX, PO, XLIFF, a table, or one side of a parallel text; "
+        "may be repeated",
+    )
+
+
 def add_languages(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-s", "--source-lang", required=True, type=language, metavar="LANG")
     parser.add_argument("-t", "--target-lang", required=True, type=language, metavar="LANG")

@@ -13,21 +13,20 @@ from typing import TYPE_CHECKING
 from .._checks.faults import Fault
 from .._documents.document import TranslatedFile, on_one_line
 from .._documents.formats import FORMATS, format_of
-from .._documents.languages import is_same_locale, language_tag
+from .._documents.languages import DEFAULT_SOURCE_LANG, is_same_locale, language_tag
 from .._errors import RareError, UsageError, error_at
 from .._files.lines import MAX_RAW_CHARACTERS, read_lines, unequal_lengths
 from .._languages.codes import language_of, script_of_language
 from .._languages.pair import Languages
 from .._text.placeholders import Placeholders
-from .arguments import Commands, add_command, add_glossary_and_placeholders, locale
+from .arguments import Commands, add_command, add_glossary_and_placeholders, add_memory, locale
 
 if TYPE_CHECKING:
+    from .._memory.memory import Memory
     from .._terms.glossary import Glossary
 
 NOTHING_WRONG, SOMETHING_WRONG, CANNOT_RUN = 0, 1, 2
 """These are the command's exit statuses."""
-DEFAULT_SOURCE_LANG = "en"
-"""A PO header seldom names its source language, since gettext expects msgids to be English."""
 
 
 @dataclass(frozen=True)
@@ -51,6 +50,7 @@ def add_commands(commands: Commands) -> None:
         text = "a code such as en or pt-BR; not needed if the file names it"
         add(short, f"--{side}-lang", type=locale, metavar="LANG", help=text)
     add_glossary_and_placeholders(parser)
+    add_memory(parser)
     add(
         "--format",
         type=str.lower,
@@ -109,6 +109,7 @@ class FileChecker:
         self._args = args
         self._patterns = tuple(args.placeholder)
         self._glossaries: dict[tuple[str, str], Glossary] = {}
+        self._memories: dict[Languages, Memory] = {}
         self.has_found_a_term = False
 
     def check(self, path: Path) -> Iterator[CheckedLine]:
@@ -118,6 +119,7 @@ class FileChecker:
 
     def _check_lines(self, source_path: Path, path: Path) -> Iterator[CheckedLine]:
         from .._checks.check import check_text
+        from .._memory.checking import check_against_memory
 
         # If a line is missing, all the later ones seem wrong. So the files are read first.
         sources, translations = _read_texts(source_path), _read_texts(path)
@@ -126,9 +128,12 @@ class FileChecker:
         languages = _languages(self._args.source_lang, self._args.target_lang)
         glossary = self._glossary(languages)
         self._look_for_a_term(glossary, sources)
+        memory = self._memory(languages)
         placeholders = Placeholders(patterns=self._patterns)
         for number, (source, translation) in enumerate(zip(sources, translations, strict=True), 1):
             faults = check_text(source, translation, languages, glossary, placeholders)
+            if memory:
+                faults += check_against_memory(memory, source, translation, glossary)
             yield CheckedLine(path, number, source, translation, faults)
 
     def _check_catalogue(self, path: Path) -> Iterator[CheckedLine]:
@@ -146,7 +151,8 @@ class FileChecker:
         languages = self._languages_of(path, file)
         glossary = self._glossary(languages)
         self._look_for_a_term(glossary, (entry.sources[-1] for entry in file.entries))
-        checker = EntryChecker(file.entries, languages, glossary, self._patterns)
+        memory = self._memory(languages)
+        checker = EntryChecker(file.entries, languages, glossary, self._patterns, memory)
         for entry in file.entries:
             if not (self._args.skip_fuzzy and entry.is_fuzzy):
                 faults = checker.check(entry)
@@ -181,6 +187,16 @@ class FileChecker:
         if pair not in self._glossaries:
             self._glossaries[pair] = read_glossary(self._args.glossary, *pair)
         return self._glossaries[pair]
+
+    def _memory(self, languages: Languages) -> Memory | None:
+        """Read the memories once for each pair of languages."""
+        if not self._args.memory:
+            return None
+        from .._documents.memories import read_memory
+
+        if languages not in self._memories:
+            self._memories[languages] = read_memory(self._args.memory, languages)
+        return self._memories[languages]
 
 
 def _is_known(code: str | None) -> bool:

@@ -20,6 +20,7 @@ from .._terms.glossary import Glossary
 
 if TYPE_CHECKING:
     from .._api.models import LoadedModel
+    from .._memory.memory import Memory
 
 MAX_BATCH_CHARACTERS = 1 << 19
 """A batch of long lines ends early, so that memory stays bounded."""
@@ -37,6 +38,7 @@ class JobSettings:
     """These are the user's own regular expressions for placeholders."""
     fingerprint: str
     """It differs between two jobs if they may translate the same text differently."""
+    memory: Memory | None = None
     is_typed: bool = False
     """Whether the lines are typed at a terminal, so that each is to be answered at once."""
 
@@ -52,6 +54,10 @@ class Job:
         """This many texts have their translation so far."""
         self.resumed: set[int] = set()
         """These are the numbers of the texts that an earlier run had finished."""
+
+    @property
+    def has_memory(self) -> bool:
+        return self._settings.memory is not None
 
     def translate(self, inputs: Iterable[Input]) -> Iterator[Translation]:
         """Yield a translation for each input, in order. Its record is numbered from 0."""
@@ -152,12 +158,13 @@ class Job:
 
     def _with_settings(self, each: Input) -> Input:
         placeholders = replace(each.placeholders, patterns=self._settings.patterns)
-        return replace(each, glossary=self._settings.glossary, placeholders=placeholders)
+        glossary, memory = self._settings.glossary, self._settings.memory
+        return replace(each, glossary=glossary, placeholders=placeholders, memory=memory)
 
     def _key(self, each: Input) -> str:
         """Return a key that is the same only for the same input under the same settings."""
         placeholders = each.placeholders
-        described = [each.text, sorted(placeholders.formats), placeholders.is_plural]
+        described = [each.text, sorted(placeholders.formats), placeholders.is_plural, each.context]
         return _digest([self._settings.fingerprint, self._settings.patterns, *described])
 
 

@@ -28,9 +28,12 @@ class Summary:
     """Whether `--records` or `--report` has every reason, so that the line need not offer them."""
     fills_as_fuzzy: bool = False
     glossary: Glossary | None = None
+    names_memory: bool = False
+    """Whether `--memory` was given, so that it is worth saying that nothing was reused."""
     counts: EntryCounts = field(default_factory=EntryCounts)
     total: int = 0
     terms: int = 0
+    reused: int = 0
     to_review: int = 0
     worst: list[Translation] = field(default_factory=list)
     first_sources: list[str] = field(default_factory=list)
@@ -39,6 +42,8 @@ class Summary:
     def add(self, translation: Translation) -> None:
         self.total += 1
         self.terms += _count_terms(translation)
+        if translation.record.get("match"):
+            self.reused += 1
         if self.glossary and not self.terms and self.total <= MAX_SEARCHED:
             self.first_sources.append(translation.record["input"])
         if translation.review:
@@ -47,6 +52,8 @@ class Summary:
 
     def __str__(self) -> str:
         parts = [self._describe_counts()]
+        if self.names_memory or self.reused:
+            parts.append(f"{self.reused:,} reused from the memory")
         if self.glossaries or self.terms:
             parts.append(self._describe_terms())
         parts.append(self._describe_review())

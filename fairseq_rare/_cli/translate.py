@@ -28,14 +28,21 @@ from .._files.lines import STDIN, open_bytes
 from .._files.progress import ProgressFile
 from .._pipeline.record import dump_record
 from .._pipeline.translation import Translation
-from .._terms.glossary import Glossary
-from .arguments import Commands, add_command, add_glossary_and_placeholders, integer, locale
+from .arguments import (
+    Commands,
+    add_command,
+    add_glossary_and_placeholders,
+    add_memory,
+    integer,
+    locale,
+)
 from .job import Job, JobSettings, fingerprint_of
 from .summary import Summary
 from .translate_tasks import DocumentTask, LinesTask
 
 if TYPE_CHECKING:
     from .._api.models import LoadedModel
+    from .._memory.memory import Memory
 
 LINES = "lines"
 """With this for `--format`, each line is a text, whatever the file's name and content suggest."""
@@ -76,6 +83,7 @@ def add_commands(commands: Commands) -> None:
         "--data", type=Path, metavar="DIR", help="a prepared folder, or a checkpoint's dictionaries"
     )
     add_glossary_and_placeholders(parser)
+    add_memory(parser)
     add(
         "--format",
         type=str.lower,
@@ -121,10 +129,14 @@ def _translate(args: argparse.Namespace) -> None:
         languages = Locales(
             args.source_lang or model.source_lang, args.target_lang or model.target_lang
         )
+    memory_files = _find_memory_files(args, document_format, languages)
     task = _read_input(args, document_format, languages)
+    memory = _read_memory(args, task, languages)
     model = model or _load_model(args)
     glossary = model.read_glossary(args.glossary) if args.glossary else None
-    job = _make_job(args, model, glossary)
+    fingerprint = _fingerprint(args, model, memory_files)
+    settings = JobSettings(glossary, tuple(args.placeholder), fingerprint, memory, _is_typed(args))
+    job = Job(model, settings, ProgressFile(args.output) if _saves_progress(args) else None)
 
     summary = Summary(
         is_document=document_format is not None,
@@ -132,6 +144,7 @@ def _translate(args: argparse.Namespace) -> None:
         reasons_are_written=bool(args.records or args.report),
         fills_as_fuzzy=_is_catalogue(document_format) and not args.accept,
         glossary=glossary,
+        names_memory=bool(args.memory),
     )
     with job.saving_progress(), ExitStack() as outputs:
         _report_on(task.run(job, outputs), args, languages, summary)
@@ -148,6 +161,40 @@ def _read_input(
         return LinesTask(args.input, args.output, languages.source, is_trusted)
     options = FillOptions(None, args.accept, args.redo_fuzzy, tuple(args.placeholder))
     return DocumentTask(args.input, args.output, document_format, languages, options)
+
+
+def _find_memory_files(
+    args: argparse.Namespace, document_format: Format | None, languages: Locales
+) -> list[Path]:
+    """Return the files that `--memory` stands for, and refuse one that is missing or an output."""
+    if not args.memory:
+        return []
+    from .._documents.memories import find_memory
+
+    if _is_catalogue(document_format):
+        # The catalogue is a memory anyway, and may have nothing finished yet.
+        for own in filter(None, (args.input, args.output)):
+            args.memory = [path for path in args.memory if not is_same_file(path, own)]
+    files = []
+    for path in args.memory:
+        files += find_memory(path, languages.languages).paths
+    check_outputs(files, [args.output, args.records, args.report])
+    _check_readable(files)
+    return files
+
+
+def _read_memory(
+    args: argparse.Namespace, task: DocumentTask | LinesTask, languages: Locales
+) -> Memory | None:
+    """Return the memory of `--memory` and the catalogue, or None if there is no use for one."""
+    if args.plain or not task.has_work:
+        return None
+    own_pairs = task.finished_pairs()
+    if not args.memory and not own_pairs:
+        return None
+    from .._documents.memories import read_memory
+
+    return read_memory(args.memory, languages.languages, own_pairs)
 
 
 def _is_typed(args: argparse.Namespace) -> bool:
@@ -193,9 +240,9 @@ def _is_catalogue(document_format: Format | None) -> bool:
 
 def _check_flags(args: argparse.Namespace, document_format: Format | None) -> None:
     """Refuse each flag that could have no effect."""
-    for flag, value in (("--glossary", args.glossary), ("--placeholder", args.placeholder)):
-        if args.plain and value:
-            raise UsageError(f"{flag} cannot go with --plain, which leaves the model to itself")
+    for name in ("glossary", "memory", "placeholder"):
+        if args.plain and getattr(args, name):
+            raise UsageError(f"--{name} cannot go with --plain, which leaves the model to itself")
     if args.command is not None:
         for flag, value in (("--beam", args.beam), ("--cpu", args.cpu)):
             if value:
@@ -220,7 +267,11 @@ def _check_files(args: argparse.Namespace, document_format: Format | None) -> No
     if args.input and not (_is_catalogue(document_format) and _is_in_place(args)):
         inputs.append(args.input)
     check_outputs(inputs, outputs)
-    for file in (args.input, *args.glossary):
+    _check_readable([args.input, *args.glossary])
+
+
+def _check_readable(files: Iterable[Path | None]) -> None:
+    for file in files:
         if file and not file.is_fifo():
             with open_bytes(file):
                 pass
@@ -287,17 +338,24 @@ def _code_for_model(code: str | None) -> str | None:
     return code
 
 
-def _make_job(args: argparse.Namespace, model: LoadedModel, glossary: Glossary | None) -> Job:
-    progress = None
-    fingerprint = ""
-    if args.output and not is_stream(args.output):
-        progress = ProgressFile(args.output)
-        langs = [model.source_lang, model.target_lang]
-        options = [args.model, args.command, *langs, args.beam, args.plain]
-        files = [*_model_paths(args), *args.glossary]
-        if args.data:
-            files.append(args.data)
-        own_files = {path for path in (args.input, args.output, args.records, args.report) if path}
-        fingerprint = fingerprint_of(options, files, own_files)
-    settings = JobSettings(glossary, tuple(args.placeholder), fingerprint, _is_typed(args))
-    return Job(model, settings, progress)
+def _saves_progress(args: argparse.Namespace) -> bool:
+    return bool(args.output) and not is_stream(args.output)
+
+
+def _fingerprint(args: argparse.Namespace, model: LoadedModel, memory_files: list[Path]) -> str:
+    """Return a value that changes with whatever makes saved progress useless."""
+    if not _saves_progress(args):
+        return ""
+    options = [
+        args.model,
+        args.command,
+        model.source_lang,
+        model.target_lang,
+        args.beam,
+        args.plain,
+    ]
+    files = [*_model_paths(args), *args.glossary, *memory_files]
+    if args.data:
+        files.append(args.data)
+    own_files = {path for path in (args.input, args.output, args.records, args.report) if path}
+    return fingerprint_of(options, files, own_files)

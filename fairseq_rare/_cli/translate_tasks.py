@@ -25,6 +25,7 @@ from .._documents.source import read_bytes
 from .._errors import RareError, UsageError
 from .._files.atomic import atomic_text, is_same_file, is_stream, write_bytes
 from .._files.lines import STDIN, is_compressed, read_lines
+from .._memory.pairs import MemoryPair
 from .._pipeline.translation import Input, Translation
 from .job import Job
 
@@ -41,6 +42,7 @@ class LinesTask:
         self._output = output
         self._is_trusted = is_trusted
         self.counts = EntryCounts()
+        self.has_work = True
         if path and not is_trusted and not is_named_as_plain_text(path, lang):
             packed_format = format_of(Path(path.stem)) if is_compressed(path) else None
             if packed_format:
@@ -51,6 +53,10 @@ class LinesTask:
                 f"be read ({known}), and its structure would be translated too; convert it to "
                 "one of those, or give --format lines if each line is plain text"
             )
+
+    def finished_pairs(self) -> list[MemoryPair]:
+        """Return no pairs, since lines of text hold only one language."""
+        return []
 
     def run(self, job: Job, outputs: ExitStack) -> Iterator[Translation]:
         """Yield each translation once it is written. The output appears when `outputs` closes."""
@@ -108,6 +114,7 @@ class DocumentTask:
         self._catalogue_file = None
         """This is the output, if it is a catalogue in a file and so may hold someone's work."""
         self._earlier_content = b""
+        self._finished: Iterator[MemoryPair] = iter(())
         self._document: Document
         if not document_format.is_catalogue:
             self._document = document_format.read(path, languages)
@@ -120,16 +127,37 @@ class DocumentTask:
                 options = replace(options, existing=output)
         catalogue = document_format.read_catalogue(path, languages, options)
         self._document = catalogue
+        self._finished = catalogue.finished
         self.counts = catalogue.counts
+
+    @property
+    def has_work(self) -> bool:
+        return any(True for _ in self._document.segments())
+
+    def finished_pairs(self) -> list[MemoryPair]:
+        """Return what a person has translated in the input and the output, each pair once."""
+        distinct: dict[MemoryPair, MemoryPair] = {}
+        for pair in self._finished:
+            content = replace(pair, origin="")
+            distinct.pop(content, None)  # The output's pair must come last, to be preferred.
+            distinct[content] = pair
+        return list(distinct.values())
 
     def run(self, job: Job, outputs: ExitStack) -> Iterator[Translation]:
         """Write the whole document, and then yield the translation of each distinct segment."""
-        segments = list(dict.fromkeys(self._document.segments()))
+        # Only a memory heeds a context. Without one, a text is translated once for all of them.
+        segments_by_input: dict[Input, list[Input]] = {}
+        for segment in self._document.segments():
+            given = segment if job.has_memory else replace(segment, context="")
+            segments_by_input.setdefault(given, []).append(segment)
+        inputs = list(segments_by_input)
+        distinct = []
         finished: dict[Input, Translation] = {}
         translations = Translations(finished)
         try:
-            for translation, segment in zip(job.translate(segments), segments, strict=True):
-                finished[segment] = translation
+            for translation, given in zip(job.translate(inputs), inputs, strict=True):
+                distinct.append(translation)
+                finished.update(dict.fromkeys(segments_by_input[given], translation))
         except BaseException:
             # A catalogue is of use though some entries are empty. If it cannot be written, the
             # progress file still has the work, and the first error is the one to tell.
@@ -139,7 +167,7 @@ class DocumentTask:
             raise
         self._write(translations)
         translations.update_records()
-        yield from finished.values()
+        yield from distinct
 
     def _write(self, translations: Translations) -> None:
         content = self._document.write(translations)

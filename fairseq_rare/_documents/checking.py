@@ -8,6 +8,8 @@ from dataclasses import replace
 from .._checks.check import check_text
 from .._checks.faults import Fault, severity
 from .._languages.pair import Languages
+from .._memory.checking import check_against_memory
+from .._memory.memory import Memory
 from .._terms.glossary import Glossary
 from .._text.placeholders import Placeholders
 from .._text.protected import is_count
@@ -28,6 +30,7 @@ class EntryChecker:
         languages: Languages,
         glossary: Glossary | None,
         patterns: tuple[str, ...],
+        memory: Memory | None = None,
     ) -> None:
         """`entries` are all of a file's, whose sources show what accelerator marks it uses."""
         sources = (source for entry in entries for source in entry.sources)
@@ -35,6 +38,7 @@ class EntryChecker:
         self._languages = languages
         self._glossary = glossary
         self._patterns = patterns
+        self._memory = memory
 
     def check(self, entry: TranslatedEntry) -> list[Fault]:
         """Return the entry's distinct faults, the worst first."""
@@ -83,7 +87,10 @@ class EntryChecker:
         accelerator = self._accelerators.find(source, placeholders)
         if accelerator:
             source, translation = accelerator.label, accelerator.take_off(translation)
-        return check_text(source, translation, self._languages, self._glossary, placeholders)
+        faults = check_text(source, translation, self._languages, self._glossary, placeholders)
+        if self._memory:
+            faults += check_against_memory(self._memory, source, translation, self._glossary)
+        return faults
 
 
 def _weight(faults: list[Fault]) -> tuple[int, int]:

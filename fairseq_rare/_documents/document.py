@@ -66,6 +66,11 @@ def reasons_of(targets: Iterable[Target]) -> list[str]:
     return list(dict.fromkeys(reasons))
 
 
+def is_own_note(comment: str) -> bool:
+    """Tell whether a PO comment or an XLIFF note says that we filled its entry."""
+    return comment.lstrip("# \t\r\n").startswith(OWN_NOTES)
+
+
 def notes_for(targets: Iterable[Target], is_accepted: bool) -> list[str]:
     """Return the comments that say who translated an entry, and which checks it failed."""
     whole = joined("", targets)

@@ -10,6 +10,9 @@ import langcodes
 from .._languages.codes import language_of
 from .._languages.pair import Languages
 
+DEFAULT_SOURCE_LANG = "en"
+"""A PO header seldom names its source language, since gettext expects msgids to be English."""
+
 _SCRIPT_MODIFIERS = {"latin": "Latn", "latn": "Latn", "cyrillic": "Cyrl", "devanagari": "Deva"}
 """gettext names a script after an at sign, as in `sr@latin`."""
 

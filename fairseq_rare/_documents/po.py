@@ -28,7 +28,7 @@ from .document import (
     notes_for,
     reasons_of,
 )
-from .languages import Locales
+from .languages import DEFAULT_SOURCE_LANG, Locales
 from .line_numbers import LineNumbers
 from .messages import Message, MessageReader, length_fault
 from .plurals import PluralRule, parse_rule, placeholders_in, rule_of
@@ -82,7 +82,8 @@ def read_finished(path: Path, languages: Locales) -> FinishedPairs:
         message = f"the file is from {source_lang}, not {languages.source}; use another file"
         raise header.error("X-Source-Language", message)
     pairs = list(finished_pairs(source, entries, languages))
-    return FinishedPairs(pairs, names_languages=bool(source_lang and header.language))
+    is_source_known = bool(source_lang) or languages.is_source(DEFAULT_SOURCE_LANG)
+    return FinishedPairs(pairs, names_languages=is_source_known and header.language is not None)
 
 
 def _read_file(path: Path) -> tuple[Source, str | None, list[PoEntry]]:

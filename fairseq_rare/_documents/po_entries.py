@@ -98,7 +98,7 @@ class PoEntry:
 
     @property
     def is_message(self) -> bool:
-        """Tell whether its msgstr translates its msgid, as that of a header or a credit does not."""
+        """Tell whether its msgstr translates its msgid, as a header's or a credit's does not."""
         context, msgid = self.key
         return msgid not in ("", *_CREDIT_MSGIDS) and context not in _CREDIT_CONTEXTS
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from .._memory.pairs import MemoryPair
 from .._text.placeholders import Placeholders
-from .document import OWN_NOTES
+from .document import is_own_note
 from .languages import Locales
 from .line_numbers import LineNumbers
 from .messages import MessageReader
@@ -66,5 +66,4 @@ def finished_pairs(
 def _is_finished_by_a_person(entry: PoEntry) -> bool:
     if not entry.is_message or not entry.is_translated or entry.is_fuzzy:
         return False
-    notes = [comment.lstrip("# ") for comment in entry.translator_comments]
-    return not any(note.startswith(OWN_NOTES) for note in notes)
+    return not any(map(is_own_note, entry.translator_comments))

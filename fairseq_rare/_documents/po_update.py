@@ -10,7 +10,7 @@ import re
 from dataclasses import dataclass, replace
 
 from .._text.placeholders import Placeholders
-from .document import MACHINE_NOTE, REPLACED_PREFIX
+from .document import REPLACED_PREFIX, is_own_note
 from .plurals import have_same_placeholders
 from .po_entries import (
     EXTRACTED,
@@ -123,7 +123,7 @@ def _merged(old: FileEntry, new: FileEntry) -> list[str]:
 
     comments = list(kept.translator_comments)
     for line in [*old.entry.translator_comments, *new.entry.translator_comments]:
-        if line not in comments and not line.startswith(f"# {MACHINE_NOTE}"):
+        if line not in comments and not is_own_note(line):
             comments.append(line)
 
     flags = []
@@ -154,7 +154,7 @@ def _takes_precedence(new: PoEntry, old: PoEntry) -> bool:
     """The input's translation only replaces none, or a machine's that no one has reviewed."""
     if not new.is_translated:
         return False
-    is_unreviewed = old.is_fuzzy and f"# {MACHINE_NOTE}" in old.translator_comments
+    is_unreviewed = old.is_fuzzy and any(map(is_own_note, old.translator_comments))
     return not old.is_translated or (is_unreviewed and not new.is_fuzzy)
 
 

@@ -11,6 +11,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from .._files.atomic import atomic_text
 from .._pipeline.translation import Translation, worst_first
+from .document import describe_match
 from .languages import language_tag
 
 
@@ -27,6 +28,8 @@ class ReportRow:
     source: list[TextRun]
     translation: list[TextRun]
     review: list[str]
+    match: str | None
+    """If the translation was taken from a memory, this says from where."""
 
 
 def write_report(
@@ -57,7 +60,7 @@ def write_report(
 def _row(number: int, line: Translation) -> ReportRow:
     source = _runs(line.record, "input")
     translation = _runs(line.record, "translation")
-    return ReportRow(number, source, translation, line.review)
+    return ReportRow(number, source, translation, line.review, describe_match(line))
 
 
 def _runs(record: dict[str, Any], side: str) -> list[TextRun]:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from .._memory.pairs import MemoryPair
-from .document import OWN_NOTES
+from .document import is_own_note
 from .inline_codes import InlineCode, Part, with_short_tags
 from .languages import Locales
 from .line_numbers import LineNumbers
@@ -39,7 +39,7 @@ def finished_pairs(file: XliffFile, locales: Locales) -> Iterator[MemoryPair]:
 
 
 def _is_ours(file: XliffFile, unit: Unit) -> bool:
-    return any(visible_text(note).strip().startswith(OWN_NOTES) for note in file.notes_of(unit))
+    return any(is_own_note(visible_text(note)) for note in file.notes_of(unit))
 
 
 def _is_finished(pair: TextPair) -> bool:

@@ -13,7 +13,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 
 from .._errors import RareError
-from .document import MACHINE_NOTE
+from .document import is_own_note
 from .languages import Locales
 from .source import LINE_END, Edit, Source, in_order, insertion
 from .tree import Element, line_break_before, set_attribute, set_content
@@ -146,7 +146,7 @@ def _takes_precedence(new: Unit, old: Unit, output: XliffFile) -> bool:
         return False
     if not old.is_translated:
         return True
-    is_machines = any(visible_text(note) == MACHINE_NOTE for note in output.notes_of(old))
+    is_machines = any(is_own_note(visible_text(note)) for note in output.notes_of(old))
     is_unreviewed = all(pair.needs_review for pair in old.pairs if pair.is_translated)
     is_finished = not any(pair.needs_review for pair in new.pairs)
     return is_machines and is_unreviewed and is_finished

@@ -51,7 +51,7 @@ def test_a_document_is_known_by_its_suffix_in_any_case():
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
-def test_only_empty_translations_change_and_a_repeated_string_is_sent_once(po, newline):
+def test_only_empty_translations_change_and_a_context_sets_a_string_apart(po, newline):
     body = """#comment
 {1}#: a.c:1   b.c:2
 msgctxt "verb"
@@ -78,7 +78,10 @@ msgstr "Sichern\""""
     before = (HEADER + body.format("", "")).replace("\n", newline)
     after = (HEADER + body.format("OPEN", ACCEPTED)).replace("\n", newline)
     assert translated(po, before, translate) == after
-    assert translate.segments == ["Open"]
+    assert [(each.text, each.context) for each in translate.inputs] == [
+        ("Open", "verb"),
+        ("Open", ""),
+    ]
 
 
 def test_a_template_gets_the_language_the_charset_and_the_plural_rule(po):

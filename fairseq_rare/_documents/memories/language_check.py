@@ -18,7 +18,7 @@ SAMPLED_PAIRS = 300
 MIN_WORDS_TO_SEE_SWAP = 4
 MIN_WORDS_TO_SEE_LANGUAGE = 40
 """Fewer different words than this may all be names, and prove nothing."""
-MIN_SHARE_IN_LANGUAGE = 0.35
+MIN_SHARE_IN_LANGUAGE = 0.45
 """A side is in another language if less than this share of its words can be in the right one."""
 MIN_GAIN_BY_SWAP = 0.25
 """The sides are swapped if each of them fits the other's language better by this share."""

@@ -96,10 +96,10 @@ def _rows(path: Path, locales: Locales) -> Iterator[tuple[str, int, str, str]]:
                 date = _date_of(unit.element, source, target)
                 yield date, unit.line, *with_short_tags(source_parts, target_parts)
     if languages_seen and not has_both_languages:
+        listed = ", ".join(filter(None, languages_seen)) or "not named"
         raise RareError(
             f"{path}: has no unit in both {locales.source} and {locales.target}, for its languages "
-            f"are {', '.join(filter(None, languages_seen)) or 'not named'}; give a memory for those "
-            "two"
+            f"are {listed}; give a memory for those two"
         )
 
 
