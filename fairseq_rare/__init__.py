@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from ._checks.faults import Fault
     from ._pipeline.translation import Translation
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = [
     "Fault",
     "RareError",

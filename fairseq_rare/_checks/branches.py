@@ -15,6 +15,18 @@ from .._text.placeholders import Placeholders
 from .._text.protected import find_protected
 from .faults import Fault, FaultKind, quoted
 
+CHANGED_BY_BRANCHES = (
+    FaultKind.PLACEHOLDER,
+    FaultKind.ORDER,
+    FaultKind.TAG,
+    FaultKind.URL,
+    FaultKind.LOOP,
+    FaultKind.ADDITION,
+    FaultKind.INCOMPLETE,
+)
+"""The ordinary rules of these kinds count or measure, and are misled by a branch more or less."""
+
+_OTHER_BRANCH = regex.compile(r"\bother\s*\{")
 _ARGUMENT = regex.compile(r"\{\s*(\w+)\s*,\s*(plural|selectordinal|select)\b")
 _FAULT_KINDS = {
     Kind.PLACEHOLDER: FaultKind.PLACEHOLDER,
@@ -31,6 +43,8 @@ def check_branches(source: str, translation: str, placeholders: Placeholders) ->
     """Return the faults of a translation if either it or its source has branches."""
     if translation.count("{") - translation.count("}") != source.count("{") - source.count("}"):
         return [Fault(FaultKind.PLACEHOLDER, "the braces of the ICU message do not match")]
+    if len(_OTHER_BRANCH.findall(translation)) < len(_ARGUMENT.findall(translation)):
+        return [Fault(FaultKind.PLACEHOLDER, "the ICU message lacks its branch 'other'")]
     wanted = _markup(source, placeholders)
     found = _markup(translation, placeholders)
     faults = []

@@ -14,9 +14,9 @@ from .._text.placeholders import Placeholders
 from .._text.protected import find_protected
 from .._text.spans import Span, with_spans
 from . import copies, names, values, whole_text
-from .branches import check_branches, has_branches, without_skeleton
+from .branches import CHANGED_BY_BRANCHES, check_branches, has_branches, without_skeleton
 from .comparison import Original
-from .faults import Fault, FaultKind, severity
+from .faults import Fault, severity
 from .locating import locate_spans
 
 RULES = [*whole_text.RULES, *copies.RULES, *values.RULES, *names.RULES]
@@ -50,7 +50,7 @@ def check_text(
     """Return the faults of anyone's translation of a whole segment, the worst first."""
     if translation.strip() and (has_branches(source) or has_branches(translation)):
         faults = check_branches(source, translation, placeholders)
-        faults += _terms_in_branches(source, translation, languages, glossary)
+        faults += _faults_in_branches(source, translation, languages, glossary, placeholders)
     else:
         faults = check(read_original(source, languages, glossary, placeholders), translation).faults
     return sorted(faults, key=severity)
@@ -85,15 +85,19 @@ def with_numbers(spans: Sequence[Span], text: str, languages: Languages) -> list
     return with_spans(spans, number_spans(prose, languages.source, languages.target))
 
 
-def _terms_in_branches(
-    source: str, translation: str, languages: Languages, glossary: Glossary | None
+def _faults_in_branches(
+    source: str,
+    translation: str,
+    languages: Languages,
+    glossary: Glossary | None,
+    placeholders: Placeholders,
 ) -> list[Fault]:
-    """Each term is due once, however many of the source's branches have it."""
-    if not glossary:
-        return []
-    text = without_skeleton(source)
-    found = applicable(glossary.find(text, find_protected(text)), text, languages)
-    terms = {term.targets: term for term in reversed(found)}
-    original = Original(text, with_spans([], terms.values()), languages)
-    faults = check(original, without_skeleton(translation)).faults
-    return [fault for fault in faults if fault.kind is FaultKind.TERM]
+    """Apply the rules to the text of a message's branches, in which each span is due only once."""
+    original = read_original(without_skeleton(source), languages, glossary, placeholders)
+    distinct = list({span.target: span for span in reversed(original.spans)}.values())
+    faults = []
+    for fault in check(original, without_skeleton(translation)).faults:
+        is_repeat = fault.span not in distinct if fault.span else fault.place is not None
+        if fault.kind not in CHANGED_BY_BRANCHES and not is_repeat:
+            faults.append(fault)
+    return faults

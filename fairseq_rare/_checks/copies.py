@@ -64,6 +64,10 @@ def copies_arrive(comparison: Comparison) -> Iterator[Fault]:
 def placeholders_keep_their_order(comparison: Comparison) -> Iterator[Fault]:
     """A program fills `%s` and `%d` by their order, and would crash or lie if they swapped."""
     placed = unnumbered_placeholders(comparison.translation, comparison.placed)
+    if placed and renumbered_placeholders(comparison.translation, comparison.placed):
+        message = f"{quoted(placed[0].span.text)} has no number, though another placeholder has one"
+        yield Fault(FaultKind.ORDER, message, span=placed[0].span, place=placed[0].output)
+        return
     in_source_order = sorted(placed, key=lambda each: each.span.start)
     for found, wanted in zip(placed, in_source_order, strict=True):
         if found.span != wanted.span:
@@ -132,6 +136,12 @@ def unnumbered_placeholders(translation: str, placed: Sequence[Placed]) -> list[
     return found
 
 
+def renumbered_placeholders(translation: str, placed: Sequence[Placed]) -> list[Placed]:
+    """Return those that have a number in the translation, but none in the source."""
+    unnumbered = unnumbered_placeholders(translation, placed)
+    return [each for each in placed if is_positional(each.span) and each not in unnumbered]
+
+
 def counts_a_noun(span: Span, text: str, lang: str) -> bool:
     """Tell whether a span holds a count and an inflected word follows it, as in *%d files*."""
     next_word = _NEXT_WORD.match(text, span.end)
@@ -184,6 +194,9 @@ def _strays(comparison: Comparison) -> list[Span]:
             for place in occurrences(text, rest):
                 strays.append(Span(place.start, place.stop, span.kind, text, strict=span.strict))
                 rest = masked(rest, [place])
+    # What is spelt as a missing span lies in a damaged copy of it, such as {name}} for {name}.
+    missing = {span.text for span in comparison.missing}
+    strays = [stray for stray in strays if stray.text not in missing]
     return sorted(strays, key=lambda stray: stray.start)
 
 

@@ -106,7 +106,7 @@ def _find_copy(span: Span, source: Original, translation: str) -> range | None:
         glued_right = True  # Many languages give a name an -s.
     for spelling in _spellings(span, source):
         for place in occurrences(spelling, translation, glued_left, glued_right):
-            if not _is_part_of_more(span, place, translation):
+            if not _is_part_of_more(span, source.text, place, translation):
                 return place
     if not span.strict:
         return _find_inflected(span, translation)
@@ -117,22 +117,30 @@ def _spellings(span: Span, source: Original) -> Iterator[str]:
     """Yield the span itself and, for `%s` or `{}`, the numbered form that lets it move."""
     yield span.target
     if is_positional(span):
-        earlier = [each for each in source.spans if each.start < span.start and is_positional(each)]
-        if span.text.startswith("%"):
-            yield f"%{len(earlier) + 1}${span.text[1:]}"
-        else:
-            yield f"{{{len(earlier)}{span.text[1:]}"
+        yield numbered(span, source.spans)
 
 
-def _is_part_of_more(span: Span, place: range, translation: str) -> bool:
-    """Tell whether a copy lies in a longer URL or placeholder, as `{name}` does in `{{name}}`."""
+def numbered(placeholder: Span, spans: Sequence[Span]) -> str:
+    """Return `%2$d` for a `%d` that is second among the source's `spans`, and `{1}` for a `{}`."""
+    earlier = [span for span in spans if span.start < placeholder.start and is_positional(span)]
+    if placeholder.text.startswith("%"):
+        return f"%{len(earlier) + 1}${placeholder.text[1:]}"
+    return f"{{{len(earlier)}{placeholder.text[1:]}"
+
+
+def _is_part_of_more(span: Span, source: str, place: range, translation: str) -> bool:
+    """Tell whether a copy lies in a longer URL, or is undone by a sign, as `%s` is in `%%s`."""
     if span.kind is Kind.URL:
         whole = URL.match(translation, place.start)
         return whole is not None and whole.end() > place.stop
-    if span.kind is Kind.PLACEHOLDER and place.start > 0:
-        before, after = translation[place.start - 1], translation[place.stop : place.stop + 1]
-        return span.text[0] == "{" and (before, after) == ("{", "}")
-    return False
+    if span.kind is not Kind.PLACEHOLDER:
+        return False
+    first, last = span.text[0], span.text[-1]
+    is_doubled_left = first in "%{" and translation.endswith(first, 0, place.start)
+    is_doubled_right = last == "}" and translation.startswith(last, place.stop)
+    if is_doubled_left and not source.endswith(first, 0, span.start):
+        return True
+    return is_doubled_right and not source.startswith(last, span.end)
 
 
 def _find_inflected(span: Span, translation: str) -> range | None:

@@ -47,9 +47,7 @@ def rare_signs_arrive(comparison: Comparison) -> Iterator[Fault]:
     for sign in _RARE_SIGNS.finditer(source):
         if translation.count(sign[0]) < source.count(sign[0]):
             span = Span(sign.start(), sign.end(), Kind.SYMBOL, sign[0])
-            stands_alone = source[sign.start() - 1 : sign.end() + 1] == f" {sign[0]} "
-            certain = leaves_a_gap or stands_alone
-            yield Fault(FaultKind.SYMBOL, f"{quoted(span.text)} is missing", certain, span)
+            yield Fault(FaultKind.SYMBOL, f"{quoted(span.text)} is missing", leaves_a_gap, span)
 
 
 def names_keep_their_spelling(comparison: Comparison) -> Iterator[Fault]:

@@ -7,7 +7,12 @@ from collections.abc import Iterable, Iterator, Sequence
 import regex
 
 from .._languages.codes import language_of
-from .._languages.commentary import APOLOGISING, ENGLISH_FUNCTION_WORDS, TRANSLATING
+from .._languages.commentary import (
+    APOLOGISING,
+    ENGLISH_FUNCTION_WORDS,
+    REFUSALS_LANGUAGE,
+    TRANSLATING,
+)
 from .._languages.lemmas import has_words, is_word
 from .._text.scripts import UNSPACED
 from .comparison import Comparison, Rule
@@ -214,7 +219,7 @@ def _is_foreign_heading(comparison: Comparison) -> bool:
 
 def _has_english_of_its_own(comparison: Comparison) -> bool:
     """Tell whether the translation has several English words that it did not copy."""
-    if language_of(comparison.languages.target) == "en":
+    if language_of(comparison.languages.target) == REFUSALS_LANGUAGE:
         return False
     found = ENGLISH_FUNCTION_WORDS.intersection(comparison.prose.lower().split())
     if len(found) < 2:

@@ -14,7 +14,7 @@ from .job import Candidate, Job
 MAX_PENALTY_GAP = 2.5
 """A candidate whose penalty is this much above another's wins too seldom to be worth scoring."""
 
-_SIGNS_OF_INVENTION = (FaultKind.ADDITION, FaultKind.LOOP, FaultKind.NUMBER, FaultKind.URL)
+_SIGNS_OF_INVENTION = {FaultKind.ADDITION, FaultKind.LOOP, FaultKind.NUMBER, FaultKind.URL}
 
 
 def is_improvement(candidate: Candidate, first: Candidate) -> bool:
@@ -23,7 +23,10 @@ def is_improvement(candidate: Candidate, first: Candidate) -> bool:
 
 
 def is_no_worse(candidate: Candidate, other: Candidate) -> bool:
-    """Tell whether a candidate passes every check that another passes."""
+    """Tell whether a candidate has no grave fault that another lacks.
+
+    Nor may it be in new doubt as a whole, or be its request sent back where the other is not.
+    """
     if _came_back_unchanged(candidate) and not _came_back_unchanged(other):
         return False
     return not _tally(candidate.faults) - _tally(other.faults)
@@ -54,18 +57,29 @@ def choose(jobs: Sequence[Job], engine: Engine, count: int) -> list[list[Candida
         for candidate in own:
             score = scores.get((job.sentence.text, candidate.text), 0.0)
             marks.append(score - candidate.penalty / candidate.hypothesis.length)
+        if (job.sentence.text, own[0].text) in scores:
+            _note_final_scores(job, own, marks)
         best = own[marks.index(max(marks))]
         chosen.append([_with_doubt_of_first(job, best), *_rest_of_beam(job, best)][:count])
     return chosen
+
+
+def _note_final_scores(job: Job, rivals: Sequence[Candidate], marks: Sequence[float]) -> None:
+    """Give each try the best mark of its rivals, so that a record shows why the winner won."""
+    for index, each in enumerate(job.tries):
+        pairs = zip(rivals, marks, strict=True)
+        own_marks = [mark for rival, mark in pairs if rival.proposal is each.proposal]
+        job.tries[index] = replace(each, final_score=max(own_marks, default=None))
 
 
 def _with_doubt_of_first(job: Job, best: Candidate) -> Candidate:
     """If the engine's first answer made something up, its others are not to be trusted either."""
     if best.hypothesis is job.first.hypothesis:
         return best
+    # A wrong number in the place of a missing one is a slip, and no invention.
+    kinds_with_a_span = {fault.kind for fault in job.first.faults if fault.span}
     for fault in job.first.faults:
-        stands_for_nothing = all(f.span is None for f in job.first.faults if f.kind is fault.kind)
-        if fault.certain and fault.kind in _SIGNS_OF_INVENTION and stands_for_nothing:
+        if fault.certain and fault.kind in _SIGNS_OF_INVENTION - kinds_with_a_span:
             message = f"this is the engine's second choice; in its first, {fault.message}"
             return replace(best, faults=[*best.faults, Fault(fault.kind, message, certain=False)])
     return best

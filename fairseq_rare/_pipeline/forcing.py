@@ -5,14 +5,15 @@ Force goes only between words, and always leaves a fault that marks the line for
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 
 import regex
 
-from .._checks.copies import unnumbered_placeholders
+from .._checks.copies import renumbered_placeholders, unnumbered_placeholders
 from .._checks.faults import Fault, FaultKind, quoted
-from .._text.edits import MASK, Edit, Placed, edited, masked
+from .._checks.locating import numbered
+from .._text.edits import MASK, Edit, edited, masked
 from .._text.scripts import LETTER, UNSPACED
 from .._text.spans import Span
 from .job import Candidate, Job
@@ -65,18 +66,18 @@ def with_spans_forced(
     text, placed = edited(candidate.text, candidate.placed, edits)
     if not text.strip():
         return candidate
-    if swaps := _swaps_into_source_order(text, placed):
-        text, placed = edited(text, placed, swaps)
-        message = "placeholders that have no numbers were put back in their order"
-        faults.append(Fault(FaultKind.FORCED, message, certain=False))
-    return replace(candidate, text=text, placed=placed, faults=faults)
+    return _in_safe_order(job, replace(candidate, text=text, placed=placed, faults=faults))
 
 
 def removal(place: range, text: str) -> Edit:
-    """Return an edit that takes a word out, with the space before it if that would be left over."""
-    has_space_before = text[place.start - 1 : place.start] == " "
-    if has_space_before and not LETTER.match(text, place.stop):
+    """Return an edit that takes a word out, and leaves its neighbours one space apart at most."""
+    before, after = text[place.start - 1 : place.start], text[place.stop : place.stop + 1]
+    if LETTER.match(before) and LETTER.match(after):
+        return Edit(place, " ")
+    if before == " " and not LETTER.match(after):
         return Edit(range(place.start - 1, place.stop), "")
+    if not before and after == " ":
+        return Edit(range(place.start, place.stop + 1), "")
     return Edit(place, "")
 
 
@@ -111,12 +112,23 @@ def _writing(span: Span, damaged_copy: range | None, source: str, translation: s
     return Edit(range(place, place), span.target, span, " ", " " if needs_space_after else "")
 
 
-def _swaps_into_source_order(text: str, placed: Sequence[Placed]) -> list[Edit]:
-    """Return the edits that give `%s`, `%d` and their like the order that a program expects."""
-    unnumbered = unnumbered_placeholders(text, placed)
-    in_source_order = sorted((each.span for each in unnumbered), key=lambda span: span.start)
-    swaps = []
-    for found, wanted in zip(unnumbered, in_source_order, strict=True):
-        if found.span != wanted:
-            swaps.append(Edit(found.output, wanted.text, wanted))
-    return swaps
+def _in_safe_order(job: Job, candidate: Candidate) -> Candidate:
+    """Make sure that a program fills `%s`, `%d` and their like with the right values."""
+    unnumbered = unnumbered_placeholders(candidate.text, candidate.placed)
+    edits = []
+    if renumbered_placeholders(candidate.text, candidate.placed):
+        message = "a placeholder was given a number, since another has one"
+        for each in unnumbered:
+            edits.append(Edit(each.output, numbered(each.span, job.sentence.spans), each.span))
+    else:
+        message = "placeholders that have no numbers were put back in their order"
+        in_source_order = sorted((each.span for each in unnumbered), key=lambda span: span.start)
+        for found, wanted in zip(unnumbered, in_source_order, strict=True):
+            if found.span != wanted:
+                edits.append(Edit(found.output, wanted.text, wanted))
+    text, placed = edited(candidate.text, candidate.placed, edits)
+    faults = list(candidate.faults)
+    # Two placeholders that are spelt alike are known to have swapped only by their substitutes.
+    if text != candidate.text or any(candidate.has_written(edit.span) for edit in edits):
+        faults.append(Fault(FaultKind.FORCED, message, certain=False))
+    return replace(candidate, text=text, placed=placed, faults=faults)

@@ -39,7 +39,7 @@ class Candidate:
 
     @property
     def passes(self) -> bool:
-        """Tell whether nothing is known to be wrong with it. Something may still be unclear."""
+        """Tell whether it has no grave fault. Something in it may still be unclear."""
         return not any(fault.is_grave for fault in self.faults)
 
     def has_written(self, span: object) -> bool:
@@ -75,9 +75,11 @@ class Try:
 
     strategy: str
     candidates: Sequence[Candidate]
-    """They are checked, and in the proposal's order. All but the last ones have failed."""
+    """They are checked, and in the proposal's order, as far down the beam as was needed."""
     beam: Sequence[Hypothesis] = ()
     """The engine's whole answer."""
+    final_score: float | None = None
+    """Its best score against the real source, less its penalty, if scores had to decide."""
 
     @property
     def proposal(self) -> Proposal:

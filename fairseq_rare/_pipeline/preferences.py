@@ -44,7 +44,7 @@ class Weights:
     model: float = 0.2
     """This is the worth of one unit of the model's log probability."""
     margin: float = 0.4
-    """A rival must be this much better than the engine's own translation."""
+    """A rival must be this much better than the translation that was chosen without it."""
     margin_without_model: float = 1.4
     """This is the margin if the engine has no scores, and so cannot object to a rival's grammar."""
 
@@ -94,7 +94,7 @@ class Rival:
     """What a record calls the way in which it was made."""
     candidate: Candidate
     gain: float
-    """How much better the memory likes it than the engine's own translation."""
+    """How much better the memory likes it than the translation that was chosen without it."""
     model_loss: float | None = None
     """How much lower the model's log probability for it is, once that is known."""
 

@@ -205,17 +205,23 @@ def _faults_record(faults: Sequence[Fault]) -> list[Record]:
 
 
 def _tries_record(sentence_number: int, piece: Piece) -> list[Record]:
-    """Tell what each try asked, what it got, and why that failed."""
+    """Tell what each try asked, what it got, and why that failed or lost."""
     entries = []
     for each in piece.tries:
-        is_chosen = piece.candidate is not None and piece.candidate.proposal is each.proposal
+        winner = piece.candidate
+        is_chosen = winner is not None and winner.proposal is each.proposal
+        top = each.candidates[0]
+        lower = [other for other in each.candidates[1:] if other.passes]
         entries.append(
             {
                 "sentence": sentence_number,
                 "strategy": each.strategy,
                 "request": each.proposal.request and each.proposal.request.text,
-                "translation": each.candidates[0].text,
-                "faults": _faults_record(each.candidates[0].faults),
+                "translation": top.text,
+                "faults": _faults_record(top.faults),
+                "lower": lower[0].text if lower else None,
+                "tentative": (lower[0] if lower else top).is_tentative,
+                "score": each.final_score and round(each.final_score, 4),
                 "chosen": is_chosen,
             }
         )

@@ -131,7 +131,7 @@ class AsItIs(Strategy):
 class AsTyped(Strategy):
     """If a sentence in capitals comes back untranslated from sentence case, send it as typed."""
 
-    name = "in capitals"
+    name = "as typed"
 
     def __init__(self, planner: Planner) -> None:
         self._planner = planner
@@ -161,9 +161,9 @@ class Substitute(Strategy):
         failures = _failures(job) if is_open(job) else {}
         if not failures:
             return []
-        is_second_try = not any(each.strategy == self.name for each in job.tries)
+        is_first_round = not any(each.strategy == self.name for each in job.tries)
         only_terms = all(isinstance(span, Term) for span in failures)
-        beam = NARROW_BEAM if is_second_try and only_terms else None
+        beam = NARROW_BEAM if is_first_round and only_terms else None
 
         asked = {each.proposal.text for each in job.tries}
         proposals: list[Proposal] = []
@@ -217,8 +217,9 @@ def _failures(job: Job) -> dict[Span, int]:
     for each in job.tries:
         if isinstance(each.proposal, Substitution):
             for span in _suspects(job, each.candidates[0], is_first=each is job.tries[0]):
-                had_substitute = span in each.proposal.substitutes
-                failures[span] = failures.get(span, 0) + had_substitute
+                failures.setdefault(span, 0)
+                if span in each.proposal.substitutes:
+                    failures[span] += 1
     return failures
 
 

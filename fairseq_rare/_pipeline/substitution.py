@@ -153,7 +153,7 @@ class Substitution(Proposal):
         return _Restoring(with_space_before_dot_names(output, self.sentence))
 
     def _put_back_copies(self, restoring: _Restoring) -> None:
-        """Restore the spans other than terms. The check will miss one whose substitute is lost."""
+        """Restore the spans other than terms. The check reports one whose substitute is lost."""
         for span, substitute in self.copy_substitutes.items():
             if substitute == LEFT_OUT:
                 restoring.edits.append(_at_edge(span, self.sentence, restoring.output))

@@ -83,7 +83,7 @@ def test_a_second_try_mends_what_the_first_damaged():
     assert (entry["substitute"], entry["restoration"]) == ("X1", "restored")
 
 
-def test_a_stand_in_is_of_its_spans_own_kind():
+def test_a_substitute_is_of_its_spans_own_kind():
     translator = wrap(lambda sentence: re.sub("[Ł{}]", "", sentence).replace("sent", "gab"))
     found = translator.translate("Łukasz sent {count} files to {folder}.")
     assert found == "Łukasz gab {count} files to {folder}."
@@ -103,6 +103,10 @@ def test_what_cannot_be_placed_is_forced_in_and_marked():
         ("Go to %(folder)s now.", "Jetzt zu %(Ordner)s gehen.", "Jetzt zu %(folder)s gehen."),
         ("Edit ~/my_dir/a.txt now.", "Nun /my_dir/a.txt ändern.", "Nun ~/my_dir/a.txt ändern."),
         ("Open %s now.", "Nun %s %s öffnen.", "Nun %s öffnen."),
+        ("Open it now.", "%s Nun öffnen.", "Nun öffnen."),
+        ("Open it now.", "Nun<br>öffnen.", "Nun öffnen."),
+        ("Copy {} to {} now.", "Nach {1} nun {}.", "Nach {1} nun {0}."),
+        ("Hello {name}, hello.", "Hallo {name}}, hallo.", "Hallo {name}, hallo."),
         ("Open it now.", "Nun %s öffnen.", "Nun öffnen."),
         ("%s has %d files.", "%d Dateien hat %s.", "%s Dateien hat %d."),
     ],
