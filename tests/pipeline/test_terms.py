@@ -123,6 +123,13 @@ def test_a_noun_of_the_same_gender_is_replaced_with_no_second_search():
     assert [each["strategy"] for each in found.record["tries"]] == ["as it is", "replace in place"]
 
 
+def test_a_term_does_not_follow_a_substitute_into_the_plural():
+    phrases = {"Internal link": "Interne Verbindung", "Internal project": "Interne Projekte"}
+    phrases |= {"project": "Projekt", "projects": "Projekte", "Here": "Hier", "We": "Wir"}
+    engine = phrasebook({**phrases, "link": "Verbindung"})
+    assert wrap(engine).translate("Internal link", glossary={"link": "Ziel"}) == "Internes Ziel"
+
+
 def test_a_forbidden_translation_is_replaced(tmp_path):
     (tmp_path / "terms.csv").write_text("source,target,forbidden\nfolder,Ablage,Mappe\n")
     stubborn = wrap(lambda text: "Öffne die Mappe." if " " in text else "Ordner")

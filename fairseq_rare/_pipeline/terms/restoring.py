@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+import regex
+
 from ..._checks.faults import Fault, FaultKind, quoted
 from ..._languages.grammar import in_standard_letters
 from ..._languages.morphology import morphology_of
@@ -14,6 +16,8 @@ from ..._terms.writing import EngineWord, Writing, can_write, writings
 from ..._text.edits import masked
 from ..substitutes import substitute_places
 from .substitutes import TermSubstitute
+
+_WHOLE_WORD = regex.compile(r"[\w-]+")
 
 
 @dataclass
@@ -78,6 +82,8 @@ def _engine_words(
         ]
     if substitute.translation:
         places = morphology.find(substitute.translation, output)
+        if substitute.wrong_form and substitute.wrong_form in _WHOLE_WORD.findall(output):
+            return []
         return [EngineWord(place, substitute.translation) for place in places]
     return [EngineWord(place) for place in substitute_places(substitute.text, output)]
 

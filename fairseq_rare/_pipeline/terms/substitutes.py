@@ -28,6 +28,8 @@ class TermSubstitute:
     """A common word comes out as a form of this. A code comes out as it is."""
     is_target: bool = False
     """This is true for the term's own translation, put into the source."""
+    wrong_form: str = ""
+    """This is a singular noun's plural. If the engine writes it, the term must not follow."""
 
 
 class TermSubstitutes:
@@ -96,10 +98,15 @@ class TermSubstitutes:
             has_gender = wanted.gender in (None, self._morphology.analyse(translation).gender)
             if not has_gender or word.occurs_in(taken) or self._morphology.find(translation, taken):
                 continue
-            text = word.inflected_like(term.text, plural=wanted.plural or self._is_plural(term))
+            is_plural = wanted.plural or self._is_plural(term)
+            text = word.inflected_like(term.text, is_plural)
             if term.text[0].isupper():
                 text = text.capitalize()
-            yield TermSubstitute(text, translation)
+            plural = self._morphology.fit("", translation, plural=True)[0].form
+            if part_of_speech == "noun" and not is_plural and plural != translation:
+                yield TermSubstitute(text, translation, wrong_form=plural)
+            else:
+                yield TermSubstitute(text, translation)
 
     def _target_in_number(self, term: Term) -> str:
         """Return the term's translation, in the plural if the source has one and we can make it."""
