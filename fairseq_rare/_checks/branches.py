@@ -49,10 +49,11 @@ def check_branches(source: str, translation: str, placeholders: Placeholders) ->
     found = _markup(translation, placeholders)
     faults = []
     for text, kind in wanted.items():
-        if text not in found:
+        if text not in found and not (text == "#" and _names_its_count(translation)):
             faults.append(Fault(kind, f"{quoted(text)} is missing"))
     for text, kind in found.items():
-        if text not in wanted:
+        # A language may need the count, as #, where the source does without it.
+        if text not in wanted and text != "#":
             faults.append(Fault(kind, f"{quoted(text)} is not in the source"))
     return faults
 
@@ -62,11 +63,18 @@ def without_skeleton(text: str) -> str:
     return masked(text, [span.place for span in find_skeletons(text)])
 
 
+def _names_its_count(text: str) -> bool:
+    """Tell whether a plural writes its count as `{n}`, which does the same as `#`."""
+    return any(f"{{{argument[1]}}}" in text for argument in _ARGUMENT.finditer(text))
+
+
 def _markup(text: str, placeholders: Placeholders) -> dict[str, FaultKind]:
     """Return the distinct arguments, placeholders, tags and URLs of a message."""
     found = {}
     for argument in _ARGUMENT.finditer(text):
         found[f"{{{argument[1]}}}"] = FaultKind.PLACEHOLDER
+    if any(span.text == "#" for span in find_skeletons(text)):
+        found["#"] = FaultKind.PLACEHOLDER
     for span in find_protected(without_skeleton(text), placeholders):
         if span.kind in _FAULT_KINDS:
             found[span.text] = _FAULT_KINDS[span.kind]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import unicodedata
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
+from itertools import pairwise
 
 import regex
 
@@ -92,19 +93,28 @@ def tags_are_nested(comparison: Comparison) -> Iterator[Fault]:
         yield Fault(FaultKind.TAG, message)
 
 
-def paired_placeholders_hold_words(comparison: Comparison) -> Iterator[Fault]:
-    """In `%1$sterms of use%2$s` the placeholders open and close a link, as tags would."""
+def pairs_hold_words(comparison: Comparison) -> Iterator[Fault]:
+    """A link that held words must still do so, be it made of tags or of `%1$s` and `%2$s`."""
     source = comparison.source
     if len(source.spans) < 2:
         return
     places = {each.span: each.output for each in comparison.placed}
-    for opening, closing in placeholder_pairs(source.text, source.spans).items():
-        first, second = source.spans[opening], source.spans[closing]
-        if first in places and second in places:
-            held = comparison.translation[places[first].stop : places[second].start]
-            if not held.strip():
-                message = f"{quoted(first.text)} and {quoted(second.text)} enclose no words"
+    for opening, closing in _pairs(source.text, source.spans):
+        if (
+            opening in places
+            and closing in places
+            and source.text[opening.end : closing.start].strip()
+        ):
+            start, stop = places[opening].stop, places[closing].start
+            if not comparison.translation[start:stop].strip():
+                message = f"{quoted(opening.text)} and {quoted(closing.text)} enclose no words"
                 yield Fault(FaultKind.TAG, message, certain=False)
+
+
+def emphasis_is_closed(comparison: Comparison) -> Iterator[Fault]:
+    """Markdown's `**` comes in pairs, and a lone one is shown to the reader as it is."""
+    if comparison.prose.count("**") % 2 != comparison.source.prose.count("**") % 2:
+        yield Fault(FaultKind.TAG, "a '**' has lost its partner", certain=False)
 
 
 def counts_stay_counts(comparison: Comparison) -> Iterator[Fault]:
@@ -121,7 +131,8 @@ RULES: list[Rule] = [
     copies_arrive,
     placeholders_keep_their_order,
     tags_are_nested,
-    paired_placeholders_hold_words,
+    pairs_hold_words,
+    emphasis_is_closed,
     counts_stay_counts,
 ]
 
@@ -148,6 +159,17 @@ def counts_a_noun(span: Span, text: str, lang: str) -> bool:
     if not is_count(span) or next_word is None:
         return False
     return any(len(lemma) < len(next_word[1]) for lemma in lemmas(next_word[1], lang))
+
+
+def _pairs(text: str, spans: Sequence[Span]) -> list[tuple[Span, Span]]:
+    """Return the paired placeholders, and each opening tag that the very next tag closes."""
+    pairs = [(spans[first], spans[last]) for first, last in placeholder_pairs(text, spans).items()]
+    tags = [span for span in spans if span.kind is Kind.TAG]
+    for tag, following in pairwise(tags):
+        closes = following.text.startswith("</") and tag_name(following.text) == tag_name(tag.text)
+        if closes and not tag.text.startswith("</"):
+            pairs.append((tag, following))
+    return pairs
 
 
 def _kind_of(span: Span) -> FaultKind:

@@ -136,7 +136,8 @@ def _is_part_of_more(span: Span, source: str, place: range, translation: str) ->
     if span.kind is not Kind.PLACEHOLDER:
         return False
     first, last = span.text[0], span.text[-1]
-    is_doubled_left = first in "%{" and translation.endswith(first, 0, place.start)
+    before = translation[max(place.start - 9, 0) : place.start]
+    is_doubled_left = first in "%{" and (len(before) - len(before.rstrip(first))) % 2 == 1
     is_doubled_right = last == "}" and translation.startswith(last, place.stop)
     if is_doubled_left and not source.endswith(first, 0, span.start):
         return True

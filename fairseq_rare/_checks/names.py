@@ -22,6 +22,7 @@ MIN_WORDS_AROUND_NAME = 3
 _ACCENTED_WORD = r"(?=\p{L}*?[\p{Latin}--\p{ASCII}])\p{Lu}\p{Latin}++"
 _ACCENTED_NAME = regex.compile(rf"\b{_ACCENTED_WORD}(?: {_ACCENTED_WORD})*+", regex.V1)
 _RARE_SIGNS = regex.compile(r"[<>{}^~\\`]+")
+_DEBRIS = regex.compile(r"\ufffd|Ã[\xa1-\xbf\x80-\x9f]|â€|</s>|<pad>|(?<=\w)&#\d+;(?=\w)")
 _CAPITALISED = regex.compile(r"\b\p{Lu}\p{Ll}{2,}\b")
 _TWO_NAMES = regex.compile(r"(?<![\w-]|\p{Lu}\w* )(\p{Lu}\p{Ll}+) (\p{Lu}\p{Ll}+)\b(?! \p{Lu})")
 
@@ -96,12 +97,22 @@ def no_word_is_unknown(comparison: Comparison) -> Iterator[Fault]:
         yield Fault(FaultKind.UNKNOWN_WORD, f"the model wrote {UNK}")
 
 
+def no_debris_is_left(comparison: Comparison) -> Iterator[Fault]:
+    """Text that was decoded wrongly, or not at all, shows it: *GrÃ¶ÃŸe*, `<pad>`, *l&#39;eau*."""
+    debris = _DEBRIS.search(comparison.masked)
+    if debris and not _DEBRIS.search(comparison.source.text):
+        # In markup, an entity is a right way to write an apostrophe.
+        certain = not debris[0].startswith("&")
+        yield Fault(FaultKind.UNKNOWN_WORD, f"{quoted(debris[0])} is a decoding error", certain)
+
+
 RULES: list[Rule] = [
     names_keep_their_letters,
     rare_signs_arrive,
     names_keep_their_spelling,
     surnames_are_not_translated,
     no_word_is_unknown,
+    no_debris_is_left,
 ]
 
 

@@ -10,10 +10,12 @@ from .._languages.codes import language_of
 from .._languages.commentary import (
     APOLOGISING,
     ENGLISH_FUNCTION_WORDS,
+    ERROR_MESSAGE,
     REFUSALS_LANGUAGE,
     TRANSLATING,
 )
 from .._languages.lemmas import has_words, is_word
+from .._languages.own_script import own_letter
 from .._text.scripts import UNSPACED
 from .comparison import Comparison, Rule
 from .faults import Fault, FaultKind, quoted
@@ -103,6 +105,19 @@ def is_translated(comparison: Comparison) -> Iterator[Fault]:
         yield Fault(FaultKind.UNTRANSLATED, message, certain=False)
 
 
+def is_in_the_target_script(comparison: Comparison) -> Iterator[Fault]:
+    """Chinese is no translation into German, and neither is an English error one into Japanese."""
+    letter = own_letter(comparison.languages.target)
+    if letter is None or letter.search(comparison.prose):
+        return
+    source = comparison.source.text.lower()
+    new_words = [word for word in _WORD.findall(comparison.prose) if word.lower() not in source]
+    if _length("".join(filter(str.isalpha, new_words))) >= MIN_LETTERS_IN_SENTENCE:
+        message = f"the translation is not in the script of {comparison.languages.target}"
+        may_be_a_name = len(new_words) <= 2 and comparison.prose.isascii()
+        yield Fault(FaultKind.UNTRANSLATED, message, certain=not may_be_a_name)
+
+
 def is_not_commentary(comparison: Comparison) -> Iterator[Fault]:
     """A chat model may refuse, or explain its translation, in place of giving it.
 
@@ -114,6 +129,10 @@ def is_not_commentary(comparison: Comparison) -> Iterator[Fault]:
     elif _has_english_of_its_own(comparison):
         message = "the translation has English of its own, and may be a refusal"
         yield Fault(FaultKind.COMMENTARY, message)
+    elif ERROR_MESSAGE.match(translation) and ":" not in source:
+        yield Fault(
+            FaultKind.COMMENTARY, "the translation reads as an error message", certain=False
+        )
     elif TRANSLATING.search(translation) and not TRANSLATING.search(source):
         message = "the translation speaks of translating, which the source does not"
         yield Fault(FaultKind.COMMENTARY, message, certain=_growth(comparison) > 1.5)
@@ -175,6 +194,7 @@ def closing_mark_is_kept(comparison: Comparison) -> Iterator[Fault]:
 RULES: list[Rule] = [
     says_something,
     is_translated,
+    is_in_the_target_script,
     is_not_commentary,
     does_not_loop,
     is_complete,

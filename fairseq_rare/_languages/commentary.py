@@ -24,6 +24,9 @@ TRANSLATING = regex.compile("|".join(_TRANSLATING.split()))
 APOLOGISING = regex.compile(_APOLOGISING)
 """Matches an apology, in lower-cased text."""
 
+ERROR_MESSAGE = regex.compile(r"\W*(?:error|exception|traceback)\b[^:]{0,30}:")
+"""Matches the start of a program's message about its own failure, in lower-cased text."""
+
 REFUSALS_LANGUAGE = "en"
 ENGLISH_FUNCTION_WORDS = frozenset(
     "the and that this with you your cannot can't i'm it's not have would could please".split()

@@ -34,7 +34,7 @@ Translate = Callable[[str], str]
 
 
 @dataclass(frozen=True)
-class Draft:
+class DraftText:
     text: str
     origin: str
     """Where the memory has the pair that it was made from."""
@@ -63,12 +63,12 @@ class Drafter:
             self._choices(match, note)
         return unknown
 
-    def drafts(self, translate: Translate) -> Iterator[Draft]:
+    def drafts(self, translate: Translate) -> Iterator[DraftText]:
         """Yield the lexicon's translations of the whole sentence, and then the repaired matches."""
         whole = range(len(self._tokens))
         for text in self._from_lexicon(whole):
             examples = self._memory.translations(" ".join(keys_of(self._tokens)))
-            yield Draft(text, examples[0].example.origin if examples else "")
+            yield DraftText(text, examples[0].example.origin if examples else "")
         for match in self._matches:
             choices = self._choices(match, translate)
             if choices is None:
@@ -76,7 +76,7 @@ class Drafter:
             for combination in islice(product(*choices), MAX_DRAFTS_OF_A_MATCH):
                 edits = [edit for edits in combination for edit in edits]
                 text = apply_edits(match.pair.translation, edits)[0]
-                yield Draft(_LEFT_OVER_SPACE.sub("", text).strip(), match.pair.origin)
+                yield DraftText(_LEFT_OVER_SPACE.sub("", text).strip(), match.pair.origin)
 
     def _choices(self, match: FuzzyMatch, translate: Translate) -> list[list[list[Edit]]] | None:
         """Return, for each place where the two sources differ, the ways to edit the translation.

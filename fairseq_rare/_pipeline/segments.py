@@ -220,4 +220,6 @@ def _merged(text: str, spans: list[Span]) -> list[Span]:
 def _are_one_thing(text: str, left: Span, right: Span) -> bool:
     if any(span.breaks or span.kind is Kind.TAG for span in (left, right)):
         return False
+    if "%%" in (left.text, right.text):
+        return False  # Each language has its own place for the per cent sign.
     return _GLUE.fullmatch(text, left.end, right.start) is not None

@@ -35,6 +35,13 @@ def with_space_before_dot_names(output: str, sentence: Sentence) -> str:
     return output
 
 
+def with_links_joined(output: str, source: str) -> str:
+    """Markdown's `[text](url)` is no link once a model has put a space between its halves."""
+    if "](" in source and "] (" not in source:
+        return output.replace("] (", "](")
+    return output
+
+
 def spaced_as_in_source(edit: Edit, source: str, output: str) -> Edit:
     """Keep the space, or the lack of one, between a span and a neighbour that came through too."""
     span = edit.span

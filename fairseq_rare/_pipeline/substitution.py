@@ -17,7 +17,7 @@ from .forcing import CLOSING_MARKS, removal
 from .job import Candidate, Job, Proposal
 from .record import Record, untouched_record
 from .segments import Sentence
-from .spacing import one_line, spaced_as_in_source, with_space_before_dot_names
+from .spacing import one_line, spaced_as_in_source, with_links_joined, with_space_before_dot_names
 from .substitutes import LEFT_OUT, SEPARATORS, substitute_places
 from .terms.restoring import find_term_substitutes, term_writings
 from .terms.substitutes import TermSubstitute
@@ -150,6 +150,7 @@ class Substitution(Proposal):
             return _Restoring(output, faults=[] if self._model.languages.are_the_same else faults)
         output = self._model.filler.fill(output, self.text)
         output = self._model.alphabet.spell_back(output, self.sentence.prose)
+        output = with_links_joined(output, self.text)
         return _Restoring(with_space_before_dot_names(output, self.sentence))
 
     def _put_back_copies(self, restoring: _Restoring) -> None:

@@ -139,3 +139,15 @@ def test_a_number_that_we_wrote_is_still_checked_for_its_unit():
     translator = wrap(lambda text: text.replace("It has", "Es hat").replace("acres", "Hektar"))
     (found,) = translator.translate_with_records("It has 40 acres.")
     assert [fault.kind for fault in found.faults] == ["number"]
+
+
+@pytest.mark.parametrize(("target", "answer"), [("tr", "%%%d tamamlandı"), ("fr", "%d %% terminé")])
+def test_a_per_cent_sign_may_go_where_the_language_has_it(target, answer):
+    assert (
+        wrap(table({"%d%% complete": answer}), target=target).translate("%d%% complete") == answer
+    )
+
+
+def test_a_markdown_link_that_the_model_parted_is_joined():
+    translator = wrap(lambda _: "Lies [das Buch] (https://example.org/g).")
+    assert "](https" in translator.translate("Read [the book](https://example.org/g).")
