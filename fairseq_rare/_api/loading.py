@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from .._adapting.folder import UNADAPTED, is_adapted
 from .._engines import argos
 from .._engines.engine import Engine
 from .._engines.model_files import (
@@ -75,6 +76,30 @@ def load_engine(
         _check_tokenizer(model, folder)
     with needs(library):
         return _engine_class(library)(model, folder, source_lang, target_lang, beam, cpu)
+
+
+def find_trainable_model(model: str, source_lang: str, target_lang: str) -> Path:
+    """Return the folder of a model that `adapt` can fine-tune, after downloading it if need be."""
+    refusal = RareError(
+        f"{model}: is no model for transformers, and only such a one can be adapted; give the "
+        "Hugging Face model, or use translate --memory, which needs no training"
+    )
+    if not model:
+        raise UsageError("the model's name is empty")
+    if find_checkpoints(model):
+        raise refusal
+    folder = _find_folder(model, source_lang, target_lang)
+    if is_adapted(folder):
+        raise RareError(
+            f"{model}: is adapted already; give the model as it was, {folder / UNADAPTED}, "
+            "with the old memory and the new one"
+        )
+    if (folder / CTRANSLATE2_WEIGHTS).is_file() and not holds_any(folder, TRANSFORMERS_WEIGHTS):
+        raise refusal
+    _check_weights(model, folder)
+    _check_config(model, folder)
+    _check_tokenizer(model, folder)
+    return folder
 
 
 @contextmanager

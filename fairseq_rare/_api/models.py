@@ -6,11 +6,12 @@ import filecmp
 import logging
 import os
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+from .._adapting.folder import AdaptedFolder, is_adapted
 from .._engines.cores import let_threads_sleep
 from .._engines.engine import Engine
 from .._errors import RareError, UsageError
@@ -49,6 +50,11 @@ def load_model(model: str, data: Path | None, options: Mapping[str, Any]) -> Loa
         return _load_own(Folder.open(folder), checkpoints, options)
     rest = {name: value for name, value in options.items() if value is not None}
     source, target = rest.pop("source_lang", None), rest.pop("target_lang", None)
+    adapted = None
+    if is_adapted(Path(model).expanduser()):
+        adapted = AdaptedFolder.open(Path(model).expanduser())
+        adapted.check_languages(source, target)
+        source, target = source or adapted.languages.source, target or adapted.languages.target
     if not (source and target):
         wanted = "give the source and target languages (-s and -t; source_lang and target_lang)"
         if checkpoints:
@@ -62,7 +68,27 @@ def load_model(model: str, data: Path | None, options: Mapping[str, Any]) -> Loa
     prepared = data if data and (not checkpoints or (data / RARE).is_dir()) else None
     lexicon = read_lexicon(prepared, source, target)
     engine = load_engine(model, source, target, beam, data if checkpoints else None, rest)
+    if adapted and restores:
+        unadapted = partial(load_engine, str(adapted.unadapted), source, target, beam, None, rest)
+        return _wrap_adapted(adapted, engine, unadapted, Languages(source, target), lexicon)
     return wrap_engine(engine, source, target, restores, lexicon)
+
+
+def _wrap_adapted(
+    folder: AdaptedFolder,
+    engine: Engine,
+    load_unadapted: Callable[[], Engine],
+    languages: Languages,
+    lexicon: Lexicon | None,
+) -> LoadedModel:
+    """Give an adapted model its memory, and the unadapted model's opinion on rare words."""
+    from .._adapting.memories import OwnMemory
+    from .._adapting.second_opinion import SecondOpinion
+
+    own = OwnMemory(folder)
+    engine = SecondOpinion(engine, load_unadapted, own.memory)
+    model = wrap_engine(engine, languages.source, languages.target, True, lexicon)
+    return replace(model, translate=lambda inputs: model.translate(own.added_to(inputs)))
 
 
 def wrap_engine(

@@ -17,7 +17,7 @@ from .._errors import RareError, UsageError
 from .._extras import needs
 from .._files.atomic import exit_on_termination
 
-MODULES = ("translate", "check", "prepare", "corpus", "pipes", "evaluate", "experiment")
+MODULES = ("translate", "check", "adapt", "prepare", "corpus", "pipes", "evaluate", "experiment")
 """Each of these modules adds its commands to the parser."""
 SOLE_COMMANDS = ("translate", "check")
 """Each of these has a module to itself, so it can start without importing the others."""

@@ -1,0 +1,1 @@
+"""Fine-tune a model on a translation memory, and translate with the folder that this makes."""
