@@ -17,9 +17,19 @@ from .._errors import RareError, UsageError
 from .._extras import needs
 from .._files.atomic import exit_on_termination
 
-MODULES = ("translate", "check", "adapt", "prepare", "corpus", "pipes", "evaluate", "experiment")
+MODULES = (
+    "translate",
+    "check",
+    "terms",
+    "adapt",
+    "prepare",
+    "corpus",
+    "pipes",
+    "evaluate",
+    "experiment",
+)
 """Each of these modules adds its commands to the parser."""
-SOLE_COMMANDS = ("translate", "check")
+SOLE_COMMANDS = ("translate", "check", "terms")
 """Each of these has a module to itself, so it can start without importing the others."""
 USAGE_STATUS = 2
 """A command ends with this status if its options do not go together, as argparse's does."""

@@ -48,9 +48,6 @@ class Locales:
         return is_same_locale(code, self.target)
 
 
-LanguagePair = Locales
-
-
 def language_tag(code: str) -> str:
     """Return a language as XML names it: de-CH for de_CH, de for deu_Latn, sr-Latn for sr@latin."""
     locale, _, modifier = code.partition("@")

@@ -112,6 +112,11 @@ class Index:
         *texts, links = self._database.execute(query, [number]).fetchone()
         return AlignedPair(self._pair(*texts), [tuple(link) for link in json.loads(links)])
 
+    def sentences(self) -> Iterator[MemoryPair]:
+        """Yield the sentences from which the lexicon was aligned."""
+        for row in self.aligned.execute("SELECT source, translation, origin FROM sentences"):
+            yield self._pair(*row)
+
     def matches(self, source: str, keys: Sequence[str]) -> list[MemoryPair]:
         """Return the pairs that have these keys: those equal to `source`, and then the latest."""
         # Each query reads only the rows that it returns, however many pairs share a digest.
