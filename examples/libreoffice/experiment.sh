@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The paper's Table 1 and figures on LibreOffice's help. Each model takes one core about 8 minutes.
+# The paper's Table 1 and figures on LibreOffice's help. Each model takes one core 5 to 8 minutes.
 #
 #   examples/libreoffice/experiment.sh WORK [more flags of `fairseq-rare experiment`]
 set -euo pipefail

@@ -13,11 +13,12 @@ from pathlib import Path
 from lxml import html
 
 HELD_OUT = 1000
+"""The validation set and the test set each get this many pairs."""
 CHINESE = re.compile("[\u4e00-\u9fff]")
 
 
 def paragraphs(page: Path) -> dict[str, str]:
-    """By id. Text that switches by operating system has hidden parts, and is left out."""
+    """Return a page's texts by id, without those that switch by operating system."""
     tree = html.fromstring(page.read_text(encoding="utf-8"))
     found = tree.xpath(
         "//*[@id='DisplayArea']//*[self::p or self::h1 or self::h2 or self::h3 or self::h4]"
@@ -27,6 +28,7 @@ def paragraphs(page: Path) -> dict[str, str]:
 
 
 def pages(help_folder: Path) -> Iterator[list[tuple[str, str]]]:
+    """Yield the translated pairs of each page, leaving out any text that has come before."""
     seen: set[str] = set()
     for page in sorted((help_folder / "zh-CN/text").rglob("*.html")):
         original = help_folder / "en-US" / page.relative_to(help_folder / "zh-CN")
@@ -45,8 +47,12 @@ def main(help_folder: Path, output: Path) -> None:
     random.Random(1).shuffle(shuffled)
     splits: dict[str, list[tuple[str, str]]] = {"test": [], "valid": [], "train": []}
     for pairs in shuffled:
-        fitting = (s for s in ("test", "valid") if len(splits[s]) + len(pairs) <= HELD_OUT)
-        splits[next(fitting, "train")] += pairs
+        if len(splits["test"]) + len(pairs) <= HELD_OUT:
+            splits["test"] += pairs
+        elif len(splits["valid"]) + len(pairs) <= HELD_OUT:
+            splits["valid"] += pairs
+        else:
+            splits["train"] += pairs
     if not splits["train"]:
         sys.exit(f"{help_folder}: has no pages in both zh-CN and en-US")
     for split, pairs in splits.items():
