@@ -43,7 +43,7 @@ class JobSettings:
     """Whether the lines are typed at a terminal, so that each is to be answered at once."""
 
 
-class Job:
+class BatchJob:
     def __init__(
         self, model: LoadedModel, settings: JobSettings, progress: ProgressFile | None
     ) -> None:

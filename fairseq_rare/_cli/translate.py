@@ -36,7 +36,7 @@ from .arguments import (
     integer,
     locale,
 )
-from .job import Job, JobSettings, fingerprint_of
+from .job import BatchJob, JobSettings, fingerprint_of
 from .summary import Summary
 from .translate_tasks import DocumentTask, LinesTask
 
@@ -52,6 +52,7 @@ _CONVERTED_SUFFIXES = (
     ".yml"
 ).split()
 """Whoever names an output like this expects a conversion. Others, such as `de.po.new`, are free."""
+_MEMORY_AND_GLOSSARY_SUFFIXES = (".tmx", ".tbx", ".csv", ".tsv", ".xlsx", ".ods")
 
 
 def add_commands(commands: Commands) -> None:
@@ -136,7 +137,7 @@ def _translate(args: argparse.Namespace) -> None:
     glossary = model.read_glossary(args.glossary) if args.glossary else None
     fingerprint = _fingerprint(args, model, memory_files)
     settings = JobSettings(glossary, tuple(args.placeholder), fingerprint, memory, _is_typed(args))
-    job = Job(model, settings, ProgressFile(args.output) if _saves_progress(args) else None)
+    job = BatchJob(model, settings, ProgressFile(args.output) if _saves_progress(args) else None)
 
     summary = Summary(
         is_document=document_format is not None,
@@ -263,6 +264,8 @@ def _check_files(args: argparse.Namespace, document_format: Format | None) -> No
         check_writable(output)
     if args.output:
         _check_output_format(args, document_format)
+    _check_side_output("--records", args.records, "records.jsonl")
+    _check_side_output("--report", args.report, "report.html")
     inputs = [*args.glossary, *_model_paths(args)]
     if args.input and not (_is_catalogue(document_format) and _is_in_place(args)):
         inputs.append(args.input)
@@ -275,6 +278,20 @@ def _check_readable(files: Iterable[Path | None]) -> None:
         if file and not file.is_fifo():
             with open_bytes(file):
                 pass
+
+
+def _check_side_output(flag: str, path: Path | None, example: str) -> None:
+    """Refuse records or a report that would take the place of someone's translations or terms."""
+    if path is None or path.suffix.lower() == Path(example).suffix:
+        return
+    named = format_of(path)
+    if flag == "--report" and named is FORMATS["html"]:
+        return
+    if named or (path.suffix.lower() in _MEMORY_AND_GLOSSARY_SUFFIXES and path.exists()):
+        raise UsageError(
+            f"{path}: is named as a document, a memory or a glossary, which {flag} does not write; "
+            f"give a name such as {example}"
+        )
 
 
 def _is_in_place(args: argparse.Namespace) -> bool:

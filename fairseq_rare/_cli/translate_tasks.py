@@ -27,7 +27,7 @@ from .._files.atomic import atomic_text, is_same_file, is_stream, write_bytes
 from .._files.lines import STDIN, is_compressed, read_lines
 from .._memory.pairs import MemoryPair
 from .._pipeline.translation import Input, Translation
-from .job import Job
+from .job import BatchJob
 
 START_CHARACTERS = 8192
 """This much of an input is searched for the signs of a document."""
@@ -58,7 +58,7 @@ class LinesTask:
         """Return no pairs, since lines of text hold only one language."""
         return []
 
-    def run(self, job: Job, outputs: ExitStack) -> Iterator[Translation]:
+    def run(self, job: BatchJob, outputs: ExitStack) -> Iterator[Translation]:
         """Yield each translation once it is written. The output appears when `outputs` closes."""
         stream = outputs.enter_context(atomic_text(self._output)) if self._output else sys.stdout
         for translation in job.translate(self._read()):
@@ -143,7 +143,7 @@ class DocumentTask:
             distinct[content] = pair
         return list(distinct.values())
 
-    def run(self, job: Job, outputs: ExitStack) -> Iterator[Translation]:
+    def run(self, job: BatchJob, outputs: ExitStack) -> Iterator[Translation]:
         """Write the whole document, and then yield the translation of each distinct segment."""
         # Only a memory heeds a context. Without one, a text is translated once for all of them.
         segments_by_input: dict[Input, list[Input]] = {}

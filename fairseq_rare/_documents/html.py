@@ -17,7 +17,7 @@ from .html_templates import Templates
 from .html_tree import read_html
 from .languages import Locales
 from .passages import rewrite
-from .source import Edit, Source, decode, insertion, read_bytes
+from .source import Source, SourceEdit, decode, insertion, read_bytes
 from .tree import Element, set_attribute
 
 XHTML_SUFFIXES = (".xhtml", ".xht")
@@ -41,7 +41,7 @@ class Page:
         self, source: Source, languages: Locales, is_xhtml: bool, declares_encoding: bool
     ) -> None:
         self._source = source
-        self._edits: list[Edit] = []
+        self._edits: list[SourceEdit] = []
         templates = Templates(source)
         root = read_html(source, templates.masked, is_xhtml)
         page = root.find("html")
@@ -90,7 +90,7 @@ def _check_language(source: Source, page: Element, languages: Locales) -> None:
 
 def _language_edits(
     source: Source, page: Element, languages: Locales, is_xhtml: bool
-) -> Iterator[Edit]:
+) -> Iterator[SourceEdit]:
     """Name the target language where the page names none, and set its direction."""
     attributes = page.attributes
     if not attributes.get("lang") and not (is_xhtml and attributes.get("xml:lang")):

@@ -21,8 +21,8 @@ from .html_templates import MASK, Templates
 from .html_tree import BLOCKS, VOID, read_text
 from .languages import Locales
 from .passages import SPACE, Code, Passage, Piece, Role, make_passage
-from .source import Edit, Source, insertion
-from .tree import Element, Markup, Node, Text, find_attributes, set_attribute
+from .source import Source, SourceEdit, insertion
+from .tree import Element, Markup, Node, TextNode, find_attributes, set_attribute
 
 _EMBEDDED = frozenset("audio canvas datalist iframe object picture script svg video".split())
 _FIELDS = frozenset(("select", "textarea"))
@@ -53,7 +53,7 @@ class PassageFinder:
         self, source: Source, templates: Templates, root: Element, languages: Locales
     ) -> None:
         self.passages: list[PagePassage] = []
-        self.edits: list[Edit] = []
+        self.edits: list[SourceEdit] = []
         self._source = source
         self._templates = templates
         self._masked = templates.masked
@@ -101,7 +101,7 @@ class PassageFinder:
     def _pieces(self, nodes: list[Node]) -> list[Piece]:
         pieces: list[Piece] = []
         for node in nodes:
-            if isinstance(node, Text):
+            if isinstance(node, TextNode):
                 pieces += self._text_pieces(node.start, node.end)
             elif isinstance(node, Markup):
                 pieces.append(Code(node.start, node.end, Role.ANCHOR))
@@ -163,7 +163,7 @@ class PassageFinder:
 
     def _keep_what_is_sent(self, option: Element) -> bool:
         """Without a value, a form sends an option's text. Tell whether that may be translated."""
-        text = "".join(node.text for node in option.children if isinstance(node, Text))
+        text = "".join(node.text for node in option.children if isinstance(node, TextNode))
         if MASK in text:
             return False
         if _has_words(text):
@@ -199,7 +199,7 @@ class PassageFinder:
 
 def _is_one_passage(nodes: list[Node]) -> bool:
     """A lone element is a passage by itself, and so is each of a row of links or buttons."""
-    if any(isinstance(node, Text) and _has_words(node.text) for node in nodes):
+    if any(isinstance(node, TextNode) and _has_words(node.text) for node in nodes):
         return True
     filled = []
     for node in nodes:

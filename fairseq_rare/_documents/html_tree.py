@@ -11,7 +11,7 @@ from html.parser import HTMLParser
 from itertools import pairwise
 
 from .source import LINE_END, Source
-from .tree import Element, Markup, Text, open_element
+from .tree import Element, Markup, TextNode, open_element
 
 BLOCKS = frozenset(
     "address article aside base blockquote body caption center col colgroup dd details dialog dir "
@@ -50,7 +50,7 @@ _REFERENCE = re.compile(r"&#?\w{1,32};")
 _LONG_NUMBER = re.compile(r"&#\d{20}")
 
 
-def read_text(source: Source, start: int, end: int) -> Text:
+def read_text(source: Source, start: int, end: int) -> TextNode:
     """Return a range of a page as text, and note how it spells the characters that it escapes."""
     raw = source.text[start:end]
     references = {}
@@ -58,7 +58,7 @@ def read_text(source: Source, start: int, end: int) -> Text:
         character = html.unescape(reference)
         if len(character) == 1:
             references[character] = reference
-    return Text(start, end, html.unescape(LINE_END.sub("\n", raw)), references)
+    return TextNode(start, end, html.unescape(LINE_END.sub("\n", raw)), references)
 
 
 def read_html(source: Source, masked: Source, is_xhtml: bool) -> Element:

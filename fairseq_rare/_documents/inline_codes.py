@@ -71,7 +71,7 @@ def _trimmed(parts: Sequence[Part]) -> Sequence[Part]:
 
 def _written(parts: Sequence[Part], numbers: dict[InlineCode, int]) -> str:
     texts = []
-    closing_tags = []
+    closing_tags: list[str] = []
     for part in parts:
         if isinstance(part, str):
             texts.append(part)

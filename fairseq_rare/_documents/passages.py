@@ -13,8 +13,8 @@ from itertools import count
 
 from .._checks.faults import Fault, FaultKind
 from .document import Target, Translations
-from .source import Edit, Source
-from .tree import Text
+from .source import Source, SourceEdit
+from .tree import TextNode
 
 SPACE = " \t\r\n\f"
 """These characters are white space in XML and HTML. A no-break space is not."""
@@ -46,7 +46,7 @@ class Code:
     """Whether the file forbids it to change places with other such codes."""
 
 
-Piece = Text | Code
+Piece = TextNode | Code
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,7 @@ class Passage:
             return translations.flag(target, Fault(FaultKind.ORDER, reason))
         return target
 
-    def markup(self, source: Source, translation: str, inner: Sequence[Edit]) -> str:
+    def markup(self, source: Source, translation: str, inner: Sequence[SourceEdit]) -> str:
         """Write a checked translation as the file does. `inner` are the edits within the codes."""
         if translation == self.segment:
             return source.excerpt(self.start, self.end, inner)
@@ -126,7 +126,7 @@ def make_passage(
     `layout` matches white space that only lays out the file, and is read as one space. `quote` is
     the quotation mark around an attribute's value.
     """
-    texts = [piece for piece in pieces if isinstance(piece, Text)]
+    texts = [piece for piece in pieces if isinstance(piece, TextNode)]
     plain = "".join(text.text for text in texts)
     if not any(map(str.isalnum, plain)):
         return None
@@ -136,7 +136,7 @@ def make_passage(
     open_numbers = []
     codes = {}
     for piece in pieces:
-        if isinstance(piece, Text):
+        if isinstance(piece, TextNode):
             parts.append(layout.sub(" ", piece.text) if layout else piece.text)
             continue
         if piece.role is Role.OPEN:
@@ -163,7 +163,7 @@ def _unused_tag_numbers(text: str) -> Iterator[str]:
             yield number
 
 
-def _escapes_of(texts: Iterable[Text], quote: str) -> dict[str, str]:
+def _escapes_of(texts: Iterable[TextNode], quote: str) -> dict[str, str]:
     """Return the characters that a translation must escape, and those that its source escapes."""
     escapes = dict(_ESCAPES)
     if quote:
@@ -176,7 +176,7 @@ def _escapes_of(texts: Iterable[Text], quote: str) -> dict[str, str]:
 
 
 def _is_content(piece: Piece) -> bool:
-    if isinstance(piece, Text):
+    if isinstance(piece, TextNode):
         return bool(piece.text.strip(SPACE))
     return piece.role not in (Role.BREAK, Role.ANCHOR)
 
@@ -186,13 +186,13 @@ def _trimmed(source: Source, pieces: Sequence[Piece]) -> list[Piece]:
     content = [index for index, piece in enumerate(pieces) if _is_content(piece)]
     trimmed = list(pieces[content[0] : content[-1] + 1])
     first = trimmed[0]
-    if isinstance(first, Text):
+    if isinstance(first, TextNode):
         raw = source.text[first.start : first.end]
         space = raw[: len(raw) - len(raw.lstrip(SPACE))]
         text = first.text[len(space.replace("\r\n", "\n")) :]
         trimmed[0] = replace(first, start=first.start + len(space), text=text)
     last = trimmed[-1]
-    if isinstance(last, Text):
+    if isinstance(last, TextNode):
         raw = source.text[last.start : last.end]
         space = raw[len(raw.rstrip(SPACE)) :]
         text = last.text[: len(last.text) - len(space.replace("\r\n", "\n"))]
@@ -201,14 +201,14 @@ def _trimmed(source: Source, pieces: Sequence[Piece]) -> list[Piece]:
 
 
 def rewrite(
-    source: Source, translations: Iterable[tuple[Passage, str]], edits: Iterable[Edit] = ()
-) -> list[Edit]:
+    source: Source, translations: Iterable[tuple[Passage, str]], edits: Iterable[SourceEdit] = ()
+) -> list[SourceEdit]:
     """Return sorted edits that put the translations in, and that do not overlap.
 
     A code may hold other passages and `edits`, as an image holds its `alt`. They move with it.
     """
     translation_at = {}
-    items: list[Passage | Edit] = []
+    items: list[Passage | SourceEdit] = []
     for passage, translation in translations:
         translation_at[passage.start, passage.end] = translation
         items.append(passage)
@@ -217,14 +217,14 @@ def rewrite(
     items.sort(key=lambda item: (item.start, item.end > item.start))
 
     # We work from the end of the file, so that what lies within a passage is finished before it.
-    later: list[Edit] = []
+    later: list[SourceEdit] = []
     for item in reversed(items):
-        if isinstance(item, Edit):
+        if isinstance(item, SourceEdit):
             later.append(item)
             continue
         inner = []
         while later and later[-1].start < item.end:
             inner.append(later.pop())
         markup = item.markup(source, translation_at[item.start, item.end], inner)
-        later.append(Edit(item.start, item.end, markup))
+        later.append(SourceEdit(item.start, item.end, markup))
     return later[::-1]

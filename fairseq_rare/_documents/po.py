@@ -46,7 +46,7 @@ from .po_entries import (
 from .po_finished import finished_pairs, sources_by_keyword
 from .po_header import Header, TargetHeader, declared_charset
 from .po_update import update_catalogue
-from .source import LINE_END, Edit, Source, decode, read_bytes
+from .source import LINE_END, Source, SourceEdit, decode, read_bytes
 
 _SIGNS_OF_FORMAT = {
     **dict.fromkeys(("python-brace", "perl-brace", "csharp", "java", "rust", "c++"), "{}"),
@@ -182,7 +182,7 @@ class PoCatalogue:
             if entry.is_fuzzy and is_wanted:
                 self.counts.kept_fuzzy += 1
 
-    def _fill(self, open_entry: OpenEntry, translations: Translations) -> list[Edit]:
+    def _fill(self, open_entry: OpenEntry, translations: Translations) -> list[SourceEdit]:
         targets = {}
         for keyword, message in open_entry.messages.items():
             targets[keyword] = _checked_target(open_entry, message, translations)
@@ -204,7 +204,7 @@ class PoCatalogue:
         singular, plural = entry.sources
         return rule.fault(singular, plural, open_entry.placeholders, self._target_lang)
 
-    def _write_comments(self, entry: PoEntry, targets: dict[str, Target]) -> Edit:
+    def _write_comments(self, entry: PoEntry, targets: dict[str, Target]) -> SourceEdit:
         """Say that a machine translated the entry, and mark it fuzzy unless it is accepted."""
         reasons = reasons_of(targets.values())
         is_accepted = self._options.accept and not reasons
@@ -228,9 +228,9 @@ class PoCatalogue:
         if any(msgstr.value and msgstr.keyword not in targets for msgstr in entry.msgstrs):
             lines.extend(entry.comment_lines(PREVIOUS))
         text = "".join(line + self._source.newline for line in lines)
-        return Edit(entry.start, entry.fields[0].start, text)
+        return SourceEdit(entry.start, entry.fields[0].start, text)
 
-    def _write_msgstrs(self, entry: PoEntry, targets: dict[str, Target]) -> Edit:
+    def _write_msgstrs(self, entry: PoEntry, targets: dict[str, Target]) -> SourceEdit:
         written = {}
         for msgstr in entry.msgstrs:
             if msgstr.value:
@@ -242,7 +242,7 @@ class PoCatalogue:
         # Sorting by length first puts msgstr[10] after msgstr[9].
         keywords = sorted(written, key=lambda keyword: (len(keyword), keyword))
         text = newline.join(written[keyword] for keyword in keywords)
-        return Edit(entry.msgstrs[0].start, entry.end, text)
+        return SourceEdit(entry.msgstrs[0].start, entry.end, text)
 
 
 def _is_wrapped(source: Source) -> bool:

@@ -7,7 +7,7 @@ import re
 from .languages import Locales
 from .plurals import PluralRule, parse_rule, rule_of
 from .po_entries import FLAGS, PoEntry, flags_in, format_field, quote
-from .source import Edit, Source, insertion
+from .source import Source, SourceEdit, insertion
 
 _CHARSET = re.compile(rb'^[^#\r\n]{0,80}Content-Type:[^"\r\n]{0,80}charset=([\w.:-]+)', re.M | re.I)
 _MSGID = re.compile(rb"^\s?msgid\b", re.M)
@@ -83,7 +83,7 @@ class TargetHeader:
         self._is_template = not header.has_translations and not is_for_target
         self.rule = self._choose_rule(languages)
 
-    def edits(self, to_utf8: bool) -> list[Edit]:
+    def edits(self, to_utf8: bool) -> list[SourceEdit]:
         changes = dict(self._changes)
         charset = self._header.get("Content-Type").lower().partition("charset=")[2]
         if charset != "utf-8" and to_utf8:
@@ -120,7 +120,7 @@ class TargetHeader:
             self._changes["Plural-Forms"] = known_rule.header
         return known_rule
 
-    def _change_fields(self, entry: PoEntry, changes: dict[str, str]) -> Edit:
+    def _change_fields(self, entry: PoEntry, changes: dict[str, str]) -> SourceEdit:
         """Rewrite the header's msgstr. Each field that stays the same keeps its wrapping."""
         msgstr = entry.msgstrs[0]
         strings = self._source.text[msgstr.start : msgstr.end].partition('""')[2].strip()
@@ -131,16 +131,16 @@ class TargetHeader:
         for field in _with_fields(self._header.text, changes).split("\n")[:-1]:
             line = quote(field + "\n")
             lines.append(as_written.get(line, line))
-        return Edit(msgstr.start, msgstr.end, self._source.newline.join(lines))
+        return SourceEdit(msgstr.start, msgstr.end, self._source.newline.join(lines))
 
-    def _unmark_fuzzy(self, entry: PoEntry) -> list[Edit]:
+    def _unmark_fuzzy(self, entry: PoEntry) -> list[SourceEdit]:
         """A template's header is fuzzy, and Babel refuses to compile a catalogue with that mark."""
         newline = self._source.newline
         edits = []
         for comment in entry.comments:
             is_mark = comment.value.startswith(FLAGS) and flags_in(comment.value) == ["fuzzy"]
             if is_mark and self._source.text.startswith(newline, comment.end):
-                edits.append(Edit(comment.start, comment.end + len(newline), ""))
+                edits.append(SourceEdit(comment.start, comment.end + len(newline), ""))
         return edits
 
 

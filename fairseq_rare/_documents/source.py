@@ -24,7 +24,7 @@ _BYTE_ORDER_MARKS = {
 
 
 @dataclass(frozen=True)
-class Edit:
+class SourceEdit:
     """`text` takes the place of the characters from `start` to `end`."""
 
     start: int
@@ -32,11 +32,11 @@ class Edit:
     text: str
 
 
-def insertion(offset: int, text: str) -> Edit:
-    return Edit(offset, offset, text)
+def insertion(offset: int, text: str) -> SourceEdit:
+    return SourceEdit(offset, offset, text)
 
 
-def in_order(edits: Iterable[Edit]) -> list[Edit]:
+def in_order(edits: Iterable[SourceEdit]) -> list[SourceEdit]:
     """Sort edits by place. Insertions at one place stay in the order in which they were made."""
     return sorted(edits, key=lambda edit: (edit.start, edit.end))
 
@@ -65,20 +65,20 @@ class Source:
         if len(segment) > MAX_RAW_CHARACTERS:
             raise self.error(offset, f"a text has over {MAX_RAW_CHARACTERS:,} characters; split it")
 
-    def excerpt(self, start: int, end: int, edits: Sequence[Edit]) -> str:
+    def excerpt(self, start: int, end: int, edits: Sequence[SourceEdit]) -> str:
         """Return a range of the text, with those of the sorted `edits` that start in it."""
         first = bisect_left(edits, start, key=lambda edit: edit.start)
         stop = bisect_left(edits, end, key=lambda edit: edit.start)
         return self._spliced(start, end, edits[first:stop])
 
-    def edited(self, edits: Iterable[Edit]) -> str:
+    def edited(self, edits: Iterable[SourceEdit]) -> str:
         return self._spliced(0, len(self.text), in_order(edits))
 
     def encode_markup(self, text: str) -> bytes:
         """Return XML or HTML in the file's encoding, with references for what that lacks."""
         return self.byte_order_mark + text.encode(self.encoding, "xmlcharrefreplace")
 
-    def _spliced(self, start: int, end: int, edits: Sequence[Edit]) -> str:
+    def _spliced(self, start: int, end: int, edits: Sequence[SourceEdit]) -> str:
         parts: list[str] = []
         for edit in edits:
             parts += self.text[start : edit.start], edit.text

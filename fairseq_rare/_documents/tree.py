@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
-from .source import Edit, Source, insertion
+from .source import Source, SourceEdit, insertion
 
 MAX_DEPTH = 200
 """The readers recurse into elements, so a file that nests them deeper is refused."""
@@ -17,7 +17,7 @@ _ATTRIBUTE = re.compile(r"""([^\s/>][^\s/>=]*)(?:\s*=\s*("[^"]*"|'[^']*'|[^\s>]*
 
 
 @dataclass(frozen=True)
-class Text:
+class TextNode:
     start: int
     end: int
     text: str
@@ -65,7 +65,7 @@ class Element:
             yield from child.descendants()
 
 
-Node = Text | Markup | Element
+Node = TextNode | Markup | Element
 
 
 def open_element(source: Source, stack: list[Element], element: Element) -> None:
@@ -84,7 +84,7 @@ def find_attributes(source: Source, element: Element) -> list[re.Match[str]]:
     return list(_ATTRIBUTE.finditer(source.text, name.end(), element.content_start))
 
 
-def set_attribute(source: Source, element: Element, name: str, value: str | None) -> Edit:
+def set_attribute(source: Source, element: Element, name: str, value: str | None) -> SourceEdit:
     """Change, add or (with None) remove an attribute, in the tag's own style of quoting."""
     attributes = find_attributes(source, element)
     for attribute in attributes:
@@ -94,11 +94,11 @@ def set_attribute(source: Source, element: Element, name: str, value: str | None
             start = attribute.start()
             if source.text[start - 1].isspace():
                 start -= 1
-            return Edit(start, attribute.end(), "")
+            return SourceEdit(start, attribute.end(), "")
         quoted = _quoted_like(attribute[0], value)
         if attribute[2]:
-            return Edit(attribute.start(2), attribute.end(2), quoted)
-        return Edit(attribute.start(), attribute.end(), f"{name}={quoted}")
+            return SourceEdit(attribute.start(2), attribute.end(2), quoted)
+        return SourceEdit(attribute.start(), attribute.end(), f"{name}={quoted}")
 
     end = element.start + len("<") + len(element.name)
     last_attribute = ""
@@ -114,11 +114,11 @@ def _quoted_like(attribute: str, value: str) -> str:
     return f"{mark}{html.escape(value)}{mark}"
 
 
-def set_content(element: Element, content: str) -> Edit:
+def set_content(element: Element, content: str) -> SourceEdit:
     """Replace what an XML element holds. One that closes itself gets an end tag."""
     if element.has_end_tag:
-        return Edit(element.content_start, element.content_end, content)
-    return Edit(element.end - len("/>"), element.end, f">{content}</{element.name}>")
+        return SourceEdit(element.content_start, element.content_end, content)
+    return SourceEdit(element.end - len("/>"), element.end, f">{content}</{element.name}>")
 
 
 def line_break_before(source: Source, element: Element) -> str:

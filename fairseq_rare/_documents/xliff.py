@@ -30,7 +30,7 @@ from .languages import Locales, is_same_locale
 from .line_numbers import LineNumbers
 from .messages import Message, MessageReader, length_fault
 from .passages import Passage, rewrite
-from .source import Edit, in_order, insertion
+from .source import SourceEdit, in_order, insertion
 from .tree import Element, line_break_before, set_attribute, set_content
 from .xliff_finished import finished_pairs
 from .xliff_inline import InlineReader, is_empty, local_name, text_with_tags, visible_text
@@ -162,7 +162,7 @@ class XliffCatalogue:
                 messages.append(self._message_reader.read(passage.segment, placeholders))
         return OpenPair(pair, gaps, passages, messages)
 
-    def _fill(self, open_unit: OpenUnit, translations: Translations) -> list[Edit]:
+    def _fill(self, open_unit: OpenUnit, translations: Translations) -> list[SourceEdit]:
         unit = open_unit.unit
         edits = []
         notes = []
@@ -205,7 +205,7 @@ class XliffCatalogue:
                 return translations.flag(target, too_long)
         return target
 
-    def _inside(self, element: Element, edits: list[Edit]) -> str:
+    def _inside(self, element: Element, edits: list[SourceEdit]) -> str:
         return self._source.excerpt(element.content_start, element.content_end, edits)
 
     def _visible_length(self, content: str) -> int:
@@ -214,7 +214,9 @@ class XliffCatalogue:
         fragment = replace(self._source, text=f"{prologue}<target>{content}</target>")
         return len(visible_text(parse_xml(fragment)))
 
-    def _write_target(self, open_pair: OpenPair, content: str, is_finished: bool) -> list[Edit]:
+    def _write_target(
+        self, open_pair: OpenPair, content: str, is_finished: bool
+    ) -> list[SourceEdit]:
         source, pair = self._source, open_pair.pair
         edits = []
         attributes = {}
@@ -243,7 +245,7 @@ class XliffCatalogue:
             edits.append(set_attribute(source, pair.target, name, value))
         return [*edits, set_content(pair.target, content)]
 
-    def _write_notes(self, open_unit: OpenUnit, texts: list[str]) -> list[Edit]:
+    def _write_notes(self, open_unit: OpenUnit, texts: list[str]) -> list[SourceEdit]:
         """Add our notes to a unit. Those of an earlier run go, if its translation has gone."""
         if not texts:
             return []
@@ -264,14 +266,14 @@ class XliffCatalogue:
                 missing.remove(text)
             elif not keeps_old_text and text.startswith((*OWN_NOTES, REVIEW_PREFIX)):
                 start = note.start - len(line_break_before(self._source, note))
-                edits.append(Edit(start, note.end, ""))
+                edits.append(SourceEdit(start, note.end, ""))
         notes = []
         for text in missing:
             content = escape(text, quote=False)
             notes.append(self._new_element("note", content, {author_attribute: AUTHOR}))
         return [*edits, self._insert_notes(open_unit.unit, notes)]
 
-    def _insert_notes(self, unit: Unit, notes: list[str]) -> Edit:
+    def _insert_notes(self, unit: Unit, notes: list[str]) -> SourceEdit:
         if not self._file.is_version_2:
             return self._insert_after(unit.pairs[0].target or unit.pairs[0].source, notes)
         holder = self._file.child(unit.element, "notes")
@@ -285,7 +287,7 @@ class XliffCatalogue:
         block = self._new_element("notes", "".join(notes), {})
         return insertion(following.start, block + line_break_before(self._source, following))
 
-    def _insert_after(self, element: Element, new_elements: list[str]) -> Edit:
+    def _insert_after(self, element: Element, new_elements: list[str]) -> SourceEdit:
         line_break = line_break_before(self._source, element)
         return insertion(element.end, "".join(line_break + new for new in new_elements))
 

@@ -8,7 +8,7 @@ from html import escape
 
 from .passages import Code, Passage, Piece, Role, make_passage
 from .source import Source
-from .tree import Element, Markup, Text
+from .tree import Element, Markup, TextNode
 
 _INDENTED_LINE = re.compile(r"(?<![ \t\n])[ \t]*\n\s*[ \t]")
 _TEXT_HOLDERS = ("g", "pc", "mrk")
@@ -71,7 +71,7 @@ class InlineReader:
         pieces: list[Piece] = []
         paired = _paired(parent)
         for node in parent.children:
-            if isinstance(node, Text):
+            if isinstance(node, TextNode):
                 pieces.append(self._text_piece(node, wanted))
             elif isinstance(node, Markup):
                 is_entity = self._source.text[node.start] == "&"
@@ -86,7 +86,7 @@ class InlineReader:
                 self._read_code(node, wanted)
         return pieces
 
-    def _text_piece(self, text: Text, wanted: bool) -> Piece:
+    def _text_piece(self, text: TextNode, wanted: bool) -> Piece:
         if self._open_markers:
             wanted = list(self._open_markers.values())[-1]
         if wanted or not text.text.strip():
@@ -114,7 +114,7 @@ def visible_text(element: Element) -> str:
     """Return the text that a reader sees, without the native code of the inline elements."""
     parts = []
     for node in element.children:
-        if isinstance(node, Text):
+        if isinstance(node, TextNode):
             parts.append(node.text)
         elif isinstance(node, Element) and local_name(node) in _TEXT_HOLDERS:
             parts.append(visible_text(node))
@@ -125,7 +125,7 @@ def text_with_tags(element: Element) -> str:
     """Return a source or a target as text, with a plain tag for each inline code, to check it."""
     parts = []
     for node in element.children:
-        if isinstance(node, Text):
+        if isinstance(node, TextNode):
             parts.append(node.text)
         elif isinstance(node, Element):
             parts.append(_as_tagged_text(node))

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from .._text.placeholders import Placeholders
 from .languages import Locales
-from .source import Edit, Source
+from .source import Source, SourceEdit
 from .tree import Element, set_attribute
 from .xliff_inline import is_empty, is_wanted, local_name, segments_of, visible_text
 from .xml_tree import parse_xml
@@ -150,7 +150,7 @@ class XliffFile:
             return "srcLang", "trgLang"
         return "source-language", "target-language"
 
-    def check_languages(self, languages: Locales) -> list[Edit]:
+    def check_languages(self, languages: Locales) -> list[SourceEdit]:
         """Refuse a file for another pair. Return edits that name the target where it is not."""
         source_name, target_name = self.language_attributes
         is_template = not any(unit.is_translated for unit in self.units)

@@ -15,7 +15,7 @@ from dataclasses import dataclass, replace
 from .._errors import RareError
 from .document import is_own_note
 from .languages import Locales
-from .source import LINE_END, Edit, Source, in_order, insertion
+from .source import LINE_END, Source, SourceEdit, in_order, insertion
 from .tree import Element, line_break_before, set_attribute, set_content
 from .xliff_inline import local_name, text_with_tags, visible_text
 from .xliff_units import AUTHOR, Unit, XliffFile
@@ -69,7 +69,7 @@ def update_xliff(output: XliffFile, template: XliffFile, languages: Locales) -> 
     return UpdatedXliff(_edited(template.source, edits, output.source), newly_obsolete)
 
 
-def _edited(source: Source, edits: list[Edit], output: Source) -> XliffFile:
+def _edited(source: Source, edits: list[SourceEdit], output: Source) -> XliffFile:
     """Parse the edited text. Errors name the output, which that text is to become."""
     return XliffFile(replace(source, path=output.path, text=source.edited(edits)))
 
@@ -152,7 +152,7 @@ def _takes_precedence(new: Unit, old: Unit, output: XliffFile) -> bool:
     return is_machines and is_unreviewed and is_finished
 
 
-def _replacement(place: Unit, unit: Unit, origin: Source, destination: Source) -> Edit:
+def _replacement(place: Unit, unit: Unit, origin: Source, destination: Source) -> SourceEdit:
     """Return the edit that puts a unit of another file in the place of one."""
     edits = []
     for name in _TEMPLATES_ATTRIBUTES:
@@ -160,10 +160,14 @@ def _replacement(place: Unit, unit: Unit, origin: Source, destination: Source) -
         if value is not None and value != unit.element.attributes.get(name):
             edits.append(set_attribute(origin, unit.element, name, value))
     text = origin.excerpt(unit.element.start, unit.element.end, in_order(edits))
-    return Edit(place.element.start, place.element.end, LINE_END.sub(destination.newline, text))
+    return SourceEdit(
+        place.element.start, place.element.end, LINE_END.sub(destination.newline, text)
+    )
 
 
-def _carry_over_files(output: XliffFile, template: XliffFile, languages: Locales) -> list[Edit]:
+def _carry_over_files(
+    output: XliffFile, template: XliffFile, languages: Locales
+) -> list[SourceEdit]:
     """Carry over the target language, the namespaces that units may use, and files' headers."""
     source = template.source
     _, target_name = template.language_attributes
@@ -193,7 +197,7 @@ def _carry_over_files(output: XliffFile, template: XliffFile, languages: Locales
 
 def _carry_over_header(
     old_file: Element, output: XliffFile, file: Element, template: XliffFile
-) -> list[Edit]:
+) -> list[SourceEdit]:
     """Keep a file's header, or its notes in version 2, where the template has none."""
     name = "notes" if template.is_version_2 else "header"
     header = output.child(old_file, name)
@@ -204,7 +208,9 @@ def _carry_over_header(
     return [insertion(body.start, text + line_break_before(template.source, body))]
 
 
-def _keep_as_obsolete(units: list[Unit], output: XliffFile, template: XliffFile) -> list[Edit]:
+def _keep_as_obsolete(
+    units: list[Unit], output: XliffFile, template: XliffFile
+) -> list[SourceEdit]:
     """Return edits that put the units into comments, after the last unit of their file."""
     if units and not template.files:
         raise template.source.error(template.root.start, "there is no <file>; export it again")

@@ -8,7 +8,7 @@ from xml.parsers import expat
 
 from .._errors import error_at
 from .source import Source, decode, read_bytes
-from .tree import Element, Markup, Text, open_element
+from .tree import Element, Markup, TextNode, open_element
 
 _ENCODING = re.compile(rb"""<\?xml\s[^>]{0,200}?encoding\s*=\s*["']([\w.:-]+)""")
 _STRAY = "a character is out of place, such as a bare & or <"
@@ -70,7 +70,7 @@ class _TreeBuilder:
         """Add the text that has been gathered to the tree, and return the place where it ends."""
         here = self._here()
         if self._text_start is not None:
-            text = Text(self._text_start, here, "".join(self._text), self._references)
+            text = TextNode(self._text_start, here, "".join(self._text), self._references)
             self._stack[-1].children.append(text)
             self._text_start, self._text, self._references = None, [], {}
         return here

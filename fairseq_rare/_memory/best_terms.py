@@ -9,7 +9,6 @@ from dataclasses import dataclass, field, replace
 
 from .._languages.lemmas import has_words, lemmas, listed_lemma
 from .._languages.morphology import morphology_of
-from .._languages.pair import Languages
 from .._text.scripts import WIDE
 from .aligning import phrases_of
 from .lexicon import (
@@ -23,7 +22,7 @@ from .lexicon import (
 from .memory import Memory
 from .pairs import VARIABLE, MemoryPair, keys_of, tokens_of
 
-MIN_COUNT = 3
+MIN_COUNT = 2
 MIN_SHARE = 0.5
 """An entry has its translation this often, and in this share of the cases."""
 MIN_SHARE_AT_END = 0.1
@@ -84,15 +83,14 @@ def best_terms(memory: Memory) -> list[MinedTerm]:
     used = {}
     for phrase in _without_fragments(steady, usages):
         used[phrase] = _as_it_is_used(memory, phrase, steady[phrase], usages[phrase])
-    terms = _in_dictionary_forms(used, memory.languages)
+    terms = _in_dictionary_forms(used, memory)
     terms = [term for term in terms if term.count >= MIN_COUNT and term.share >= MIN_SHARE]
     return sorted(terms, key=lambda term: (-term.score, term.source))
 
 
 def _steady_phrases(memory: Memory) -> dict[str, SteadyTranslation]:
     steady = {}
-    # A form that is rare by itself may still add to the count of its term.
-    for phrase in memory.phrase_counts(MIN_COUNT - 1):
+    for phrase in memory.phrase_counts(MIN_COUNT):
         keys = phrase.split(" ")
         if (len(keys) <= MAX_WORDS or WIDE.match(phrase)) and is_substantial(keys):
             translation = steady_translation(memory, phrase)
@@ -221,8 +219,9 @@ def _lemma_of(text: str, lang: str, known: Container[str]) -> str:
     return start + space + lemma
 
 
-def _in_dictionary_forms(used: dict[str, MinedTerm], languages: Languages) -> list[MinedTerm]:
+def _in_dictionary_forms(used: dict[str, MinedTerm], memory: Memory) -> list[MinedTerm]:
     """Add each inflected entry to that of its dictionary form, or else reduce it to one."""
+    languages = memory.languages
     lemma_by_phrase = {}
     terms = {}
     for phrase, term in used.items():
@@ -235,23 +234,30 @@ def _in_dictionary_forms(used: dict[str, MinedTerm], languages: Languages) -> li
         term, lemma = used[phrase], lemma_by_phrase[phrase]
         main = terms.get(lemma.lower())
         if main is None:
-            reduced = _reduced(term, lemma, languages)
+            reduced = _reduced(term, lemma, memory)
             terms[reduced.source.lower()] = reduced
         elif _are_related(main.translation, term.translation, languages.target):
             count = main.count + term.count
             share = count / (main.count / main.share + term.count / term.share)
-            terms[lemma.lower()] = replace(main, count=count, share=share)
+            translation = main.translation
+            # *Gesperrt* for *locked* shows that the label *Sperren* for *lock* is no noun.
+            if _lemma_of(term.translation, languages.target, ()) == translation.lower():
+                translation = translation.lower()
+            terms[lemma.lower()] = replace(main, translation=translation, count=count, share=share)
     return list(terms.values())
 
 
-def _reduced(term: MinedTerm, lemma: str, languages: Languages) -> MinedTerm:
+def _reduced(term: MinedTerm, lemma: str, memory: Memory) -> MinedTerm:
     """Reduce both sides or neither, since *editing* is *Bearbeitung* and *edit* is not."""
+    languages = memory.languages
     if " " in term.translation:
         return term
     translation = _lemma_of(term.translation, languages.target, ())
     place = range(len(term.source))
     if morphology_of(languages.source).source_form(lemma, term.source, place).participle:
-        if morphology_of(languages.target).analyse(translation).part_of_speech != "verb":
+        # A participle that the memory has in no other form is a word of its own, as *locked* is.
+        is_verb = morphology_of(languages.target).analyse(translation).part_of_speech == "verb"
+        if not is_verb or not memory.translations(lemma.lower()):
             return term
     elif listed_lemma(term.translation, languages.target) is None:
         return term

@@ -80,6 +80,14 @@ def test_a_memory_is_refused_with_plain_and_as_an_output(memory):
     assert "is also an input" in done.stderr
 
 
+@pytest.mark.parametrize("flag", ["--records", "--report"])
+def test_records_and_reports_never_replace_a_catalogue_or_a_memory(flag, memory, tmp_path):
+    before = memory.read_text()
+    for path in (memory, tmp_path / "reviewed.po"):
+        assert "is named as a document" in run_rare(*TRANSLATE, flag, path, status=2).stderr
+    assert memory.read_text() == before
+
+
 def test_check_calls_a_word_unclear_that_the_memory_translates_otherwise(memory, tmp_path):
     path = tmp_path / "de.po"
     path.write_text(HEADER + 'msgid "Copy the snippet"\nmsgstr "Den Ausschnitt kopieren"\n')

@@ -189,7 +189,7 @@ def test_a_message_in_unquoted_tsv_keeps_its_first_sign(read):
 
 
 def test_parallel_text_goes_by_either_file_or_its_prefix(tmp_path):
-    (tmp_path / "corpus.en").write_text("Yes\n\nNo\n")
+    (tmp_path / "corpus.en").write_text("Yes\n\nNo\n\n")
     (tmp_path / "corpus.de.gz").write_bytes(gzip.compress(b"Ja\nLeer\nNein\n"))
     for name in ("corpus", "corpus.en", "corpus.de.gz"):
         pairs = read_pairs([tmp_path / name], EN_DE)
@@ -215,7 +215,7 @@ def test_parallel_text_goes_by_either_file_or_its_prefix(tmp_path):
         ("a.tsv", "en\tfr\nYes\tOui\n", "names en, fr.*give a memory"),
         ("a.tsv", "Yes\tJa\n7\tNo\tNein\n", "line 2: has more than 2 cells"),
         ("a.csv", "Yes\nNo\n", "only one column"),
-        ("a.txt", "Yes, please\n", "has no tab"),
+        ("a.tsv", "Yes, please\n", "has no tab"),
         ("a.en", "Yes\n", r"there is no .*a\.de"),
         ("a.json", '{"Yes": "Ja"}', "is not named as a memory"),
     ],

@@ -10,7 +10,9 @@ from ..._memory.index import Index
 from ..._memory.memory import Memory
 from ..._memory.pairs import MemoryPair
 from .cache import cached_index, is_large
-from .files import MemoryFile, find_memory
+from .files import find_memory
+
+__all__ = ["find_memory", "read_memory", "read_pairs"]
 
 
 def read_pairs(paths: Sequence[Path], languages: Languages) -> Iterator[MemoryPair]:
@@ -29,7 +31,7 @@ def read_memory(
 
     Where they disagree, `pairs` are preferred to the files, and a later file to an earlier one.
     """
-    files: list[MemoryFile] = [find_memory(path, languages) for path in paths]
+    files = [find_memory(path, languages) for path in paths]
     indexes = []
     # Small files share an index, since words are aligned better where there are more pairs.
     pooled: list[MemoryPair] = []

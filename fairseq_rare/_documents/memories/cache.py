@@ -111,6 +111,7 @@ def _store(file: MemoryFile, folder: Path, key: str) -> Path:
     partial = Path(name)
     try:
         with closing(Index.build(_without_file_name(file), file.languages, name)) as index:
+            logger.info("%s: its words are being aligned", file.path)
             index.align()
         if _key_of(file) != key:
             raise RareError(f"{file.path}: was changed while it was read; run the command again")

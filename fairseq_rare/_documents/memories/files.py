@@ -127,6 +127,7 @@ def _find_side(prefix: Path, lang: str, given: Path) -> Path | None:
 def _read_parallel(sources: Path, translations: Path) -> Iterator[MemoryPair]:
     lines = zip_longest(read_lines(sources), read_lines(translations))
     source_count = translation_count = 0
+    has_extra_text = False
     for number, (source, translation) in enumerate(lines, 1):
         if source is not None:
             source_count = number
@@ -134,5 +135,7 @@ def _read_parallel(sources: Path, translations: Path) -> Iterator[MemoryPair]:
             translation_count = number
         if source is not None and translation is not None:
             yield MemoryPair(source, translation, f"{sources}:{number}")
-    if source_count != translation_count:
+        elif (source or translation or "").strip():
+            has_extra_text = True
+    if has_extra_text:
         raise unequal_lengths(sources, source_count, translations, translation_count)

@@ -65,7 +65,7 @@ def _find_problem(
 
 
 def _words_of(texts: Iterable[str]) -> set[str]:
-    words = set()
+    words: set[str] = set()
     for text in texts:
         words.update(token.key for token in tokens_of(text[:1000]) if token.is_word)
     return words

@@ -82,7 +82,7 @@ def _read_sheets(path: Path) -> list[_Sheet]:
         raise RareError(f"{path}: is no table, and is not named as another memory; {_FORMATS}")
     if _is_unquoted_tsv(start, suffix):
         return [_Sheet(name, _unquoted_rows(text))]
-    if suffix != ".csv" and "\t" not in start and suffix != ".tsv" and start.strip():
+    if suffix != ".csv" and "\t" not in start and start.strip():
         raise RareError(
             f"{path}: has no tab between a text and its translation; end its name in .csv if it "
             "is CSV, or in its language's code if it is one side of a parallel text"
