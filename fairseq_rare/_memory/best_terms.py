@@ -175,7 +175,7 @@ def _as_it_is_used(
     is_label = usage.is_label_for(steady)
     translation = steady.spelling
     in_sentence = morphology_of(memory.languages.target).spellings_in_sentence(translation)
-    if source.islower() and len(in_sentence) == 1:
+    if source == source.lower() and len(in_sentence) == 1:
         translation = in_sentence[0]
     if not is_label and _lemma_of(source, memory.languages.source, ()) == source:
         translation = _without_ending(memory, phrase, translation)

@@ -132,6 +132,16 @@ def test_work_that_was_done_with_another_glossary_is_not_used(engine, job):
     assert summary.startswith("316 filled, 0 kept") and "nothing in" in summary
 
 
+def test_work_that_was_done_with_another_memory_is_not_used(engine, job):
+    flags = [job / "in.txt", "-o", job / "out.txt", "--memory", job / "old"]
+    (job / "old.en").write_text("bak\n")
+    (job / "old.de").write_text("Ablage\n")
+    engine.fail_once(*flags)
+    (job / "old.de").write_text("Verzeichnis\n")
+    assert engine.run(*flags).stderr.startswith("316 filled, 0 kept")
+    assert (job / "out.txt").read_text().startswith("Verzeichnis\n")
+
+
 def test_an_interrupted_catalogue_holds_what_was_finished(engine, job):
     flags = [job / "in.pot", "-o", job / "de.po"]
     engine.fail_once(*flags)
