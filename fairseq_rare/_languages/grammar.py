@@ -6,7 +6,6 @@ from functools import lru_cache
 
 import regex
 
-from .._text.style import Style
 from .codes import language_of
 
 _ENGLISH_VOWEL_SOUND = regex.compile(
@@ -37,10 +36,8 @@ def marks_number(lang: str) -> bool:
     return bool(Locale.parse(language).plural_form.tags)
 
 
-def article_for(before: str, word: str, starts_sentence: bool, lang: str | Style) -> str:
+def article_for(before: str, word: str, starts_sentence: bool, lang: str) -> str:
     """Return the word `before`, changed between English *a* and *an* if `word` calls for that."""
-    if isinstance(lang, Style):
-        lang = lang.lang
     is_article = before in ("a", "an", "An") or (before == "A" and starts_sentence)
     if not is_article or language_of(lang) != "en":
         return before

@@ -23,7 +23,7 @@ class LemmaTables(DictionaryFactory):
         return _open(lang)
 
 
-class _Table(Mapping[str, str]):
+class _LemmaTrie(Mapping[str, str]):
     def __init__(self, trie: BytesTrie) -> None:
         self._trie = trie
 
@@ -38,18 +38,18 @@ class _Table(Mapping[str, str]):
 
 
 @lru_cache(maxsize=8)
-def _open(lang: str) -> _Table:
+def _open(lang: str) -> _LemmaTrie:
     folder = cache_folder("lemmas")
     if folder is None:
-        return _Table(_build_trie(lang))
+        return _LemmaTrie(_build_trie(lang))
     path = folder / f"{lang}-{simplemma.__version__}.trie"
     # zlib's checksum finds a damaged file, which is then made anew.
     with suppress(OSError, zlib.error):
-        return _Table(BytesTrie().frombytes(zlib.decompress(path.read_bytes())))
+        return _LemmaTrie(BytesTrie().frombytes(zlib.decompress(path.read_bytes())))
     trie = _build_trie(lang)
     with suppress(OSError):  # The cache only saves time.
         _store(path, zlib.compress(trie.tobytes(), level=0))
-    return _Table(trie)
+    return _LemmaTrie(trie)
 
 
 def _build_trie(lang: str) -> BytesTrie:

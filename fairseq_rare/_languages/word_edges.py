@@ -16,6 +16,13 @@ MIN_LETTERS_OF_SURE_MATCH = 4
 MAX_KOREAN_PARTICLE = 3
 """More syllables than this after a Korean noun are seldom its particles."""
 
+MAX_SHORT_KATAKANA = 3
+"""A Japanese loanword of this length is often a part of another by chance: ログ in ブログ."""
+
+_VERB_ENDING = regex.compile(
+    r"(?<=[\p{Han}\p{Katakana}ー])\p{Hiragana}*[うくぐすつぬぶむる]$|(?<=.)[하되]?다$"
+)
+"""The dictionary form of a Japanese or Korean verb ends so."""
 _HAN = regex.compile(r"\p{Han}")
 _HAN_BEFORE = regex.compile(r"(?r)[\p{Han} ]*\Z")
 _HAN_AFTER = regex.compile(r"[\p{Han} ]*")
@@ -51,6 +58,20 @@ def judge_match(text: str, start: int, end: int, lang: str) -> Match:
     if _SOUTHEAST_ASIAN.search(term):
         return _judge_southeast_asian(before, term, after)
     return Match.WORD
+
+
+def is_inside_loanword(text: str, place: range) -> bool:
+    """Tell whether a short run of katakana goes on beyond `place`."""
+    term = text[place.start : place.stop]
+    if len(term) > MAX_SHORT_KATAKANA or not all(map(_KATAKANA.match, term)):
+        return False
+    neighbours = text[max(place.start - 1, 0) : place.start] + text[place.stop : place.stop + 1]
+    return _KATAKANA.search(neighbours) is not None
+
+
+def without_verb_ending(term: str) -> str:
+    """Return what a Japanese or Korean verb's forms start with, and any other term as it is."""
+    return str(_VERB_ENDING.sub("", term))
 
 
 def _judge_chinese(text: str, start: int, end: int) -> Match:

@@ -69,7 +69,8 @@ class DoubtChanceMatches(Strategy):
             if not isinstance(term, Term) or term in candidate.proposal.substitutes:
                 continue
             is_copied = term.text.lower() in map(str.lower, term.targets)
-            if is_copied:
+            is_unclear = any(fault.span == term for fault in candidate.faults)
+            if is_copied or is_unclear:
                 continue
             if not self._own_words.is_usual(term) or self._own_words.places(term, rest):
                 doubted.append(term)

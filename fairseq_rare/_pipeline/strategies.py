@@ -26,6 +26,7 @@ from .substitutes import choose_substitutes
 from .substitution import ModelProfile, Substitution
 from .terms.common_words import CommonWords
 from .terms.own_words import OwnWords
+from .terms.senses import DoubtOtherSenses
 from .terms.substitutes import NARROW_BEAM, TermSubstitutes
 from .unknown import UnknownFiller
 
@@ -52,6 +53,7 @@ def repairing_pipeline(
     at_once = 2 if engine.has_scores else 1
     for _ in range(MAX_SUBSTITUTE_TRIES // at_once):
         strategies += [Substitute(planner, at_once), in_place]
+    strategies.append(DoubtOtherSenses(engine, own_words))
     return Pipeline(engine, RawReader(languages, alphabet), strategies, "repair", nbest)
 
 

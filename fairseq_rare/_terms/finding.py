@@ -99,6 +99,8 @@ def _related_word(term: Term, translation: str, lang: str) -> Finding | None:
         if places:
             word = translation[places[0].start : places[0].stop]
             reason = f"{term.text!r} is translated as {word!r}, which only resembles {target!r}"
+            if word == target:
+                reason = f"{target!r}, for {term.text!r}, may be only a part of another word"
             return Finding(term, Verdict.UNCLEAR, places[0], reason)
     return None
 

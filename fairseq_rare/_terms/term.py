@@ -10,6 +10,7 @@ import regex
 from .._languages.lemmas import is_lower_case_word, is_word
 from .._languages.letter_case import capitals_mark_names
 from .._languages.morphology import PartOfSpeech, SourceForm, morphology_of
+from .._languages.word_edges import is_inside_loanword
 from .._text.spans import Span
 
 _CODE_LIKE = regex.compile(r"[^\p{L}\p{M}'’]|\p{L}\p{Lu}")
@@ -90,6 +91,7 @@ def places_of(term: Term, target: str, output: str, lang: str) -> list[range]:
     for place in as_given:
         if not any(overlap(place, other) for other in places):
             places.append(place)
+    places = [place for place in places if not is_inside_loanword(output, place)]
     return sorted(places, key=lambda place: place.start)
 
 

@@ -220,7 +220,7 @@ def test_german_verbs_have_their_principal_parts(verb, participle, third_person)
         ("es", "cuenta", "casa", "casas", "", "cuentas"),
     ],
 )
-def test_a_term_takes_the_form_of_its_stand_in(lang, term, lemma, form, before, expected):
+def test_a_term_takes_the_form_of_its_substitute(lang, term, lemma, form, before, expected):
     assert morphology_of(lang).inflect_like(term, lemma, form, before)[0] == expected
 
 

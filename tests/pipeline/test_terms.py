@@ -77,20 +77,41 @@ def test_a_term_gets_the_form_and_the_article_that_its_sentence_needs(
 ):
     (found,) = t5[lang].translate_with_records(source, glossary=glossary)
     text = found.text.replace("’", "'")
-    assert any(right in text for right in expected.split("|")) and not found.review
+    assert any(right in text for right in expected.split("|"))
+    assert all("may have another sense" in reason for reason in found.review)
 
 
 def test_a_form_that_only_the_scores_chose_is_marked_for_review(t5):
     source = "Delete the two folders."
     (found,) = t5["ro"].translate_with_records(source, glossary={"folder": "colecție"})
     assert re.search("colec[țţ]ii", found.text)
-    assert found.review == ["the form of 'colecție' is the model's guess"]
+    assert "the form of 'colecție' is the model's guess" in found.review
 
 
 def test_a_verb_that_the_model_only_copies_is_not_shipped_in_its_dictionary_form(t5):
     source = "The file has been removed."
     (found,) = t5["ro"].translate_with_records(source, glossary={"remove": "șterge"})
     assert found.text == t5["ro"].translate(source) and found.review
+
+
+@pytest.mark.parametrize(
+    ("source", "glossary"),
+    [
+        ("Our market share is growing.", {"share": "freigeben"}),
+        ("We take your wishes into account.", {"account": "Benutzerkonto"}),
+    ],
+)
+def test_a_word_in_another_sense_keeps_the_models_translation(t5, source, glossary):
+    (found,) = t5["de"].translate_with_records(source, glossary=glossary)
+    assert found.text == t5["de"].translate(source)
+    assert "may have another sense" in found.review[0]
+
+
+def test_without_scores_a_repair_that_may_be_of_another_sense_is_marked():
+    phrases = {"Book a room": "Reserva una sala", "a room": "una sala", "book": "libro"}
+    translator = wrap(phrasebook(phrases), "en", "es")
+    (found,) = translator.translate_with_records("Book a room.", glossary={"book": "libro"})
+    assert found.review == ["'Book' may have another sense here than 'libro'"]
 
 
 def test_a_term_that_the_model_has_right_leaves_its_output_alone(t5):
@@ -173,6 +194,16 @@ def test_the_engines_words_stay_where_we_cannot_make_the_terms_form(
     (found,) = wrap(engine, "en", lang).translate_with_records(source, glossary=glossary)
     assert found.text == engine(source)
     assert [fault["kind"] for fault in found.record["faults"]] == ["term"]
+
+
+def test_a_related_word_is_not_doubted_as_a_chance_match():
+    def engine(text):
+        return text.replace(" it.", "してください。").replace("Delete", "削除")
+
+    translator = wrap(engine, "en", "ja")
+    (found,) = translator.translate_with_records("Delete it.", glossary={"delete": "削除する"})
+    assert found.text == "削除してください。"
+    assert [fault["certain"] for fault in found.record["faults"]] == [False]
 
 
 def test_a_match_with_unseen_edges_is_mended_only_if_the_engine_took_it_for_the_term():

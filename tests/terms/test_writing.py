@@ -48,6 +48,7 @@ def test_a_term_gets_the_form_of_the_engines_word(lang, entry, source, marked, l
         ("fr", "upload → téléverser", "we upload", "nous [X1]", ""),
         ("ro", "delete → șterge", "have been deleted", "au fost [X1]", ""),
         ("ro", "image → imagine", "5 images", "5 [X1]", ""),
+        ("ja", "delete → 削除する", "Delete it", "[消去]してください", "消去"),
         ("ro", "folder → colecție", "the folder", "[dosarul]", "dosar"),
         ("es", "folder → carpeta", "the folder", "el [directorio]", "directorio"),
         ("es", "account → cuenta bancaria", "two accounts", "dos [X1]", ""),

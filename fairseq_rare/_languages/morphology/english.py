@@ -28,6 +28,7 @@ _AFTER_IMPERATIVE = regex.compile(r" (?:the|an?|your|it|them|you|(?!only)\w{3,}l
 
 
 class English(Morphology):
+    has_grammar = True
     has_agreement = False
 
     def source_form(self, entry: str, sentence: str, place: range) -> SourceForm:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import unicodedata
 from collections.abc import Iterable
 from difflib import SequenceMatcher
 from os.path import commonprefix
@@ -11,6 +12,7 @@ import regex
 from ..._text.scripts import UNSPACED
 from ..grammar import in_standard_letters, marks_number
 from ..lemmas import LONGEST_WORD, has_words, is_lower_case_word, lemmas, listed_forms, listed_lemma
+from ..word_edges import without_verb_ending
 from .analysis import Analysis, Fitted, FormChoice, Joined, Modifier, PartOfSpeech, SourceForm
 from .words import (
     Word,
@@ -36,6 +38,7 @@ MAX_ACRONYM = 3
 
 # Korean has spaces, but writes its particles onto the word.
 _NO_WORD_BOUNDARIES = regex.compile(rf"[{UNSPACED}\p{{Hangul}}]")
+_LAST_VOWEL = regex.compile(r"(?<=..)[aeiouı](?=[^aeiouı]$)")
 _PLURAL_IN_S = ("ca", "en", "es", "gl", "pt")
 
 
@@ -46,6 +49,8 @@ class Morphology:
     engine has inflected it for the sentence, so it shows which form the term needs.
     """
 
+    has_grammar = False
+    """This is true if we can read all of a word's forms, and not only those of the table."""
     has_agreement = True
     """This is true if several words of a phrase may change at once."""
 
@@ -92,8 +97,10 @@ class Morphology:
         """
         wanted = words_of(in_standard_letters(term, self.lang))
         words = words_of(in_standard_letters(text, self.lang))
-        if not wanted or _NO_WORD_BOUNDARIES.search(term):
+        if not wanted:
             return []
+        if _NO_WORD_BOUNDARIES.search(term):
+            return self.find(without_verb_ending(term), text)
         found = []
         for first in range(len(words) - len(wanted) + 1):
             run = words[first : first + len(wanted)]
@@ -133,6 +140,9 @@ class Morphology:
         is_model_inflected = bool(model_lemma) and model_form.lower() != model_lemma.lower()
         if not marks_number(self.lang):
             # Nouns have one form here, but verbs may have many.
+            if without_verb_ending(term) != term:
+                is_model_verb = without_verb_ending(model_lemma) != model_lemma
+                return known_if(is_model_verb and not is_model_inflected)
             return known_if(not source.participle or bool(model_lemma and not is_model_inflected))
         forms = {term, *self._forms(term)}
         if model_lemma and has_words(self.lang):
@@ -284,11 +294,32 @@ class Morphology:
         word_lemmas = lemmas(word, self.lang)
         if not entry_lemmas.isdisjoint(word_lemmas):
             return entry.islower() or entry == word or not word.islower()
+        if not self.has_grammar and self._may_be_unread_form(entry, word):
+            return True
         stem = entry.lower()[: max(len(entry) - MAX_ENDING, MIN_STEM)]
         if len(stem) < MIN_STEM:
             is_unlisted = listed_lemma(word.lower(), self.lang) is None
             return is_unlisted and len(stem) > 2 and word.lower().startswith(stem)
         return any(lemma.startswith(stem) for lemma in word_lemmas)
+
+    def _may_be_unread_form(self, entry: str, word: str) -> bool:
+        """Look for what a lemma table misses: compounds, clitics and stems that change."""
+        plain_entry = _without_accents(entry)
+        plain_word = _without_accents(word)
+        if len(plain_entry) > MIN_STEM and plain_entry in plain_word[1:]:
+            return True  # användarkontot
+        if len(entry) < MIN_STEM or listed_lemma(word.lower(), self.lang) == word.lower():
+            return False
+        if plain_word.startswith(_LAST_VOWEL.sub("", plain_entry)):
+            return True  # İzniniz for izin
+        shared = len(commonprefix([plain_entry, plain_word]))
+        has_stem = shared >= max(len(plain_entry) / 2, MIN_STEM - 1)
+        return has_stem and len(plain_word) - shared <= MAX_ENDING  # Usuń for usuwać, Guárdalo
+
+
+def _without_accents(word: str) -> str:
+    decomposed = unicodedata.normalize("NFD", word)
+    return "".join(each for each in decomposed if not unicodedata.combining(each)).lower()
 
 
 def known_if(condition: bool) -> FormChoice:

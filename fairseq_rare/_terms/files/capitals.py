@@ -10,7 +10,7 @@ from dataclasses import replace
 
 from ..._languages.morphology import morphology_of
 from ..._languages.morphology.words import has_fixed_case
-from .concepts import Concept, Target
+from .concepts import Concept, RatedTarget
 from .language_names import LanguagePair
 
 MIN_SHARE_WITH_CAPITAL = 0.9
@@ -79,12 +79,12 @@ def _with_lower_sources(concept: Concept, lang: str, taken: set[str]) -> Concept
 
 
 def _with_lower_targets(concept: Concept, lang: str) -> Concept:
-    targets: list[Target] = []
+    targets: list[RatedTarget] = []
     for target in concept.targets:
         spellings = morphology_of(lang).spellings_in_sentence(target.text)
         if concept.part_of_speech == "verb":
             spellings = spellings[-1:]
         elif concept.part_of_speech == "noun":
             spellings = spellings[:1]
-        targets += [Target(spelling, target.status) for spelling in spellings]
+        targets += [RatedTarget(spelling, target.status) for spelling in spellings]
     return replace(concept, targets=tuple(targets))

@@ -47,7 +47,7 @@ _PART_OF_SPEECH_LABELS: dict[str, PartOfSpeech] = {
 }
 
 
-class Target(NamedTuple):
+class RatedTarget(NamedTuple):
     """One translation of a concept."""
 
     text: str
@@ -59,7 +59,7 @@ class Concept:
     """A row of a table, or an entry of a termbase."""
 
     sources: tuple[str, ...]
-    targets: tuple[Target, ...]
+    targets: tuple[RatedTarget, ...]
     copied: bool
     """If this is true its terms stay as they are. If not, no targets means not yet translated."""
     may_have_homonyms: bool
@@ -159,9 +159,9 @@ def _entry(group: TermGroup) -> Entry | None:
     )
 
 
-def _targets(term: str, concept: Concept) -> tuple[Target, ...]:
+def _targets(term: str, concept: Concept) -> tuple[RatedTarget, ...]:
     if concept.copied:
-        return (Target(term, Status.UNMARKED), *concept.targets)
+        return (RatedTarget(term, Status.UNMARKED), *concept.targets)
     return concept.targets
 
 

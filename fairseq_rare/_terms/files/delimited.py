@@ -13,7 +13,7 @@ import webencodings
 
 from ..._errors import error_at
 from ..._files.lines import decode_lines
-from .rows import MAX_CELLS, Row, Table
+from .rows import MAX_CELLS, GlossaryTable, Row
 
 MAX_ROWS = 2_000_000
 SAMPLED_LINES = 200
@@ -39,7 +39,7 @@ class _Evidence(NamedTuple):
     """Punctuation inside a phrase has a space after it, and a separator seldom has."""
 
 
-def read_delimited(data: bytes, name: str, named_tsv: bool) -> Table:
+def read_delimited(data: bytes, name: str, named_tsv: bool) -> GlossaryTable:
     lines = _lines(data, name)
     declared = _EXCEL_SEPARATOR_LINE.fullmatch(lines[0]) if lines else None
     if declared:
@@ -48,7 +48,7 @@ def read_delimited(data: bytes, name: str, named_tsv: bool) -> Table:
     else:
         separator = _guess_separator(lines, named_tsv)
     rows = _tab_rows(lines) if separator == "\t" else _csv_rows(lines, separator, name)
-    return Table(name, [row for row in rows if row.filled and not _is_comment(row)])
+    return GlossaryTable(name, [row for row in rows if row.filled and not _is_comment(row)])
 
 
 def _lines(data: bytes, name: str) -> list[str]:

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ..._errors import error_at
-from .headings import Heading, Role, read_heading
+from .headings import ColumnRole, Heading, read_heading
 from .language_names import LanguagePair, base_language, label_words
-from .layouts import Layout, layout_of
+from .layouts import ColumnLayout, layout_of
 from .row_checks import may_be_one_term
-from .rows import Row, Table
+from .rows import GlossaryTable, Row
 
 SEARCHED_ROWS = 30
 """A header is sought among this many rows at the top."""
@@ -21,7 +21,7 @@ MAX_CODE_CHARACTERS = 20
 _DEEPL_LANGUAGE_COLUMNS = (2, 3)
 
 
-def layout_from_header(table: Table, pair: LanguagePair) -> Layout | None:
+def layout_from_header(table: GlossaryTable, pair: LanguagePair) -> ColumnLayout | None:
     """Return the layout that the table's header gives, or None if it has no header."""
     rows = [row for row in table.rows[:SEARCHED_ROWS] if row.filled > 1]
     for index, row in enumerate(rows):
@@ -40,7 +40,7 @@ def layout_from_header(table: Table, pair: LanguagePair) -> Layout | None:
     return None
 
 
-def layout_without_header(table: Table, pair: LanguagePair) -> Layout:
+def layout_without_header(table: GlossaryTable, pair: LanguagePair) -> ColumnLayout:
     """Take the source, then the target, and perhaps their languages as DeepL adds them."""
     rows = table.rows
     first = next((row for row in rows if row.filled > 1), rows[0])
@@ -48,7 +48,7 @@ def layout_without_header(table: Table, pair: LanguagePair) -> Layout:
         heading = read_heading(0, first.cell(0), pair)
         is_heading = heading.language or {"source", "term", "terms"}.intersection(heading.stem)
         if is_heading and heading.side(pair) == base_language(pair.source):
-            return Layout(header=replace(first, cells=[first.cell(0)]))
+            return ColumnLayout(header=replace(first, cells=[first.cell(0)]))
     else:
         _refuse_half_header(first, table.place, pair)
         if rows[0].filled == 1 and _is_first_set_apart(rows):
@@ -60,8 +60,8 @@ def layout_without_header(table: Table, pair: LanguagePair) -> Layout:
     _refuse_names_with_commas(table)
     wide = next((row for row in rows if row.has_cells_from(2)), None)
     if wide and set(_DEEPL_LANGUAGE_COLUMNS) <= set(_columns_with_codes(wide, pair)):
-        return Layout(languages=_DEEPL_LANGUAGE_COLUMNS)
-    return Layout()
+        return ColumnLayout(languages=_DEEPL_LANGUAGE_COLUMNS)
+    return ColumnLayout()
 
 
 def _headings(row: Row, pair: LanguagePair) -> list[Heading]:
@@ -114,7 +114,9 @@ def _columns_with_codes(row: Row, pair: LanguagePair) -> list[int]:
     return columns
 
 
-def _layout_from_two_rows(upper: Row, lower: Row, place: str, pair: LanguagePair) -> Layout | None:
+def _layout_from_two_rows(
+    upper: Row, lower: Row, place: str, pair: LanguagePair
+) -> ColumnLayout | None:
     """Return None if `lower` is no part of the header."""
     upper_headings = _headings(upper, pair)
     lower_headings = _headings(lower, pair)
@@ -180,7 +182,7 @@ def _refuse_half_header(row: Row, place: str, pair: LanguagePair) -> None:
     left = read_heading(0, row.cell(0), pair)
     right = read_heading(1, row.cell(1), pair)
     is_note = row.cell(1).lower() in ("definition", "description", "comment")
-    if left.holds_terms and (is_note or right.role is Role.UNTRANSLATABLE):
+    if left.holds_terms and (is_note or right.role is ColumnRole.UNTRANSLATABLE):
         raise error_at(place, row.line, "names no column of translations; add `target`")
     if bool(left.language) == bool(right.language) or row.filled != 2:
         return
@@ -204,7 +206,7 @@ def _is_first_set_apart(rows: Sequence[Row]) -> bool:
     return len(rows) == 2 or rows[2].line == rows[1].line + 1
 
 
-def _refuse_names_with_commas(table: Table) -> None:
+def _refuse_names_with_commas(table: GlossaryTable) -> None:
     """`folder, Ordner` is a pair, but `Paris, Texas` is as likely one name."""
     parted = [row for row in table.rows if len(row.cells) > 1]
     if not parted or not all(1 in row.spaced for row in parted):

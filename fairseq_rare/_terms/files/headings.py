@@ -10,7 +10,7 @@ import regex
 from .language_names import MAX_LABEL_CHARACTERS, LanguagePair, base_language, label_words
 
 
-class Role(Enum):
+class ColumnRole(Enum):
     """What a word of a heading says about its column. Of several, the first here counts."""
 
     UNTRANSLATABLE = auto()
@@ -28,25 +28,25 @@ class Role(Enum):
 
 
 _WORDS_BY_ROLE = {
-    Role.UNTRANSLATABLE: (
+    ColumnRole.UNTRANSLATABLE: (
         "donottranslate donttranslate dnt notranslate untranslatable nontranslatable"
     ),
-    Role.TRANSLATABLE: "translatable translate",
-    Role.FORBIDDEN: "forbidden",
-    Role.STATUS: "status flags",
-    Role.ID: "id cid",
-    Role.PART_OF_SPEECH: "pos partofspeech wordclass wortart 词性",
-    Role.TARGET: (
+    ColumnRole.TRANSLATABLE: "translatable translate",
+    ColumnRole.FORBIDDEN: "forbidden",
+    ColumnRole.STATUS: "status flags",
+    ColumnRole.ID: "id cid",
+    ColumnRole.PART_OF_SPEECH: "pos partofspeech wordclass wortart 词性",
+    ColumnRole.TARGET: (
         "target targets tgt trg translation translations translated ziel zielsprache übersetzung "
         "cible traduction destination destino traducción 译文 翻译 译名 目标语言 目标术语 訳語 訳文"
     ),
-    Role.SOURCE: "source src original quelle ausgangssprache origen 原文 源语言 源术语 原語",
-    Role.TERM: (
+    ColumnRole.SOURCE: "source src original quelle ausgangssprache origen 原文 源语言 源术语 原語",
+    ColumnRole.TERM: (
         "term terms word words string text phrase name entry begriff benennung terme término "
         "术语 用語"
     ),
-    Role.LANGUAGE: "lang language locale code",
-    Role.FURTHER: "alt alternative synonym preferred admitted",
+    ColumnRole.LANGUAGE: "lang language locale code",
+    ColumnRole.FURTHER: "alt alternative synonym preferred admitted",
 }
 _ROLES = {word: role for role, words in _WORDS_BY_ROLE.items() for word in words.split()}
 _CAMEL_CASE = regex.compile(r"(?<=\p{Ll})(?=\p{Lu})|(?<=\p{L})(?=[0-9]\b)")
@@ -58,7 +58,7 @@ _GERMAN_ADJECTIVE = regex.compile(r"(?=.{7})(.+)e[rs]?")
 @dataclass(frozen=True)
 class Heading:
     column: int
-    role: Role | None = None
+    role: ColumnRole | None = None
     language: str | None = None
     stem: tuple[str, ...] = ()
     """These are its words that name a role. Columns that repeat each other have the same."""
@@ -71,13 +71,13 @@ class Heading:
     def holds_terms(self) -> bool:
         if self.role is None:
             return bool(self.language)
-        return self.role in (Role.TARGET, Role.SOURCE, Role.TERM)
+        return self.role in (ColumnRole.TARGET, ColumnRole.SOURCE, ColumnRole.TERM)
 
     def side(self, pair: LanguagePair) -> str:
         """Return the language of the column's terms, be it named or called source or target."""
         if self.language:
             return base_language(self.language)
-        if self.role is Role.TARGET:
+        if self.role is ColumnRole.TARGET:
             return base_language(pair.target)
         return base_language(pair.source)
 
@@ -93,15 +93,15 @@ def read_heading(column: int, cell: str, pair: LanguagePair) -> Heading:
     for word in label_words(_CAMEL_CASE.sub(" ", cell)):
         if word not in _ROLES and not _COLUMN_NUMBER.fullmatch(word):
             other_words.append(word)
-        elif word in _ROLES and _ROLES[word] is not Role.FURTHER:
+        elif word in _ROLES and _ROLES[word] is not ColumnRole.FURTHER:
             stem.append(word)
     roles = {_ROLES[word] for word in stem}
-    role = min(roles - {Role.LANGUAGE}, key=lambda role: role.value, default=None)
+    role = min(roles - {ColumnRole.LANGUAGE}, key=lambda role: role.value, default=None)
     if not other_words:
-        return Heading(column, role, stem=tuple(stem), holds_codes=Role.LANGUAGE in roles)
+        return Heading(column, role, stem=tuple(stem), holds_codes=ColumnRole.LANGUAGE in roles)
     language = _language_among(other_words, pair, has_role=bool(stem))
     if language is None:
-        return Heading(column, Role.ID if role is Role.ID else None)
+        return Heading(column, ColumnRole.ID if role is ColumnRole.ID else None)
     return Heading(column, role, language, tuple(stem), is_code=bool(pair.code_in(other_words)))
 
 
@@ -113,7 +113,7 @@ def _read_as_a_whole(column: int, cell: str, pair: LanguagePair) -> Heading | No
     if words == ["id"] and pair.has("id") and (column > 0 or cell.islower()):
         return Heading(column, language="id", is_code=True)  # It is Indonesian.
     role = _ROLES.get("".join(words))
-    if role in (Role.UNTRANSLATABLE, Role.PART_OF_SPEECH):
+    if role in (ColumnRole.UNTRANSLATABLE, ColumnRole.PART_OF_SPEECH):
         return Heading(column, role)
     return None
 

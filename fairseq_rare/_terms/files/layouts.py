@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from ..._errors import RareError, error_at
-from .headings import Heading, Role
+from .headings import ColumnRole, Heading
 from .language_names import LanguagePair
 from .rows import Row
 
 
 @dataclass(frozen=True)
-class Layout:
+class ColumnLayout:
     """What each column holds. The defaults are those of a table with no header."""
 
     sources: tuple[int, ...] = (0,)
@@ -46,7 +46,9 @@ class OtherLanguagesError(RareError):
     """The table is a glossary, but not for this pair."""
 
 
-def layout_of(headings: Sequence[Heading], header: Row, place: str, pair: LanguagePair) -> Layout:
+def layout_of(
+    headings: Sequence[Heading], header: Row, place: str, pair: LanguagePair
+) -> ColumnLayout:
     """Assign the columns by their headings. Errors name the `header` row of the table `place`."""
     terms = [heading for heading in headings if heading.holds_terms]
     languages = _columns_of_both_languages(terms)
@@ -70,11 +72,13 @@ def layout_of(headings: Sequence[Heading], header: Row, place: str, pair: Langua
     notes = _notes_on_translations(headings, pair.choose(tags)[1])
     status_columns = {column: _notes_on(column, notes, terms) for column in target_columns}
     in_use = {column for columns in status_columns.values() for column in columns}
-    termbase_roles = (Role.ID, Role.STATUS, Role.PART_OF_SPEECH)
-    return Layout(
+    termbase_roles = (ColumnRole.ID, ColumnRole.STATUS, ColumnRole.PART_OF_SPEECH)
+    return ColumnLayout(
         sources=source_columns,
         targets=target_columns,
-        forbidden=tuple(column for column in _columns(notes, Role.FORBIDDEN) if column in in_use),
+        forbidden=tuple(
+            column for column in _columns(notes, ColumnRole.FORBIDDEN) if column in in_use
+        ),
         status_columns=status_columns,
         part_of_speech=_column_of_part_of_speech(headings, pair),
         languages=languages,
@@ -82,8 +86,8 @@ def layout_of(headings: Sequence[Heading], header: Row, place: str, pair: Langua
             language_column.column if language_column and not targets[0].language else None
         ),
         untranslatable={
-            **dict.fromkeys(_columns(headings, Role.UNTRANSLATABLE), True),
-            **dict.fromkeys(_columns(headings, Role.TRANSLATABLE), False),
+            **dict.fromkeys(_columns(headings, ColumnRole.UNTRANSLATABLE), True),
+            **dict.fromkeys(_columns(headings, ColumnRole.TRANSLATABLE), False),
         },
         is_termbase=len(set(tags)) > 2 or any(each.role in termbase_roles for each in headings),
         names_languages=bool(tags or languages),
@@ -91,27 +95,33 @@ def layout_of(headings: Sequence[Heading], header: Row, place: str, pair: Langua
     )
 
 
-def _columns(headings: Sequence[Heading], role: Role) -> list[int]:
+def _columns(headings: Sequence[Heading], role: ColumnRole) -> list[int]:
     return [heading.column for heading in headings if heading.role is role]
 
 
 def _columns_of_both_languages(terms: Sequence[Heading]) -> tuple[int, int] | None:
     """Find `sourceLang` and `targetLang`, if two more columns are left for the terms."""
     by_role = {heading.role: heading.column for heading in terms if heading.holds_codes}
-    if Role.SOURCE in by_role and Role.TARGET in by_role and len(terms) >= len(by_role) + 2:
-        return by_role[Role.SOURCE], by_role[Role.TARGET]
+    if (
+        ColumnRole.SOURCE in by_role
+        and ColumnRole.TARGET in by_role
+        and len(terms) >= len(by_role) + 2
+    ):
+        return by_role[ColumnRole.SOURCE], by_role[ColumnRole.TARGET]
     return None
 
 
 def _column_of_target_language(headings: Sequence[Heading]) -> Heading | None:
     """Find `language`, or `target language` beside another column of translations."""
-    if not any(heading.role is Role.TARGET and not heading.holds_codes for heading in headings):
+    if not any(
+        heading.role is ColumnRole.TARGET and not heading.holds_codes for heading in headings
+    ):
         return None
     for heading in headings:
         if (
             heading.holds_codes
             and heading.stem != ("code",)
-            and heading.role in (None, Role.TARGET)
+            and heading.role in (None, ColumnRole.TARGET)
         ):
             return heading
     return None
@@ -119,7 +129,7 @@ def _column_of_target_language(headings: Sequence[Heading]) -> Heading | None:
 
 def _column_of_part_of_speech(headings: Sequence[Heading], pair: LanguagePair) -> int | None:
     for heading in headings:
-        if heading.role is Role.PART_OF_SPEECH and pair.has(heading.language or pair.source):
+        if heading.role is ColumnRole.PART_OF_SPEECH and pair.has(heading.language or pair.source):
             return heading.column
     return None
 
@@ -131,9 +141,9 @@ def _sides(terms: Sequence[Heading], pair: LanguagePair) -> tuple[list[Heading],
     targets = [heading for heading in terms if heading.language in target_tags]
     unnamed = [heading for heading in terms if not heading.language]
     if not sources:
-        sources = [heading for heading in unnamed if heading.role is not Role.TARGET]
+        sources = [heading for heading in unnamed if heading.role is not ColumnRole.TARGET]
     if not targets:
-        targets = [heading for heading in unnamed if heading.role is Role.TARGET]
+        targets = [heading for heading in unnamed if heading.role is ColumnRole.TARGET]
     return sources, targets
 
 
@@ -158,7 +168,7 @@ def _columns_of_side(
 def _notes_on_translations(headings: Sequence[Heading], target_tags: set[str]) -> list[Heading]:
     notes = []
     for heading in headings:
-        is_note = heading.role in (Role.FORBIDDEN, Role.STATUS)
+        is_note = heading.role in (ColumnRole.FORBIDDEN, ColumnRole.STATUS)
         is_for_target = heading.language is None or heading.language in target_tags
         # Weblate puts a translation's flags on the row's source string.
         is_for_source = "source" in heading.stem and "flags" not in heading.stem

@@ -9,8 +9,8 @@ import regex
 from ..._errors import RareError, error_at
 from ..._text.kinds import script_of
 from .concepts import part_of_speech_of
-from .layouts import Layout
-from .rows import Row, Table
+from .layouts import ColumnLayout
+from .rows import GlossaryTable, Row
 
 _OTHER_SEPARATOR = regex.compile(r"[\t;，；|=→：]|->|: |\S  +\S| [-–—] |,(?![ 0-9])")
 _END_OF_NAME = regex.compile(r"(?i)(inc|ltd|llc|llp|plc|corp|co|jr|sr)\.?|(\p{L}\.){2,}")
@@ -18,7 +18,9 @@ _END_OF_NAME = regex.compile(r"(?i)(inc|ltd|llc|llp|plc|corp|co|jr|sr)\.?|(\p{L}
 _FORMULA_ERROR = regex.compile(r"#(N/A|NAME\?|(REF|VALUE|DIV/0|NUM|NULL)!)")
 
 
-def check_row(table: Table, row: Row, layout: Layout, term_columns: Sequence[int]) -> None:
+def check_row(
+    table: GlossaryTable, row: Row, layout: ColumnLayout, term_columns: Sequence[int]
+) -> None:
     """Raise an error that names the row, if it cannot be taken as it stands."""
     for column in term_columns:
         follows_term = column in row.spaced and column - 1 in term_columns
@@ -32,7 +34,7 @@ def check_row(table: Table, row: Row, layout: Layout, term_columns: Sequence[int
         raise error_at(table.place, row.line, problem)
 
 
-def may_be_one_term(table: Table, row: Row) -> RareError:
+def may_be_one_term(table: GlossaryTable, row: Row) -> RareError:
     return error_at(
         table.place,
         row.line,
@@ -57,7 +59,7 @@ def _problem_of_cell(row: Row, column: int) -> str | None:
     return None
 
 
-def _problem_of_shape(row: Row, layout: Layout, last_term_column: int) -> str | None:
+def _problem_of_shape(row: Row, layout: ColumnLayout, last_term_column: int) -> str | None:
     if row.has_cells_from(layout.width):
         if layout.header:
             return "has more cells than the header; quote a term that holds the separator"

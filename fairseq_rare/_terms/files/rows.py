@@ -43,7 +43,7 @@ class Row:
 
 
 @dataclass(frozen=True)
-class Table:
+class GlossaryTable:
     place: str
     """Errors call the table by this: its file, and its sheet if there are several."""
     rows: list[Row]

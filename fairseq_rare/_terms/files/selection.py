@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 
 from ..._errors import error_at
 from .language_names import LanguagePair, label_words
-from .layouts import Layout
-from .rows import Row, Table
+from .layouts import ColumnLayout
+from .rows import GlossaryTable, Row
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class _DirectedRow:
     target: str
 
 
-def sheet_languages(tables: Sequence[Table], pair: LanguagePair) -> dict[str, list[str]]:
+def sheet_languages(tables: Sequence[GlossaryTable], pair: LanguagePair) -> dict[str, list[str]]:
     """Return the languages in each sheet's name, such as `French`, `en-fr` or `German terms`."""
     codes = set()
     for table in tables:
@@ -31,7 +31,9 @@ def sheet_languages(tables: Sequence[Table], pair: LanguagePair) -> dict[str, li
     return {table.sheet: _languages_in_name(table.sheet, pair, uses_codes) for table in tables}
 
 
-def rows_of_target(table: Table, rows: list[Row], column: int, pair: LanguagePair) -> list[Row]:
+def rows_of_target(
+    table: GlossaryTable, rows: list[Row], column: int, pair: LanguagePair
+) -> list[Row]:
     """Where one column names each row's language, keep the target's rows and those with none."""
     tags = _tags_by_cell(rows, [column], pair)
     source_tags, target_tags = pair.choose(tags.values())
@@ -55,8 +57,8 @@ def rows_of_target(table: Table, rows: list[Row], column: int, pair: LanguagePai
 
 
 def rows_of_pair(
-    table: Table, rows: list[Row], layout: Layout, pair: LanguagePair
-) -> tuple[list[Row], Layout]:
+    table: GlossaryTable, rows: list[Row], layout: ColumnLayout, pair: LanguagePair
+) -> tuple[list[Row], ColumnLayout]:
     """Where each row names its two languages, keep the pair's rows and those that name none.
 
     If all of the pair's rows run the other way, the layout that is returned reads them backwards.
@@ -103,7 +105,7 @@ def _tags_by_cell(rows: list[Row], columns: Sequence[int], pair: LanguagePair) -
 
 
 def _directed_rows(
-    table: Table, rows: list[Row], layout: Layout, pair: LanguagePair
+    table: GlossaryTable, rows: list[Row], layout: ColumnLayout, pair: LanguagePair
 ) -> list[_DirectedRow]:
     assert layout.languages
     tags = _tags_by_cell(rows, layout.languages, pair)
@@ -121,7 +123,7 @@ def _directed_rows(
     return directed
 
 
-def _reversed(layout: Layout) -> Layout:
+def _reversed(layout: ColumnLayout) -> ColumnLayout:
     status_columns = []
     for columns in layout.status_columns.values():
         status_columns += [column for column in columns if column not in layout.forbidden]

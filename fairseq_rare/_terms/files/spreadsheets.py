@@ -10,11 +10,11 @@ from dataclasses import replace
 from typing import Any
 
 from ..._errors import RareError
-from .rows import MAX_CELLS, Row, Table
+from .rows import MAX_CELLS, GlossaryTable, Row
 from .workbook_archive import UNCALCULATED, MergedRange, unpack_workbook
 
 
-def read_sheets(data: bytes, name: str, max_bytes: int) -> list[Table]:
+def read_sheets(data: bytes, name: str, max_bytes: int) -> list[GlossaryTable]:
     """Return a table for each sheet. The archive may unpack to `max_bytes` at most."""
     from lxml.etree import XMLSyntaxError
     from python_calamine import CalamineError
@@ -29,7 +29,7 @@ def read_sheets(data: bytes, name: str, max_bytes: int) -> list[Table]:
         ) from None
 
 
-def _read_sheets(data: bytes, name: str, max_bytes: int) -> list[Table]:
+def _read_sheets(data: bytes, name: str, max_bytes: int) -> list[GlossaryTable]:
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     unpacked = unpack_workbook(data, name, max_bytes)
@@ -44,7 +44,7 @@ def _read_sheets(data: bytes, name: str, max_bytes: int) -> list[Table]:
             place = f"{name}, sheet {title!r}" if len(titles) > 1 else name
             merged = unpacked.merged_ranges.get(title) or _merged_ranges(sheet)
             rows = _with_merged_cells(list(_rows(sheet)), merged, sheet.start, place)
-            tables.append(Table(place, [row for row in rows if row.filled], title))
+            tables.append(GlossaryTable(place, [row for row in rows if row.filled], title))
     return tables
 
 

@@ -7,12 +7,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from ..._errors import RareError, error_at
-from .concepts import Concept, Status, Target, clean, part_of_speech_of, status_of
+from .concepts import Concept, RatedTarget, Status, clean, part_of_speech_of, status_of
 from .headers import layout_from_header, layout_without_header
 from .language_names import LanguagePair
-from .layouts import Layout, OtherLanguagesError
+from .layouts import ColumnLayout, OtherLanguagesError
 from .row_checks import check_row
-from .rows import Row, Table
+from .rows import GlossaryTable, Row
 from .selection import rows_of_pair, rows_of_target, sheet_languages
 
 logger = logging.getLogger(__name__)
@@ -28,13 +28,13 @@ _NO = {"false", "no", "n", "0", "", "n/a", *_DASHES}
 class _Sheets:
     """A file's tables, sorted by what their headers say."""
 
-    with_header: list[tuple[Table, Layout]] = field(default_factory=list)
-    without_header: list[Table] = field(default_factory=list)
+    with_header: list[tuple[GlossaryTable, ColumnLayout]] = field(default_factory=list)
+    without_header: list[GlossaryTable] = field(default_factory=list)
     refusals: list[RareError] = field(default_factory=list)
     """There is one for each table that is for other languages."""
 
 
-def table_concepts(tables: Sequence[Table], pair: LanguagePair) -> Iterator[Concept]:
+def table_concepts(tables: Sequence[GlossaryTable], pair: LanguagePair) -> Iterator[Concept]:
     """Yield the concepts of those tables of one file that are for this pair."""
     tables = [table for table in tables if table.rows]
     languages = sheet_languages(tables, pair)
@@ -51,7 +51,7 @@ def table_concepts(tables: Sequence[Table], pair: LanguagePair) -> Iterator[Conc
 
 
 def _sort_sheets(
-    tables: Sequence[Table], languages: dict[str, list[str]], pair: LanguagePair
+    tables: Sequence[GlossaryTable], languages: dict[str, list[str]], pair: LanguagePair
 ) -> _Sheets:
     sheets = _Sheets()
     for table in tables:
@@ -70,7 +70,7 @@ def _sort_sheets(
     return sheets
 
 
-def _only_table(sheets: _Sheets, languages: dict[str, list[str]]) -> Table | None:
+def _only_table(sheets: _Sheets, languages: dict[str, list[str]]) -> GlossaryTable | None:
     """Where no table has a header for the pair, return the one that can hold its terms."""
     wide = [table for table in sheets.without_header if any(row.filled > 1 for row in table.rows)]
     are_named_for_pair = bool(wide) and all(languages[table.sheet] for table in wide)
@@ -85,7 +85,9 @@ def _only_table(sheets: _Sheets, languages: dict[str, list[str]]) -> Table | Non
     return possible[0] if possible else None
 
 
-def _concepts_of(table: Table, layout: Layout, pair: LanguagePair) -> Iterator[Concept]:
+def _concepts_of(
+    table: GlossaryTable, layout: ColumnLayout, pair: LanguagePair
+) -> Iterator[Concept]:
     rows = _rows_below_header(table, layout)
     if layout.languages:
         rows, layout = rows_of_pair(table, rows, layout, pair)
@@ -103,7 +105,7 @@ def _concepts_of(table: Table, layout: Layout, pair: LanguagePair) -> Iterator[C
             yield reader.concept(row)
 
 
-def _rows_below_header(table: Table, layout: Layout) -> list[Row]:
+def _rows_below_header(table: GlossaryTable, layout: ColumnLayout) -> list[Row]:
     header = layout.header
     if header is None:
         return table.rows
@@ -114,14 +116,14 @@ def _rows_below_header(table: Table, layout: Layout) -> list[Row]:
     return [row for row in table.rows if row.line > header.line and row.cells != header.cells]
 
 
-def _is_merged_across_sides(row: Row, layout: Layout) -> bool:
+def _is_merged_across_sides(row: Row, layout: ColumnLayout) -> bool:
     return max(layout.sources[0], layout.targets[0]) in row.merged_with_left
 
 
 class _RowReader:
     """Reads each row of one table as a concept."""
 
-    def __init__(self, table: Table, layout: Layout, rows: Sequence[Row]) -> None:
+    def __init__(self, table: GlossaryTable, layout: ColumnLayout, rows: Sequence[Row]) -> None:
         self._table = table
         self._layout = layout
         self._forbidden_flags = []
@@ -167,15 +169,15 @@ class _RowReader:
             part_of_speech=part_of_speech,
         )
 
-    def _targets(self, row: Row) -> list[Target]:
+    def _targets(self, row: Row) -> list[RatedTarget]:
         targets = []
         for column in self._layout.targets:
             text = clean(row.cell(column))
             if text:
-                targets.append(Target(text, self._status(row, column)))
+                targets.append(RatedTarget(text, self._status(row, column)))
         for text in _terms_in(row, self._forbidden_terms):
             if text.lower() not in _BLANKS:
-                targets.append(Target(text, Status.FORBIDDEN))
+                targets.append(RatedTarget(text, Status.FORBIDDEN))
         return targets
 
     def _status(self, row: Row, target_column: int) -> Status:

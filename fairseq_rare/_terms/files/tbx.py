@@ -9,7 +9,7 @@ from typing import Any
 
 from ..._errors import RareError, error_at
 from ..._languages.morphology import PartOfSpeech
-from .concepts import Concept, Status, Target, clean, part_of_speech_of, status_of
+from .concepts import Concept, RatedTarget, Status, clean, part_of_speech_of, status_of
 from .language_names import LanguagePair
 
 _ENTRY_TAGS = ("{*}termEntry", "{*}conceptEntry")
@@ -55,7 +55,7 @@ def tbx_concepts(data: bytes, name: str, pair: LanguagePair) -> Iterator[Concept
         targets = []
         for term in entry.terms:
             if term.language in target_tags and not entry.read_only:
-                targets.append(Target(term.text, term.status))
+                targets.append(RatedTarget(term.text, term.status))
         yield Concept(
             sources=tuple(term.text for term in sources),
             targets=tuple(targets),

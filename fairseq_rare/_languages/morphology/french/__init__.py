@@ -34,6 +34,8 @@ _PRONOUNS_AFTER_VERB = ("vous", "nous", "il", "elle")
 
 
 class French(Morphology):
+    has_grammar = True
+
     def find_related(self, term: str, text: str) -> list[range]:
         """We can read all forms, so a noun that is related to a noun is another word."""
         found = []

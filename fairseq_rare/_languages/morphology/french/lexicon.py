@@ -83,7 +83,9 @@ def adjective_of(word: str) -> Nominal | None:
         return listed
     for lemma in _possible_lemmas(word):
         forms = _participle_forms(lemma)
-        if not forms and _ADJECTIVE_SUFFIX.search(lemma) and not is_noun(word):
+        # "Archive" is listed, and "archif" is not.
+        is_invented = listed_lemma(word, "fr") and not listed_lemma(lemma, "fr")
+        if not forms and _ADJECTIVE_SUFFIX.search(lemma) and not is_noun(word) and not is_invented:
             forms = _regular_adjective_forms(lemma)
         found = _reading(word, forms)
         if found:

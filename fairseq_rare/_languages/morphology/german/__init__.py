@@ -12,7 +12,7 @@ from ..general import Morphology, changed_words, distinct, known_if
 from ..words import starts_sentence, words_of
 from .adjectives import ENDINGS, INFLECTIONS, Inflection, adjective_ending, declined_stem, stem_of
 from .agreement import agreeing_inflections, inflections_after, inflections_of_model
-from .context import Context, context_of
+from .context import NounContext, context_of
 from .joining import Pieces, compounded, with_particle_placed, without_particle
 from .nouns import noun_of
 from .phrases import GermanPhrase, phrase_of
@@ -26,6 +26,8 @@ _AUXILIARIES = frozenset(
 
 
 class German(Morphology):
+    has_grammar = True
+
     def source_form(self, entry: str, sentence: str, place: range) -> SourceForm:
         text = sentence[place.start : place.stop]
         is_inflected = bool(changed_words(entry, text))
@@ -190,7 +192,7 @@ def _in_number(inflections: list[Inflection], plural: bool | None) -> list[Infle
 
 
 def _fit_noun(
-    phrase: GermanPhrase, wanted: Inflection, context: Context, has_article: bool
+    phrase: GermanPhrase, wanted: Inflection, context: NounContext, has_article: bool
 ) -> list[Fitted]:
     noun = phrase.noun
     inflection = noun.nearest_inflection(wanted)

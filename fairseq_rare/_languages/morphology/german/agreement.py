@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from ..analysis import Gender
 from .adjectives import CASES, Inflection
-from .context import Context
+from .context import NounContext
 from .phrases import GermanPhrase
 
 _GENDERS: tuple[Gender, ...] = ("masculine", "feminine", "neuter")
 
 
-def inflections_after(context: Context) -> list[Inflection]:
+def inflections_after(context: NounContext) -> list[Inflection]:
     """Return the inflections that the preposition allows, singulars first."""
     singulars = [Inflection(case, False) for case in context.cases]
     plurals = [Inflection(case, True) for case in context.cases]
@@ -18,7 +18,7 @@ def inflections_after(context: Context) -> list[Inflection]:
 
 
 def inflections_of_model(
-    model: GermanPhrase, model_form: str, context: Context
+    model: GermanPhrase, model_form: str, context: NounContext
 ) -> list[Inflection]:
     """Return the inflections that the engine's noun may be in, likeliest first."""
     cases = dict.fromkeys([*context.cases, *CASES])
@@ -30,7 +30,7 @@ def inflections_of_model(
 
 
 def agreeing_inflections(
-    model: GermanPhrase | None, inflections: list[Inflection], context: Context
+    model: GermanPhrase | None, inflections: list[Inflection], context: NounContext
 ) -> list[Inflection]:
     """Return the inflections that the words before the noun agree with.
 
@@ -49,7 +49,7 @@ def agreeing_inflections(
 
 
 def _has_form(
-    model: GermanPhrase, inflection: Inflection, model_form: str, context: Context
+    model: GermanPhrase, inflection: Inflection, model_form: str, context: NounContext
 ) -> bool:
     if model.noun.is_plural and not inflection.plural:
         return False
@@ -57,11 +57,11 @@ def _has_form(
     return any(form.lower() == model_form.lower() for form in forms)
 
 
-def _agrees(model: GermanPhrase, inflection: Inflection, context: Context) -> bool:
+def _agrees(model: GermanPhrase, inflection: Inflection, context: NounContext) -> bool:
     if model.noun.gender:
         return context.fits(model.noun.gender, inflection)
     return _agrees_in_any_gender(inflection, context)
 
 
-def _agrees_in_any_gender(inflection: Inflection, context: Context) -> bool:
+def _agrees_in_any_gender(inflection: Inflection, context: NounContext) -> bool:
     return any(context.fits(gender, inflection) for gender in _GENDERS)

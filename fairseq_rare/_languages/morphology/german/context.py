@@ -52,7 +52,7 @@ _GOVERNED_CASES: dict[str, tuple[Case, ...]] = {
 
 
 @dataclass(frozen=True)
-class Context:
+class NounContext:
     """The words of a noun phrase that come before its noun."""
 
     text: str
@@ -95,7 +95,7 @@ class Context:
         return rewritten(self.text, words, spellings)
 
 
-def context_of(before: str) -> Context:
+def context_of(before: str) -> NounContext:
     """Read the noun phrase backwards from the end of `before`, where its noun stands."""
     words = [word for word in words_of(before) if word.text not in _QUOTATION_MARKS]
     _drop_start_of_compound(words, before)
@@ -115,7 +115,7 @@ def context_of(before: str) -> Context:
             break
         words.pop()
     previous = words[-1] if words else None
-    return Context(before, determiner, tuple(adjectives), _cases(before, previous, determiner))
+    return NounContext(before, determiner, tuple(adjectives), _cases(before, previous, determiner))
 
 
 def _drop_start_of_compound(words: list[Word], before: str) -> None:
