@@ -14,7 +14,7 @@ from .._text.edits import Placed, masked
 from .._text.findings import Finding, Verdict
 from .locales import conventions_of
 from .matching import OutputNumbers
-from .mismatches import Comparison
+from .mismatches import TextPair
 from .number import Form, Number, ascii_digits
 from .paraphrases import is_said_in_words, may_be_in_words, may_come_from_words
 from .spans import NumberSpan, is_misread_date
@@ -40,12 +40,12 @@ def find_numbers_in(
     if not numbers and not _DIGIT.search(translation):
         return []
     written = OutputNumbers(translation, target_lang)
-    comparison = Comparison(source, translation, conventions_of(source_lang), written.rules)
+    texts = TextPair(source, translation, conventions_of(source_lang), written.rules)
     places = written.locate([span.number for span in numbers])
     findings: dict[NumberSpan, Finding] = {}
     for span, place in zip(numbers, places, strict=True):
         if place is not None:
-            findings[span] = _judge_found(span, place, numbers, comparison)
+            findings[span] = _judge_found(span, place, numbers, texts)
 
     missing = [span for span in numbers if span not in findings]
     left_over = written.left_over()
@@ -55,7 +55,7 @@ def find_numbers_in(
         reason = "many numbers of the translation differ from those of the source"
         return [*(findings[span] for span in numbers), Finding(None, Verdict.WRONG, None, reason)]
 
-    findings.update(comparison.explain(missing, left_over))
+    findings.update(texts.explain(missing, left_over))
     rest_of_source = masked(source, [range(span.start, span.end) for span in numbers])
     added = []
     for number in left_over:
@@ -63,18 +63,18 @@ def find_numbers_in(
             continue
         # If one number is missing and another is there twice, no word of the source excuses it.
         is_suspect = bool(missing) and any(span.number.says_same(number) for span in numbers)
-        if is_suspect or not is_said_in_words(number, rest_of_source, comparison.source_rules):
+        if is_suspect or not is_said_in_words(number, rest_of_source, texts.source_rules):
             added.append(number)
-    findings.update(comparison.pair_up([span for span in missing if span not in findings], added))
+    findings.update(texts.pair_up([span for span in missing if span not in findings], added))
     for span in missing:
         if span not in findings:
-            findings[span] = _judge_missing(span, comparison)
+            findings[span] = _judge_missing(span, texts)
 
     of_spans = [findings[span] for span in numbers]
     of_added = []
     for number in added:
-        if not comparison.is_gloss(number, numbers):
-            of_added.append(_judge_added(number, of_spans, rest_of_source, comparison))
+        if not texts.is_gloss(number, numbers):
+            of_added.append(_judge_added(number, of_spans, rest_of_source, texts))
     return of_spans + of_added
 
 
@@ -90,27 +90,27 @@ def check_units_of_written(
     if not numbers:
         return []
     source_rules, target_rules = conventions_of(source_lang), conventions_of(target_lang)
-    comparison = Comparison(source, translation, source_rules, target_rules)
+    texts = TextPair(source, translation, source_rules, target_rules)
     findings = []
     for each in written:
         # A currency sign is written together with its number.
         if isinstance(each.span, NumberSpan) and not each.span.has_sign:
-            finding = _judge_unit(each.span, each.output, numbers, comparison)
+            finding = _judge_unit(each.span, each.output, numbers, texts)
             if finding.verdict is not Verdict.RIGHT:
                 findings.append(finding)
     return findings
 
 
 def _judge_found(
-    span: NumberSpan, place: range, numbers: Sequence[NumberSpan], comparison: Comparison
+    span: NumberSpan, place: range, numbers: Sequence[NumberSpan], texts: TextPair
 ) -> Finding:
     """Judge a number whose value has arrived, by the order of its parts and by its unit."""
     if span.number.form not in (Form.DATE, Form.FRACTION):
-        return _judge_unit(span, place, numbers, comparison)
-    text = comparison.translation[place.start : place.stop]
+        return _judge_unit(span, place, numbers, texts)
+    text = texts.translation[place.start : place.stop]
     old_parts = [int(part.text) for part in span.number.parts]
     new_parts = [int(digits) for digits in _DIGITS.findall(ascii_digits(text))]
-    is_misread = is_misread_date(span.number, comparison.source_rules, comparison.target_rules)
+    is_misread = is_misread_date(span.number, texts.source_rules, texts.target_rules)
     if is_misread and new_parts == old_parts:
         reason = f"the date '{span.text}' keeps its order, so day and month may be misread"
         return Finding(span, Verdict.UNCLEAR, place, reason)
@@ -121,17 +121,17 @@ def _judge_found(
 
 
 def _judge_unit(
-    span: NumberSpan, place: range, numbers: Sequence[NumberSpan], comparison: Comparison
+    span: NumberSpan, place: range, numbers: Sequence[NumberSpan], texts: TextPair
 ) -> Finding:
     right = Finding(span, Verdict.RIGHT, place)
-    old = comparison.source_unit(span)
+    old = texts.source_unit(span)
     if old is None:
         return right
-    new = comparison.target_unit(place)
+    new = texts.target_unit(place)
     if new and old.differs_from(new):
         for other in numbers:  # The translation may have *$5* and *€5* in the other order.
             if other.number.says_same(span.number):
-                unit = comparison.source_unit(other)
+                unit = texts.source_unit(other)
                 if unit and unit.agrees_with(new):
                     return right
         reason = f"the unit of '{span.number.text}' changed from '{old.text}' to '{new.text}'"
@@ -139,24 +139,24 @@ def _judge_unit(
     must_be_named = PERCENT in old.units or (span.has_sign and MONEY in old.dimensions)
     if old.dimensions <= MEASURES:
         # A word there may be a name for the unit that CLDR lacks, but a full stop is none.
-        must_be_named = _CLAUSE_END.match(comparison.translation, place.stop) is not None
+        must_be_named = _CLAUSE_END.match(texts.translation, place.stop) is not None
     if not must_be_named or not span.number.stands_alone:
         return right
     # The name may stand anywhere, since *from 5 to 10 percent* has it once.
     names = [new] if new else []
     if not any(map(old.agrees_with, names)):
-        names = unit_reader(comparison.target_rules).names_in(comparison.translation)
+        names = unit_reader(texts.target_rules).names_in(texts.translation)
     if any(map(old.agrees_with, names)):
         return right
-    if comparison.has_unknown_word_beside(place):
+    if texts.has_unknown_word_beside(place):
         reason = f"'{span.number.text}' may have lost its '{old.text}'"
         return Finding(span, Verdict.UNCLEAR, place, reason)
     return Finding(span, Verdict.WRONG, place, f"'{span.number.text}' has lost its '{old.text}'")
 
 
-def _judge_missing(span: NumberSpan, comparison: Comparison) -> Finding:
+def _judge_missing(span: NumberSpan, texts: TextPair) -> Finding:
     """Judge a number for which the translation has no other number."""
-    if may_be_in_words(span, comparison):
+    if may_be_in_words(span, texts):
         reason = f"the number '{span.text}' is missing, unless it is said in other words"
         return Finding(span, Verdict.UNCLEAR, None, reason)
     return _missing(span)
@@ -167,22 +167,22 @@ def _missing(span: NumberSpan) -> Finding:
 
 
 def _judge_added(
-    number: Number, findings: Sequence[Finding], rest_of_source: str, comparison: Comparison
+    number: Number, findings: Sequence[Finding], rest_of_source: str, texts: TextPair
 ) -> Finding:
     """Judge a number that stands for none of the source's, whose `findings` are given."""
     is_repeat = False
     rests_on_words = False
     for finding in findings:
         if isinstance(finding.span, NumberSpan) and finding.place is not None:
-            said = comparison.translation[finding.place.start : finding.place.stop]
+            said = texts.translation[finding.place.start : finding.place.stop]
             is_repeat |= finding.span.number.says_same(number)
             rests_on_words |= bool(finding.span.number.digits) and not _DIGIT.search(said)
     if is_repeat:
         reason = f"the translation has '{number.text}' more often than the source"
-        is_certain = len(comparison.source) <= _LONGEST_SENTENCE and number.value != 1
+        is_certain = len(texts.source) <= _LONGEST_SENTENCE and number.value != 1
     else:
         reason = f"the translation has '{number.text}', which the source does not say"
-        is_certain = not may_come_from_words(number, rest_of_source, comparison)
+        is_certain = not may_come_from_words(number, rest_of_source, texts)
     # A numeral that we took for one of the source's digits may be hiding a changed number.
     verdict = Verdict.WRONG if is_certain or rests_on_words else Verdict.UNCLEAR
     return Finding(None, verdict, number.span, reason)

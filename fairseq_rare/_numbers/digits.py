@@ -12,7 +12,7 @@ import regex
 from .._languages import number_context as table
 from .clock import minutes_of, times_meant
 from .composites import runs_of_digits
-from .context import Context
+from .context import Neighbours
 from .locales import Conventions, month_names, spellings
 from .number import Form, Meaning, Number, copy_of, quantity, time_of_day
 from .scales import with_scale
@@ -60,7 +60,7 @@ def find_digits(text: str, rules: Conventions, is_output: bool) -> Iterator[Numb
     for match in _pattern(is_output or rules.groups_by_spaces).finditer(text):
         start, end = match.span()
         before = text[max(start - _CONTEXT, 0) : start]
-        context = Context(before, text[end : end + _CONTEXT], has_words)
+        context = Neighbours(before, text[end : end + _CONTEXT], has_words)
         number = _read(match, context, rules, is_output)
         if number.form is Form.SCALED or not _runs_into_word(context.after, is_output):
             yield number
@@ -75,7 +75,9 @@ def _runs_into_word(after: str, is_output: bool) -> bool:
     return not any(ending.match(after) for ending in endings)
 
 
-def _read(match: regex.Match[str], context: Context, rules: Conventions, is_output: bool) -> Number:
+def _read(
+    match: regex.Match[str], context: Neighbours, rules: Conventions, is_output: bool
+) -> Number:
     digits = match["digits"]
     meanings = frozenset({copy_of(match[0])})
     copy = Number(match.start(), match.end(), match[0], Form.COPIED, None, meanings)
@@ -104,7 +106,7 @@ def _read(match: regex.Match[str], context: Context, rules: Conventions, is_outp
 
 
 def _as_source_means_it(
-    number: Number, copy: Number, context: Context, rules: Conventions
+    number: Number, copy: Number, context: Neighbours, rules: Conventions
 ) -> Number:
     """Decide whether digits that can be read as a quantity are one, or are to be copied."""
     text = number.text
@@ -132,7 +134,7 @@ def _as_source_means_it(
     return either if minutes is None else either.also(time_of_day(minutes))
 
 
-def _with_minus_before(number: Number, context: Context, rules: Conventions) -> Number:
+def _with_minus_before(number: Number, context: Neighbours, rules: Conventions) -> Number:
     """Read a minus that stands apart from the digits, as in *-$5* and *minus 5*."""
     if number.value is None:
         return number
@@ -154,7 +156,7 @@ def _minus_words(rules: Conventions) -> tuple[str, ...]:
 
 
 def _with_other_meanings(
-    number: Number, value: Decimal, context: Context, rules: Conventions
+    number: Number, value: Decimal, context: Neighbours, rules: Conventions
 ) -> Number:
     """Add what else the digits may say, given their neighbours."""
     meanings = list(_years_meant(number.text, value, context))
@@ -171,7 +173,7 @@ def _with_other_meanings(
     return number.also(*meanings)
 
 
-def _is_month(digits: str, context: Context, rules: Conventions) -> bool:
+def _is_month(digits: str, context: Neighbours, rules: Conventions) -> bool:
     """Return whether the digits are a month, as in the Czech *4. 3. 2020* or the Korean *3월*."""
     if not digits.isdigit() or not 1 <= int(digits) <= 12:
         return False
@@ -193,7 +195,7 @@ def _words_around_month(month: int, rules: Conventions) -> list[tuple[str, str]]
     return around
 
 
-def _years_meant(digits: str, value: Decimal, context: Context) -> Iterator[Meaning]:
+def _years_meant(digits: str, value: Decimal, context: Neighbours) -> Iterator[Meaning]:
     """Give the long form of a short year, and the reverse: *the 90s*, *2016-17*."""
     if table.DECADE_AFTER.match(context.after) or context.before.endswith(table.DECADE_BEFORE):
         if regex.fullmatch("(?:19|20)[0-9]0", digits):

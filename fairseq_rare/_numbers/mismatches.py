@@ -34,7 +34,7 @@ _WORD_BEFORE = regex.compile(r"(?r)\b(\p{L}+)[\s-]$")
 
 
 @dataclass(frozen=True)
-class Comparison:
+class TextPair:
     """A source and its translation, with the conventions of their languages."""
 
     source: str

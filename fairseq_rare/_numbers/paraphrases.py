@@ -12,7 +12,7 @@ import regex
 from .._languages.number_characters import ERAS
 from .._languages.number_context import LABEL_BEFORE, ORDINAL_ENDING
 from .locales import Conventions, can_spell
-from .mismatches import WORD_AFTER, Comparison
+from .mismatches import WORD_AFTER, TextPair
 from .number import Form, Number, ascii_digits, quantity
 from .spans import NumberSpan
 from .spelling import LARGEST_SPELT, find_spelt, has_number_word, may_be_spelt, starts_a_word
@@ -27,7 +27,7 @@ _SIMPLE_SHARES = ("1", "5", "15", "25", "75")
 _DIGITS_AND_MARKS = regex.compile(r"[0-9]+(?:[.,][0-9]+)*")
 
 
-def may_be_in_words(span: NumberSpan, comparison: Comparison) -> bool:
+def may_be_in_words(span: NumberSpan, texts: TextPair) -> bool:
     """Return whether the translation may say a missing number in a way that we cannot read."""
     number = span.number
     if number.form in (Form.FRACTION, Form.MONTH):
@@ -37,9 +37,9 @@ def may_be_in_words(span: NumberSpan, comparison: Comparison) -> bool:
     if number.value is None or number.value < 0:
         return False
     if number.is_time:
-        return _may_name_hour(int(number.value) // 60, comparison)
-    unit = comparison.source_unit(span)
-    if _may_be_converted(number.value, unit, comparison.translation, comparison.target_rules):
+        return _may_name_hour(int(number.value) // 60, texts)
+    unit = texts.source_unit(span)
+    if _may_be_converted(number.value, unit, texts.translation, texts.target_rules):
         return True  # *5 miles* may be *eight kilometres*.
     digits = _significant_digits(number.value)
     if len(digits) > _MAX_SPELT_DIGITS:
@@ -47,29 +47,29 @@ def may_be_in_words(span: NumberSpan, comparison: Comparison) -> bool:
     if not number.digits:  # A round number in characters is often a figure of speech.
         return True
     is_duration = unit is not None and DURATION in unit.dimensions
-    if (is_duration or digits in _SIMPLE_SHARES) and _only_translation_has_amount(comparison):
+    if (is_duration or digits in _SIMPLE_SHARES) and _only_translation_has_amount(texts):
         return True
     if number.value != int(number.value):
-        return digits in _SIMPLE_SHARES and not comparison.target_rules.words.is_complete
-    return _may_have_unknown_numeral(span, int(number.value), comparison)
+        return digits in _SIMPLE_SHARES and not texts.target_rules.words.is_complete
+    return _may_have_unknown_numeral(span, int(number.value), texts)
 
 
-def _may_name_hour(hour: int, comparison: Comparison) -> bool:
+def _may_name_hour(hour: int, texts: TextPair) -> bool:
     """Return whether the hour or the next is named, as in the German *halb elf* for 10:30."""
-    rules = comparison.target_rules
+    rules = texts.target_rules
     if hour % 12 == 0 or not can_spell(rules):
         return True
     hours = (hour, hour % 12, hour % 12 + 1)
-    return any(may_be_spelt(each, comparison.translation, rules) for each in hours)
+    return any(may_be_spelt(each, texts.translation, rules) for each in hours)
 
 
-def _may_have_unknown_numeral(span: NumberSpan, value: int, comparison: Comparison) -> bool:
-    rules = comparison.target_rules
+def _may_have_unknown_numeral(span: NumberSpan, value: int, texts: TextPair) -> bool:
+    rules = texts.target_rules
     if value >= LARGEST_SPELT:
         return False
     if not can_spell(rules):
         return True
-    source = comparison.source
+    source = texts.source
     is_label = LABEL_BEFORE.search(source, max(span.start - 32, 0), span.start)
     if WORD_AFTER.match(source, span.end) and not is_label:
         # A singular may say a 1, unless the article is the numeral and would have been found.
@@ -82,9 +82,9 @@ def _may_have_unknown_numeral(span: NumberSpan, value: int, comparison: Comparis
         if is_irregular and not can_spell(rules, ordinal=True):
             return True
     is_compound = source.startswith("-", span.end) and WORD_AFTER.match(source, span.end)
-    if is_compound and starts_a_word(value, comparison.translation, rules):
+    if is_compound and starts_a_word(value, texts.translation, rules):
         return True  # A *5-year plan* is a *Fünfjahresplan*.
-    return not rules.words.is_complete and may_be_spelt(value, comparison.translation, rules)
+    return not rules.words.is_complete and may_be_spelt(value, texts.translation, rules)
 
 
 def is_said_in_words(number: Number, text: str, rules: Conventions) -> bool:
@@ -98,16 +98,16 @@ def is_said_in_words(number: Number, text: str, rules: Conventions) -> bool:
     return bool(number.parts) and all(is_said_in_words(part, text, rules) for part in number.parts)
 
 
-def may_come_from_words(number: Number, rest_of_source: str, comparison: Comparison) -> bool:
+def may_come_from_words(number: Number, rest_of_source: str, texts: TextPair) -> bool:
     """Return whether the source's words may say an added number, as *two decades* says 20."""
-    rules = comparison.source_rules
+    rules = texts.source_rules
     if number.value is None:
         return number.form is Form.FRACTION
     if number.value in (1, 2):  # These come from articles, pairs and duals.
         return True
-    if comparison.target_rules.words.numbers_weekdays and number.value in range(2, 8):
+    if texts.target_rules.words.numbers_weekdays and number.value in range(2, 8):
         return True
-    unit = comparison.target_unit(number.span)
+    unit = texts.target_unit(number.span)
     if _may_be_converted(number.value, unit, rest_of_source, rules):
         return True
     if any(era in rest_of_source for era in ERAS):
@@ -146,10 +146,10 @@ def _may_be_converted(value: Decimal, unit: UnitName | None, text: str, rules: C
     return False
 
 
-def _only_translation_has_amount(comparison: Comparison) -> bool:
-    if _has_amount(comparison.source, comparison.source_rules):
+def _only_translation_has_amount(texts: TextPair) -> bool:
+    if _has_amount(texts.source, texts.source_rules):
         return False
-    return _has_amount(comparison.translation, comparison.target_rules)
+    return _has_amount(texts.translation, texts.target_rules)
 
 
 def _has_amount(text: str, rules: Conventions) -> bool:

@@ -103,7 +103,7 @@ def is_count(span: Span) -> bool:
     return bool(_NUMERIC_FIELD.fullmatch(span.text) or _COUNT_NAME.fullmatch(span.text))
 
 
-class _Table:
+class _SyntaxIndex:
     """Syntaxes in the order of their priority, with a quick way to rule out most of them."""
 
     def __init__(self, syntaxes: Sequence[Syntax]) -> None:
@@ -122,7 +122,7 @@ class _Table:
 
 
 @lru_cache(maxsize=256)
-def _table(formats: frozenset[str]) -> _Table:
+def _table(formats: frozenset[str]) -> _SyntaxIndex:
     """Return the declared formats, then the common syntaxes as far as the formats leave them."""
     declared = [FORMATS[name] for name in sorted(formats) if name in FORMATS]
 
@@ -138,7 +138,7 @@ def _table(formats: frozenset[str]) -> _Table:
     common = [_doubted(syntax) if syntax in doubtful else syntax for syntax in SYNTAXES]
     if formats & STRICT_PERCENT_FORMATS:
         common.append(LONE_PERCENT_SIGN)
-    return _Table(declared + common)
+    return _SyntaxIndex(declared + common)
 
 
 @cache
