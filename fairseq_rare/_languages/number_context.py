@@ -9,7 +9,8 @@ from __future__ import annotations
 import regex
 
 UNIT_AFTER = regex.compile(
-    r"[ -]?(?:%|‰|°|\p{Sc}|(?:per ?cent\w*|pc|pct|[kcmµn]?m|[km]?g|[mc]?l|ms|sec|min|h|hrs?|ft"
+    r"[ -]?(?:%|‰|°|\p{Sc}|(?:per ?cent\w*|pc|pct|[kcmµn]?m|[kmµμ]?g|mcg|[mc]?l"
+    r"|ms|sec|min|h|hrs?|ft"
     r"|lbs?|oz|mph|kph|kmh|pt|px|dpi|[kKMGT]i?[Bb]|[kmg]b|[kMG]?Hz|[kMG]?Wh?|V|inch|feet|foot"
     r"|times|fold|x|bn|k|M|B|K)(?![\p{Latin}0-9])"
     r"|[厘毫千]?[米克升]|公[里斤]|英[寸尺里]|[倍元秒磅度吨个]|小时)"
@@ -52,6 +53,9 @@ ORDINARY_WORDS = frozenset(
 ORDINAL_ENDING = regex.compile(r"(?i:st|nd|rd|th|er[ns]?|[eè]me|re|e|ten?|º|ª)(?![\p{Latin}0-9])")
 ORDINAL_BEFORE = ("第", "제")
 """What follows such a number is no scale word. 제5조 is article 5, and 5조 is five trillion."""
+
+QUARTER = regex.compile(r"(?<![\p{Latin}0-9_])[QT]([1-4])(?![\p{Latin}0-9_])")
+"""This is a quarter of the year, or a *trimestre*, which a translation may write out."""
 
 DECADE_AFTER = regex.compile(r"['’]?s\b|-?er| ?年代")
 DECADE_BEFORE = ("années ", "años ", "anni ")

@@ -49,6 +49,10 @@ class NumberWords:
     clock: ClockFormat | None = None
     numbers_weekdays: bool = False
     """Whether the days of the week are written with digits, as Tuesday is in *thứ 3*."""
+    hour_offset: int = 0
+    """Its everyday clock may be so many hours behind ours, as in *saa tatu* for nine o'clock."""
+    phonetic_letter: str = "(?!)"
+    """This pattern matches a letter of a second script, in which CLDR spells no numerals."""
     year_offset: int = 0
     """The years of its usual calendar are so far ahead of the Gregorian ones."""
 
@@ -120,6 +124,7 @@ _JAPANESE = NumberWords(
     is_complete=True,
     writes_scales=True,
     amounts="[半両]|世紀",
+    phonetic_letter=r"\p{Hiragana}",
     unit_names={"concentr-percent": ("割",), "JPY": ("円",), "CNY": ("元",)},
 )
 _KOREAN_SCALES = {"십만": 5, "백만": 6, "천만": 7, "십억": 9, "백억": 10, "천억": 11}
@@ -137,7 +142,9 @@ _NUMBER_WORDS = {
     "da": NumberWords(groups_by_spaces=True),
     "nb": NumberWords(other_names={7: ("syv",), 20: ("tyve",), 30: ("tredve",)}),
     "vi": NumberWords(numbers_weekdays=True),
-    "th": NumberWords(year_offset=543),
+    "th": NumberWords(year_offset=543, hour_offset=6),
+    "sw": NumberWords(hour_offset=6),
+    "am": NumberWords(hour_offset=6),
 }
 _NO_ENTRY = NumberWords()
 

@@ -11,11 +11,13 @@ import regex
 
 from .._languages import number_context as table
 from .characters import value_of_numeral
-from .locales import Conventions, day_period_names
+from .locales import Conventions, any_of, day_period_names
 from .number import MINUTES_IN_HALF_A_DAY, Form, Meaning, Number, quantity, time_of_day
 
 _NEARBY = 60
 """A word such as *evening* speaks for the times within so many characters of it."""
+_EVENING_HOURS = {("afternoon", "evening"): range(1, 11), ("night",): range(7, 12)}
+"""Before the name of one of these periods, these hours lie after noon. *2 at night* does not."""
 _BARE_TIME = regex.compile(r"([01]?[0-9]|2[0-4])(?:[.:]([0-5][0-9]))?")
 
 
@@ -94,3 +96,19 @@ def _later_in_the_day(rules: Conventions) -> regex.Pattern[str]:
         # The longest word leaves out the *de la* of *de la tarde*.
         choices.append(regex.escape(max(reversed(name.split()), key=len)))
     return regex.compile("|".join(choices), regex.IGNORECASE)
+
+
+def without_morning(number: Number, text: str, rules: Conventions) -> Number:
+    """Return the number without its time in the morning, if it goes on as *9 Uhr abends* does."""
+    for periods, hours in _EVENING_HOURS.items():
+        for form, minutes in number.meanings:
+            is_morning = form is Form.TIME and int(minutes) // 60 in hours
+            if is_morning and _period_after(periods, rules).match(text, number.end):
+                return number.only(*number.meanings - {(form, minutes)})
+    return number
+
+
+@lru_cache(maxsize=128)
+def _period_after(periods: tuple[str, ...], rules: Conventions) -> regex.Pattern[str]:
+    names = any_of(day_period_names(periods, rules))
+    return regex.compile(rf"(?:{table.MAYBE_HOUR_AFTER.pattern})?\s(?i:{names})\b")

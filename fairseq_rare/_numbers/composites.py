@@ -8,6 +8,7 @@ from decimal import Decimal
 
 import regex
 
+from .._languages.number_context import QUARTER
 from .number import Form, Number, copy_of, quantity
 
 _START = r"(?<![\p{Latin}0-9_]|[0-9][-.,:/])"
@@ -46,6 +47,14 @@ def find_composites(text: str) -> Iterator[Number]:
             share = Decimal(match[1]) / Decimal(match[2])
             fraction = fraction.also(quantity(share), quantity(share * 100))
         yield fraction
+
+
+def find_quarters(text: str) -> Iterator[Number]:
+    """Find quarters such as Q3, which say the same as the 3 of *3rd quarter*."""
+    for match in QUARTER.finditer(text):
+        value = Decimal(match[1])
+        quarter = _copied(match, Form.COPIED, match[0]).also(quantity(value))
+        yield replace(quarter, value=value, stands_alone=False)
 
 
 def _copied(match: regex.Match[str], form: Form, meaning: str) -> Number:

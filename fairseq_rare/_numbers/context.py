@@ -16,7 +16,7 @@ _NEXT_WORD = regex.compile(rf"[ -](\p{{L}}+|{MASK})|(\p{{Han}})")
 
 
 @dataclass(frozen=True)
-class Neighbours:
+class NumberContext:
     """The characters on both sides of a number."""
 
     before: str

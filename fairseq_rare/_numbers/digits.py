@@ -12,10 +12,11 @@ import regex
 from .._languages import number_context as table
 from .clock import minutes_of, times_meant
 from .composites import runs_of_digits
-from .context import Neighbours
+from .context import NumberContext
 from .locales import Conventions, month_names, spellings
 from .number import Form, Meaning, Number, copy_of, quantity, time_of_day
 from .scales import with_scale
+from .units import MONEY, unit_reader
 
 _CONTEXT = 32
 """So many characters on each side of a number are looked at."""
@@ -60,7 +61,7 @@ def find_digits(text: str, rules: Conventions, is_output: bool) -> Iterator[Numb
     for match in _pattern(is_output or rules.groups_by_spaces).finditer(text):
         start, end = match.span()
         before = text[max(start - _CONTEXT, 0) : start]
-        context = Neighbours(before, text[end : end + _CONTEXT], has_words)
+        context = NumberContext(before, text[end : end + _CONTEXT], has_words)
         number = _read(match, context, rules, is_output)
         if number.form is Form.SCALED or not _runs_into_word(context.after, is_output):
             yield number
@@ -76,7 +77,7 @@ def _runs_into_word(after: str, is_output: bool) -> bool:
 
 
 def _read(
-    match: regex.Match[str], context: Neighbours, rules: Conventions, is_output: bool
+    match: regex.Match[str], context: NumberContext, rules: Conventions, is_output: bool
 ) -> Number:
     digits = match["digits"]
     meanings = frozenset({copy_of(match[0])})
@@ -106,7 +107,7 @@ def _read(
 
 
 def _as_source_means_it(
-    number: Number, copy: Number, context: Neighbours, rules: Conventions
+    number: Number, copy: Number, context: NumberContext, rules: Conventions
 ) -> Number:
     """Decide whether digits that can be read as a quantity are one, or are to be copied."""
     text = number.text
@@ -126,6 +127,8 @@ def _as_source_means_it(
         return number
     if context.follows_label():
         return copy
+    if _has_unit_in_words(context, rules):
+        return number
     if context.follows_name():
         return replace(copy, is_guess=True)
     if context.is_amount() or _NO_VERSION.fullmatch(text):
@@ -134,7 +137,14 @@ def _as_source_means_it(
     return either if minutes is None else either.also(time_of_day(minutes))
 
 
-def _with_minus_before(number: Number, context: Neighbours, rules: Conventions) -> Number:
+def _has_unit_in_words(context: NumberContext, rules: Conventions) -> bool:
+    """Return whether a unit's name follows, so that the *Wait* of *Wait 1.5 hours* is no name."""
+    reader = unit_reader(rules)
+    unit = reader.beside(context.after, range(0))
+    return unit is not None and reader.is_name(unit.text) and unit.dimensions != {MONEY}
+
+
+def _with_minus_before(number: Number, context: NumberContext, rules: Conventions) -> Number:
     """Read a minus that stands apart from the digits, as in *-$5* and *minus 5*."""
     if number.value is None:
         return number
@@ -156,7 +166,7 @@ def _minus_words(rules: Conventions) -> tuple[str, ...]:
 
 
 def _with_other_meanings(
-    number: Number, value: Decimal, context: Neighbours, rules: Conventions
+    number: Number, value: Decimal, context: NumberContext, rules: Conventions
 ) -> Number:
     """Add what else the digits may say, given their neighbours."""
     meanings = list(_years_meant(number.text, value, context))
@@ -173,7 +183,7 @@ def _with_other_meanings(
     return number.also(*meanings)
 
 
-def _is_month(digits: str, context: Neighbours, rules: Conventions) -> bool:
+def _is_month(digits: str, context: NumberContext, rules: Conventions) -> bool:
     """Return whether the digits are a month, as in the Czech *4. 3. 2020* or the Korean *3월*."""
     if not digits.isdigit() or not 1 <= int(digits) <= 12:
         return False
@@ -195,7 +205,7 @@ def _words_around_month(month: int, rules: Conventions) -> list[tuple[str, str]]
     return around
 
 
-def _years_meant(digits: str, value: Decimal, context: Neighbours) -> Iterator[Meaning]:
+def _years_meant(digits: str, value: Decimal, context: NumberContext) -> Iterator[Meaning]:
     """Give the long form of a short year, and the reverse: *the 90s*, *2016-17*."""
     if table.DECADE_AFTER.match(context.after) or context.before.endswith(table.DECADE_BEFORE):
         if regex.fullmatch("(?:19|20)[0-9]0", digits):

@@ -9,7 +9,7 @@ from decimal import Decimal
 
 import regex
 
-from .clock import is_later_in_the_day, minutes_of, times_meant
+from .clock import is_later_in_the_day, minutes_of, times_meant, without_morning
 from .composites import runs_of_digits
 from .locales import Conventions, conventions_of
 from .number import Form, Meaning, Number, ascii_digits, copy_of, quantity
@@ -66,7 +66,7 @@ class OutputNumbers:
         self.rules = conventions_of(lang)
         self.numbers: list[Number] = []
         for number in read_numbers(text, lang, is_output=True):
-            number = _with_time(number, text, self.rules)
+            number = without_morning(_with_time(number, text, self.rules), text, self.rules)
             self.numbers.append(_with_parts(number))
         self._taken: set[int] = set()
         self._in_digits: dict[Meaning, deque[range]] = {}
@@ -105,6 +105,11 @@ class OutputNumbers:
             else:
                 left += [part for part in whole.parts if self._taken.isdisjoint(part.span)]
         return left
+
+    def exchange(self, taken: range, other: Number) -> None:
+        """Give a place back, and take that of a number which was left over."""
+        self._taken.difference_update(taken)
+        self._taken.update(other.span)
 
     def _smaller_numbers(self) -> Iterator[Number]:
         """Give the parts of the numbers, and the digits that are joined to words."""

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from difflib import SequenceMatcher
 from itertools import pairwise
 
 import regex
 
+from .._languages.number_words import NumberWords
 from .._text.edits import MASK
 from .._text.findings import Finding, Verdict
 from .clock import minutes_of
@@ -29,12 +31,14 @@ _MIN_GARBLED_DIGITS = 5
 _MIN_GARBLED_LIKENESS = 0.8
 WORD_AFTER = regex.compile(rf"[\s-]?\p{{L}}|[\s-]{MASK}")
 """What is masked after a space is a word too, such as a term."""
+HALF = Decimal("0.5")
+_TWO_WORDS = regex.compile(r"(?:\s[\p{L}\p{M}]+){2}")
 _LETTER = regex.compile(r"\p{L}")
 _WORD_BEFORE = regex.compile(r"(?r)\b(\p{L}+)[\s-]$")
 
 
 @dataclass(frozen=True)
-class TextPair:
+class NumberComparison:
     """A source and its translation, with the conventions of their languages."""
 
     source: str
@@ -67,6 +71,8 @@ class TextPair:
                 findings[span] = finding
         rules = (
             self._conversion,
+            self._whole_part,
+            self._other_clock,
             self._half_of_day,
             self._scale,
             self._sign,
@@ -159,13 +165,39 @@ class TextPair:
             return Finding(span, Verdict.UNCLEAR, other.span, reason)
         return None
 
+    def _whole_part(self, span: NumberSpan, other: Number) -> Finding | None:
+        """Judge a number whose half may be said in words, as in *2 horas y media*."""
+        value = span.number.value
+        if value is None or other.value is None or value - other.value != HALF:
+            return None
+        words = self.target_rules.words
+        if words.amounts == NumberWords.amounts:  # We do not know its word for a half.
+            may_say_half = _TWO_WORDS.match(self.translation, other.end)
+        else:
+            may_say_half = regex.search(words.amounts, self.translation.lower())
+        if not may_say_half:
+            return None
+        return _became(span, other, Verdict.UNCLEAR, ", unless the words after it say the half")
+
+    def _other_clock(self, span: NumberSpan, other: Number) -> Finding | None:
+        """Judge an hour that one of the languages counts from dawn, as Swahili does."""
+        offset = self.target_rules.words.hour_offset - self.source_rules.words.hour_offset
+        if not offset or not (span.number.is_time or other.is_time):
+            return None
+        old, new = _minutes_on_clock(span.number), _minutes_on_clock(other)
+        if old is None or new is None or (old - new - offset * 60) % MINUTES_IN_HALF_A_DAY:
+            return None
+        return _became(span, other, Verdict.UNCLEAR, ", which is right if hours count from dawn")
+
     def _half_of_day(self, span: NumberSpan, other: Number) -> Finding | None:
-        """Judge a time of the afternoon that is written as on a twelve-hour clock."""
+        """Judge a time that has moved to the other half of the day, or may be read so."""
         number = span.number
-        if not number.is_time or number.value is None or number.value < MINUTES_IN_HALF_A_DAY:
+        if not number.is_time or number.value is None:
             return None
-        if time_of_day(number.value - MINUTES_IN_HALF_A_DAY) not in other.meanings:
+        if time_of_day(number.value + MINUTES_IN_HALF_A_DAY) not in other.meanings:
             return None
+        if number.value < MINUTES_IN_HALF_A_DAY:
+            return _became(span, other, Verdict.WRONG, ", in the other half of the day")
         verdict = Verdict.WRONG if self.target_rules.words.clock else Verdict.UNCLEAR
         return _became(span, other, verdict, ", which may be read as the morning")
 
@@ -274,6 +306,12 @@ def _became(
     if span.text == other.text and not remark:
         reason = f"'{span.text}' does not mean in the translation what it does in the source"
     return Finding(span, verdict, other.span, reason, correction)
+
+
+def _minutes_on_clock(number: Number) -> int | None:
+    if number.is_time and number.value is not None:
+        return int(number.value)
+    return minutes_of(number.text)
 
 
 def _likeness(number: Number, other: Number) -> float:

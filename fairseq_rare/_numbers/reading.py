@@ -12,7 +12,7 @@ from .._languages import number_characters
 from .._languages.number_context import JOINER
 from .characters import find_months, find_numerals, with_neighbouring_characters
 from .clock import find_times, minutes_of
-from .composites import find_composites
+from .composites import find_composites, find_quarters
 from .digits import find_digits
 from .locales import conventions_of
 from .number import (
@@ -48,7 +48,7 @@ def read_numbers(text: str, lang: str, is_output: bool) -> list[Number]:
     plain = ascii_digits(text)
     rules = conventions_of(lang)
     uses_characters = rules.language in number_characters.LANGUAGES
-    found = [*find_composites(plain), *find_times(plain, rules, is_output)]
+    found = [*find_composites(plain), *find_quarters(plain), *find_times(plain, rules, is_output)]
     if uses_characters:
         found += find_months(plain)
         found += find_numerals(plain, rules.language)

@@ -9,7 +9,7 @@ from functools import lru_cache
 import regex
 
 from .._languages.number_context import LETTER_SCALES, ORDINAL_BEFORE
-from .context import Neighbours
+from .context import NumberContext
 from .locales import Conventions, any_of
 from .number import Form, Number, quantity
 from .units import unit_reader
@@ -22,7 +22,7 @@ _CURRENCY_BEFORE = regex.compile(r"(?r)\p{Sc} ?$")
 
 
 def with_scale(
-    number: Number, value: Decimal, context: Neighbours, rules: Conventions
+    number: Number, value: Decimal, context: NumberContext, rules: Conventions
 ) -> Number | None:
     """Return the number, whose digits say `value`, with its scale word, or None if it has none."""
     if _CURRENCY_BEFORE.search(context.before) and (letter := _LETTER_SCALE.match(context.after)):

@@ -32,6 +32,7 @@ _SIZES: dict[str, dict[str, float]] = {
         "length-foot": 0.3048,
         "length-yard": 0.9144,
         "length-mile": 1609.344,
+        "length-mile-scandinavian": 10_000,
     },
     "speed": {"speed-kilometer-per-hour": 1000, "speed-mile-per-hour": 1609.344},
     "area": {
@@ -90,6 +91,10 @@ _COMMON_SIGNS = {
     "₽": ("RUB",),
     "％": (PERCENT,),
     "٪": (PERCENT,),
+    "\N{MICRO SIGN}g": ("mass-microgram",),  # CLDR spells it with the Greek letter.
+    "mcg": ("mass-microgram",),
+    "ug": ("mass-microgram",),
+    "ml": ("volume-milliliter",),
     "kilo": ("mass-kilogram",),
     "℃": ("temperature-celsius",),
 }
@@ -130,6 +135,12 @@ class UnitName:
     def differs_from(self, other: UnitName) -> bool:
         """Return whether the two are different units of the same kind of thing."""
         return self.units.isdisjoint(other.units) and bool(self.dimensions & other.dimensions)
+
+
+def duration_sizes(name: UnitName | None = None) -> list[float]:
+    """Return the seconds in each unit of time that `name` may stand for, or else in all of them."""
+    sizes = _SIZES[DURATION]
+    return [size for unit, size in sizes.items() if name is None or unit in name.units]
 
 
 def _dimension_of(unit: str) -> str:

@@ -10,6 +10,17 @@ BLOCK_ELEMENTS = frozenset(
 CODE_ELEMENTS = "code kbd pre samp script style tt var".split()
 """What these elements hold is not prose."""
 
+KNOWN_ELEMENTS = BLOCK_ELEMENTS.union(
+    CODE_ELEMENTS,
+    "abbr acronym area audio base bdi bdo big button canvas center cite col colgroup data datalist "
+    "del details dfn dialog embed fieldset font form frame hgroup iframe img input ins label "
+    "legend link map mark math menu meta meter nobr noscript object optgroup output param picture "
+    "progress ruby select slot small source span strike strong sub summary sup svg template "
+    "textarea time track video wbr".split(),
+    "eos mask pad sep unk".split(),
+)
+"""These are tags even where nothing closes them: HTML's elements, and the symbols of models."""
+
 ICON_ELEMENTS = "mat-icon md-icon v-icon".split()
 """An icon font draws the word that these elements hold as a picture, so the word must stay."""
 

@@ -9,14 +9,23 @@ from functools import cache, lru_cache
 
 import regex
 
-from .edits import MASK
+from .edits import MASK, masked
 from .formats import FORMATS, LONE_PERCENT_SIGN, STRICT_PERCENT_FORMATS
 from .icu import find_skeletons
 from .kinds import Kind
 from .markup import BLOCK_ELEMENTS
 from .placeholders import Placeholders
 from .spans import Span
-from .syntaxes import BRACE_SYNTAXES, DATE_FIELD, PERCENT_SYNTAXES, SYNTAXES, Syntax
+from .syntaxes import (
+    BRACE_SYNTAXES,
+    BRACKETED_WORDS,
+    DATE_FIELD,
+    LATER_QT_ARGUMENT,
+    PERCENT_SYNTAXES,
+    QT_ARGUMENT,
+    SYNTAXES,
+    Syntax,
+)
 
 _MASKED = re.compile(f"{MASK}+")
 _TAG_NAME = re.compile(r"</?([\w:.-]+)")
@@ -38,6 +47,9 @@ _COUNT_NAME = re.compile(
     r"[)}%>\s]*s?"
 )
 _PART_OF_COUNT_NAME = re.compile(r"(?i)(?<![a-z])(?:count(?!r|y)|num|cnt|qty|quantity|amount)")
+_FIRST_QT_ARGUMENT = re.compile(r"%L?1(?![.,]?\d)")
+_LONG_WORD = re.compile(r"[^\W\d]{4}")
+"""A date format has only short words between its fields, such as *at* and *Uhr*."""
 _SPACE_AND_WORD = re.compile(r"\s[^\W\d]")
 
 
@@ -51,13 +63,29 @@ class DateFieldSpan(Span):
     """A field of a date, such as `%d` in `%d %B %Y`. It may go anywhere, and is no count."""
 
 
-def find_protected(text: str, placeholders: Placeholders = Placeholders()) -> list[Span]:
+@dataclass(frozen=True)
+class BracketedWords(Span):
+    """Words in angle brackets, such as `<Untitled>`, which look like a tag and are prose."""
+
+
+_SPAN_TYPES: dict[str, type[Span]] = {
+    DATE_FIELD.name: DateFieldSpan,
+    BRACKETED_WORDS.name: BracketedWords,
+}
+
+
+def find_protected(
+    text: str, placeholders: Placeholders = Placeholders(), lang: str = ""
+) -> list[Span]:
     """Return the protected spans of raw text, in order. They do not overlap.
 
     `placeholders` adds the user's patterns and the message's declared formats to the common
-    syntaxes. No span holds a masked character.
+    syntaxes. `lang` is the text's language, which tells whether `%8` may be a percentage. No span
+    holds a masked character.
     """
     syntaxes = _table(placeholders.formats).needed_for(text)
+    if QT_ARGUMENT in syntaxes and _has_only_percentages(text, lang):
+        syntaxes = [each for each in syntaxes if each not in (QT_ARGUMENT, LATER_QT_ARGUMENT)]
     fixed = find_skeletons(text)
     if MASK in text:
         fixed += [_span(match, Kind.SYMBOL) for match in _MASKED.finditer(text)]
@@ -74,6 +102,8 @@ def find_protected(text: str, placeholders: Placeholders = Placeholders()) -> li
 
     if "<" in text:
         spans = _with_mentioned_tags(text, spans)
+    if DATE_FIELD in syntaxes and _is_date_format(text, spans):
+        return [replace(span, strict=False) for span in spans]
     if placeholders.is_plural:
         return _with_count(text, spans)
     return spans
@@ -141,6 +171,31 @@ def _table(formats: frozenset[str]) -> _SyntaxIndex:
     return _SyntaxIndex(declared + common)
 
 
+def _has_only_percentages(text: str, lang: str) -> bool:
+    """Tell whether `%8` is a percentage, as in Turkish. A message of Qt would have a `%1` too."""
+    return bool(lang) and not _FIRST_QT_ARGUMENT.search(text) and _puts_percent_sign_first(lang)
+
+
+@lru_cache(maxsize=256)
+def _puts_percent_sign_first(lang: str) -> bool:
+    from babel import Locale, localedata
+
+    language = re.split("[-_.@]", lang)[0].lower()
+    if not language.isalpha() or not localedata.exists(language):
+        return False
+    return bool(Locale.parse(language).percent_formats[None].pattern.startswith("%"))
+
+
+def _is_date_format(text: str, spans: Sequence[Span]) -> bool:
+    """Tell whether a text is only a format of strftime, whose fields each language chooses anew."""
+    if len(spans) < 2:
+        return False
+    for span in spans:
+        if not isinstance(span, DateFieldSpan) or span.text == "%s":
+            return False
+    return not _LONG_WORD.search(masked(text, [span.place for span in spans]))
+
+
 @cache
 def _doubted(syntax: Syntax) -> Syntax:
     """Return a syntax for a message that denies it. A manual's `%s` is still better copied."""
@@ -199,7 +254,7 @@ def _scan(text: str, start: int, end: int, syntaxes: Sequence[Syntax]) -> Iterat
 
     while upcoming:
         syntax, first = min(upcoming, key=lambda each: each[1].start())
-        yield _span(first, syntax.kind, syntax.strict, is_date_field=syntax is DATE_FIELD)
+        yield _span(first, syntax.kind, syntax.strict, _SPAN_TYPES.get(syntax.name, Span))
         remaining = []
         for syntax, match in upcoming:
             if match.start() < first.end():
@@ -221,10 +276,9 @@ def _span(
     match: regex.Match[str] | re.Match[str],
     kind: Kind,
     strict: bool = True,
-    is_date_field: bool = False,
+    span_type: type[Span] = Span,
 ) -> Span:
-    span_type = DateFieldSpan if is_date_field else Span
-    breaks = _breaks_sentences(match[0], kind)
+    breaks = span_type is not BracketedWords and _breaks_sentences(match[0], kind)
     return span_type(match.start(), match.end(), kind, match[0], breaks=breaks, strict=strict)
 
 

@@ -12,7 +12,14 @@ from functools import cached_property
 import regex
 
 from .kinds import Kind
-from .markup import BLOCK_ELEMENTS, BOOLEAN_ATTRIBUTES, CODE_ELEMENTS, ICON_CLASS, ICON_ELEMENTS
+from .markup import (
+    BLOCK_ELEMENTS,
+    BOOLEAN_ATTRIBUTES,
+    CODE_ELEMENTS,
+    ICON_CLASS,
+    ICON_ELEMENTS,
+    KNOWN_ELEMENTS,
+)
 from .scripts import UNSPACED
 
 
@@ -80,6 +87,21 @@ _INNER_WORD_IN_URL = rf"{_WORD_IN_URL}(?=[/_#]|\.[a-z]|-\w|[?&]\w+=)"
 _TITLE_IN_URL = rf"(?<=/wiki/|=)[{_OTHER_SCRIPT}--\p{{Hiragana}}]{{1,40}}+"
 _URL_PARTS = rf"(?:{_IN_URL}|{_BRACKETS_IN_URL}|{_INNER_WORD_IN_URL})"
 
+_PLAIN_WORD = r"\p{L}[\p{Ll}\p{Lo}\p{Lm}\p{M}]"
+"""This starts a word that has no digit, no sign and no capital inside."""
+
+BRACKETED_WORDS = Syntax(
+    # A tag has a closer or a known name, or touches a word as in `List<String>`.
+    name="words in angle brackets",
+    kind=Kind.TAG,
+    needs="<",
+    pattern=rf"(?<!{_WORD}|<)<(?!(?:{'|'.join(sorted(KNOWN_ELEMENTS))})[ >]|[A-Za-z]{{2}}>)"
+    rf"(?P<name>{_PLAIN_WORD}{{1,30}}+)(?: {_PLAIN_WORD}{{0,30}}+){{0,4}}+>(?!{_WORD}|>)"
+    r"(?!.{0,9999}?</(?i:(?P=name))\s*+>)",
+    examples=("<Untitled>", "<no name>", "<無題>"),
+    strict=False,
+)
+
 _MARKUP = (
     Syntax(
         name="element that holds code",
@@ -112,6 +134,7 @@ _MARKUP = (
         examples=("[<branch>]",),
         strict=False,
     ),
+    BRACKETED_WORDS,
     Syntax(
         name="tag, comment or processing instruction",
         kind=Kind.TAG,
@@ -190,7 +213,7 @@ DATE_FIELD = Syntax(
     # Beside a year or an hour, `%d` is the day of the month and no argument of printf.
     name="field of strftime",
     kind=Kind.PLACEHOLDER,
-    needs=r"%[-_0^]?[YyBHM](?![A-Za-z])",
+    needs=r"%[-_0^]?[YyBHM](?![A-Za-z])|%b %-?[de]\b|%-?[de]\.? %b\b",
     pattern=r"%[-_0^:]?[EO]?[A-Za-z](?![A-Za-z])",
     examples=("%Y", "%-H"),
 )
@@ -213,6 +236,23 @@ BRACE_SYNTAXES = (
     ),
 )
 """These are in doubt in a message that says it is no format string with braces."""
+
+QT_ARGUMENT = Syntax(
+    name="numbered argument of Qt",
+    kind=Kind.PLACEHOLDER,
+    needs="%",
+    pattern=r"(?<!\d)%L?\d(?!\d)",
+    examples=("%1", "%L2"),
+)
+
+LATER_QT_ARGUMENT = Syntax(
+    # Without a ninth argument, `%50` is a percentage as Turkish writes it.
+    name="numbered argument of Qt, from the tenth on",
+    kind=Kind.PLACEHOLDER,
+    needs=r"%9(?!\d)",
+    pattern=r"(?<!\d)%L?\d\d(?!\d)",
+    examples=("%9 %10",),
+)
 
 PERCENT_SYNTAXES = (
     Syntax(
@@ -247,21 +287,8 @@ PERCENT_SYNTAXES = (
         pattern=rf"(?<!\d)%{_PRINTF}|%(?!L\d)-?[A-Za-z](?![A-Za-z])",
         examples=("%s", "%.2f", "%-10s", "%lld", "%.*s", "%@", "%v", "%<PRIu64>"),
     ),
-    Syntax(
-        name="numbered argument of Qt",
-        kind=Kind.PLACEHOLDER,
-        needs="%",
-        pattern=r"(?<!\d)%L?\d(?!\d)",
-        examples=("%1", "%L2"),
-    ),
-    Syntax(
-        # Without a ninth argument, `%50` is a percentage as Turkish writes it.
-        name="numbered argument of Qt, from the tenth on",
-        kind=Kind.PLACEHOLDER,
-        needs=r"%9(?!\d)",
-        pattern=r"(?<!\d)%L?\d\d(?!\d)",
-        examples=("%9 %10",),
-    ),
+    QT_ARGUMENT,
+    LATER_QT_ARGUMENT,
 )
 """These are in doubt in a message that says it is no format string of printf."""
 
@@ -491,6 +518,15 @@ _CODE = (
         examples=("1.5em",),
     ),
     Syntax(
+        # Programs seldom name things so, and German writes both genders of a noun so.
+        name="capitalised word with an underscore before its ending",
+        kind=Kind.CODE,
+        needs="_",
+        pattern=rf"{_START}\p{{Lu}}\p{{Ll}}{{3,}}+_\p{{Ll}}{{1,5}}+{_END}",
+        examples=("Mitarbeiter_innen",),
+        strict=False,
+    ),
+    Syntax(
         # An underscore at only the ends of words is Markdown's emphasis: _very important_.
         name="identifier with underscores",
         kind=Kind.CODE,
@@ -522,10 +558,12 @@ _CODE = (
         examples=("0x1F", "#ff8800"),
     ),
     Syntax(
+        # A quarter of the year, such as Q3, is read as a number.
         name="name with digits",
         kind=Kind.CODE,
         needs=r"[0-9](?<=[A-Za-z-].)",
-        pattern=rf"{_START}(?:[A-Za-z]++\d[A-Za-z0-9]*+|[A-Z]++-\d{{1,4}}+[A-Za-z]?(?![.,]\d)){_END}",
+        pattern=rf"{_START}(?![QT][1-4]{_END})"
+        rf"(?:[A-Za-z]++\d[A-Za-z0-9]*+|[A-Z]++-\d{{1,4}}+[A-Za-z]?(?![.,]\d)){_END}",
         examples=("MP3", "COVID-19"),
         strict=False,
     ),

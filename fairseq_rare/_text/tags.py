@@ -10,6 +10,7 @@ import regex
 
 from .kinds import Kind
 from .pairing import is_inline_tag, pair_tags, placeholder_pairs
+from .protected import BracketedWords
 from .scripts import UNSPACED
 from .spans import Span
 
@@ -63,10 +64,11 @@ def take_out_pairs(source: str, spans: Sequence[Span]) -> tuple[str, list[Span],
     """Return the untagged text, the other spans at their new offsets, and the outermost pairs.
 
     `spans` are the protected spans of `source`. Tags that part sentences stay in the text, and so
-    do those that play a word's part. Placeholders that act as a pair of tags are taken out too.
+    do those that play a word's part. Placeholders that act as a pair of tags are taken out too, and
+    so are the brackets of `<Untitled>`.
     """
-    placeholders = placeholder_pairs(source, spans)
-    spans = list(spans)
+    spans, brackets = _with_brackets_apart(spans)
+    placeholders = placeholder_pairs(source, spans) | brackets
     for index in (*placeholders, *placeholders.values()):
         spans[index] = replace(spans[index], kind=Kind.TAG)
     pairing = pair_tags(spans, placeholders)
@@ -94,6 +96,23 @@ def take_out_pairs(source: str, spans: Sequence[Span]) -> tuple[str, list[Span],
         else:
             untagged.take_out_lone_tag(span)
     return untagged.finished(), untagged.kept_spans, untagged.outermost_pairs
+
+
+def _with_brackets_apart(spans: Sequence[Span]) -> tuple[list[Span], dict[int, int]]:
+    """Make two tags of the brackets around words, so that the words between them are prose.
+
+    Return the spans, and the index of each closing bracket for that of its opening one.
+    """
+    parted: list[Span] = []
+    pairs = {}
+    for span in spans:
+        if isinstance(span, BracketedWords):
+            pairs[len(parted)] = len(parted) + 1
+            parted.append(Span(span.start, span.start + 1, Kind.TAG, "<"))
+            parted.append(Span(span.end - 1, span.end, Kind.TAG, ">"))
+        else:
+            parted.append(span)
+    return parted, pairs
 
 
 @dataclass

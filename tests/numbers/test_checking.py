@@ -112,6 +112,28 @@ def spans_of(row):
         "zh en | 高度 为 ３ ． ７５ 。 | the height is 3.75 .",
         "zh en | ３ ． ５ 万 人 | 35,000 people",
         "en ja | It tripled. | 3倍になった。",
+        # Quarters, durations in two units, and months.
+        "en de | Q3 sales | der Umsatz des 3. Quartals",
+        "en de | Q3 sales | der Umsatz im dritten Quartal",
+        "en fr | Q4 sales | les ventes du 4e trimestre",
+        "en fr | Q4 sales | les ventes du T4",
+        "en ja | Q2 sales | 第2四半期の売上",
+        "de en | im dritten Quartal | in Q3",
+        "en fr | It takes 90 minutes. | Cela prend 1 h 30.",
+        "fr en | Cela prend 1 h 30. | It takes 90 minutes.",
+        "en de | Wait 1.5 hours. | Warte 1 Stunde und 30 Minuten.",
+        "en de | 2 hours 30 minutes | 150 Minuten",
+        "en ja | 90 minutes | 1時間30分",
+        "en es | on March 5, 2024 | el 5 de marzo de 2024",
+        "en de | on March 5, 2024 | am 05.03.2024",
+        "en de | from March 5 to May 5 | vom 5. März bis zum 5. Mai",
+        "en de | from 9 am until the evening | von 9 Uhr bis abends",
+        "en de | at 2 am | um 2 Uhr nachts",
+        "en de | at 9 pm | um 9 Uhr abends",
+        "en de | 5 mcg | 5 µg",
+        "en de | It costs $5 for 10 items. | 10 Artikel kosten 5 $.",
+        "en cs | It costs $5-10. | Stojí 5 až 10 $.",
+        "en sv | 30 km | 3 mil",
         # Lists.
         "en de | 1,2,3 | 1, 2, 3",
         "en de | 1, 2, 3 | 1,2,3",
@@ -183,6 +205,25 @@ def test_a_number_that_is_said_in_the_target_languages_own_way_is_right(row):
         "en ja | 18 months ago | 1年半前",
         "ja en | 令和元年 | in 2019",
         "en de | at 0500 | um 5:00 Uhr",
+        "en es | Wait 1.5 hours. | Espera una hora y media.",
+        "en es | Wait 2.5 hours. | Espera 2 horas y media.",
+        "en pl | Wait 1.5 hours. | Poczekaj półtorej godziny.",
+        "en it | Drink 1.5 cups. | Bevi una tazza e mezza.",
+        "en es | 500,000 people | medio millón de personas",
+        "en es | 50% of them | la mitad",
+        "en it | in 15 minutes | tra un quarto d'ora",
+        "en ar | About 2 million people came. | حضر حوالي مليوني شخص.",
+        "en ar | 3 million people | ثلاثة ملايين شخص",
+        "en de | He is the #1 seller. | Er ist der beste Verkäufer.",
+        "en sw | at 9 am | saa tatu asubuhi",
+        "en sw | at 9:30 am | saa 3:30 asubuhi",
+        "sw en | saa 3 asubuhi | at 9 am",
+        "sw en | saa tatu asubuhi | at 9 am",
+        "en ja | I bought 3 apples. | りんごをみっつ買いました。",
+        "en ja | 30 apples | りんごがさんじゅっこ",
+        "en sv | It is 30 km away. | Det är tre mil bort.",
+        "de en | am 5. März 2024 | on 05/03/2024",
+        "en de | 5 km | 5 kg",
     ],
 )
 def test_a_number_that_we_cannot_read_is_unclear_and_gets_no_correction(row):
@@ -226,6 +267,25 @@ def test_a_number_that_we_cannot_read_is_unclear_and_gets_no_correction(row):
         ("en de | It may help. | Es hilft 5 Leuten.", "has '5', which the source does not say"),
         ("en de | It costs $5. | Es kostet 5.", "'5' has lost its '$'"),
         ("en de | 25 files | 25 25 Dateien", "has '25' more often than the source"),
+        ("en de | Q3 sales | im 4. Quartal", "'Q3' became '4'"),
+        ("en fr | 90 minutes | 1 h 50", "'90' became '1 h 50'"),
+        ("en de | 2.5 hours | 2 Stunden lang warten", "'2.5' became '2'"),
+        ("en de | see step 2 | siehe Schritt", "'2' is missing"),
+        ("en de | 17.3 hours | Stunden", "'17.3' is missing"),
+        ("en sw | at 9 am | saa 5 asubuhi", "'9 am' became '5'"),
+        ("en de | 5 mg | 5 µg", "from 'mg' to 'µg'"),
+        ("en de | 5 mg | 5 ml", "from 'mg' to 'ml'"),
+        ("en de | 5 mcg | 5 mg", "from 'mcg' to 'mg'"),
+        ("en sv | 60 miles | 60 mil", "from 'miles' to 'mil'"),
+        ("en de | $5 for 10 items | 10 $ für 5 Artikel", "the '$' of '5' has gone to '10'"),
+        ("en de | 5 km in 10 minutes | 10 km in 5 Minuten", "'km' of '5' has gone to '10'"),
+        ("en de | March 5, 2024 | 5. Mai 2024", "'March 5' became '5. Mai'"),
+        ("en es | 5th of March | 5 de mayo", "became '5 de mayo'"),
+        ("en de | March 5, 2024 | 03.05.2024", "day and month of 'March 5' swapped"),
+        ("en de | at 9 am | um 9 Uhr abends", "in the other half of the day"),
+        ("en es | at 9 am | a las 9 de la noche", "in the other half of the day"),
+        ("en ja | 10% in a decade | 10年で19%", "has '19', which"),
+        ("en ja | on Jan. 6 | 1月に", "'6' is missing"),
         ("en de | some files | 25 Dateien", "has '25', which the source does not say"),
     ],
 )
@@ -324,6 +384,16 @@ def test_the_unit_is_checked_beside_a_number_that_we_wrote_ourselves(unit, verdi
     written = [Placed(span, range(2))]
     findings = check_units_of_written(written, "40 acres", f"40 {unit}", "en", "de")
     assert [each.verdict for each in findings] == verdicts
+
+
+def test_a_unit_makes_an_amount_of_a_decimal_after_a_capitalised_word():
+    assert [span.target for span in spans_of("en pl | Wait 1.5 hours.")] == ["1,5"]
+    assert [span.target for span in spans_of("en pl | Python 3.5 users")] == ["3.5"]
+
+
+def test_of_two_equal_numbers_the_one_with_the_unit_stands_for_the_sources():
+    [finding] = findings_of("en ja | 10% in a decade | 10年で10%")
+    assert (finding.verdict, finding.place) == (Verdict.RIGHT, range(4, 6))
 
 
 def random_amount(rng):

@@ -18,6 +18,10 @@ def translated(langs, source, translations):
         ("en cs", "It is 4.5 billion years old.", "Vznikla před 4,5 miliardami let.", False),
         ("en ja", "It costs $699.", "価格は699ドルです。", False),
         ("en de", "Open ports 80,443.", "Öffnen Sie die Ports 80,443.", True),
+        ("en es", "Wait 1.5 hours.", "Espera una hora y media.", True),
+        ("en de", "Q3 sales rose.", "Der Umsatz des 3. Quartals stieg.", False),
+        ("en fr", "It takes 90 minutes.", "Cela prend 1 h 30.", False),
+        ("en de", "It takes 2 hours 30 minutes.", "Es dauert 150 Minuten.", False),
         ("en ar", "Delete 2 files.", "احذف الملفين.", True),
     ],
 )
