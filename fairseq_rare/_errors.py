@@ -13,5 +13,9 @@ class UsageError(RareError):
     """Options that do not go together."""
 
 
+class NoPairsError(RareError):
+    """A memory or a glossary is sound, but has nothing for the two languages."""
+
+
 def error_at(path: str | os.PathLike[str], line: int, message: str) -> RareError:
     return RareError(f"{path}, line {line}: {message}")
