@@ -15,6 +15,7 @@ from .._engines.model_files import (
     CTRANSLATE2_WEIGHTS,
     TOKENIZERS,
     TRANSFORMERS_WEIGHTS,
+    SharedWeights,
     check_model_type,
     first_file,
     holds_any,
@@ -40,13 +41,15 @@ def load_engine(
     beam: int | None = None,
     data: Path | None = None,
     options: Mapping[str, Any] = {},
+    weights: SharedWeights | None = None,
 ) -> Engine:
     """Load the engine for a model that has no prepared folder. It has a `fingerprint` to cache by.
 
     `model` is a Hugging Face name or folder, a CTranslate2 folder, an Argos package, or fairseq
     checkpoints: a file, several joined by colons, or their folder. `data` is another place to look
     for a checkpoint's dictionaries. Every model takes the option `cpu`, which keeps it off a GPU;
-    the other `options` are flags of `fairseq-interactive`.
+    the other `options` are flags of `fairseq-interactive`. Engines that are given the same
+    `weights` share one network, unless they are fairseq's.
     """
     if beam is None:
         beam = DEFAULT_BEAM
@@ -74,8 +77,9 @@ def load_engine(
         _check_weights(model, folder)
         _check_config(model, folder)
         _check_tokenizer(model, folder)
+    weights = weights or SharedWeights()
     with needs(library):
-        return _engine_class(library)(model, folder, source_lang, target_lang, beam, cpu)
+        return _engine_class(library)(model, folder, source_lang, target_lang, beam, cpu, weights)
 
 
 def find_trainable_model(model: str, source_lang: str, target_lang: str) -> Path:

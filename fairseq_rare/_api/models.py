@@ -14,6 +14,7 @@ from typing import Any
 from .._adapting.folder import AdaptedFolder, is_adapted
 from .._engines.cores import let_threads_sleep
 from .._engines.engine import Engine
+from .._engines.model_files import SharedWeights
 from .._errors import RareError, UsageError
 from .._extras import needs, require_training_libraries
 from .._languages.codes import language_of, script_of_language
@@ -40,10 +41,17 @@ class LoadedModel:
     lines_at_once: int = Engine.lines_at_once
     glossary: Glossary | None = None
     """The one for calls that give none."""
+    reads_context: bool = False
+    """Whether the same text may be translated otherwise for its context, comment or limit."""
 
 
-def load_model(model: str, data: Path | None, options: Mapping[str, Any]) -> LoadedModel:
-    """`options` are `source_lang`, `target_lang`, `beam`, `restore_rare`, and fairseq's flags."""
+def load_model(
+    model: str, data: Path | None, options: Mapping[str, Any], weights: SharedWeights | None = None
+) -> LoadedModel:
+    """`options` are `source_lang`, `target_lang`, `beam`, `restore_rare`, and fairseq's flags.
+
+    Calls that are given the same `weights` read the model's network only once.
+    """
     let_threads_sleep()
     checkpoints = find_checkpoints(model)
     if checkpoints and (folder := _own_folder(checkpoints[0].parent, data)):
@@ -67,7 +75,7 @@ def load_model(model: str, data: Path | None, options: Mapping[str, Any]) -> Loa
         raise UsageError(f"beam must be a whole number, not {beam!r}")
     prepared = data if data and (not checkpoints or (data / RARE).is_dir()) else None
     lexicon = read_lexicon(prepared, source, target)
-    engine = load_engine(model, source, target, beam, data if checkpoints else None, rest)
+    engine = load_engine(model, source, target, beam, data if checkpoints else None, rest, weights)
     if adapted and restores:
         unadapted = partial(load_engine, str(adapted.unadapted), source, target, beam, None, rest)
         return _wrap_adapted(adapted, engine, unadapted, Languages(source, target), lexicon)
@@ -105,7 +113,15 @@ def wrap_engine(
     else:
         pipeline = plain_pipeline(engine)
     read = partial(read_glossary, source_lang=source, target_lang=target)
-    return LoadedModel(pipeline.translate, source, target, read, restores, engine.lines_at_once)
+    return LoadedModel(
+        pipeline.translate,
+        source,
+        target,
+        read,
+        restores,
+        engine.lines_at_once,
+        reads_context=engine.reads_context,
+    )
 
 
 def _warn_of_unknown(languages: Languages) -> None:

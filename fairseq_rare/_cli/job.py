@@ -55,9 +55,12 @@ class BatchJob:
         self.resumed: set[int] = set()
         """These are the numbers of the texts that an earlier run had finished."""
 
-    @property
-    def has_memory(self) -> bool:
-        return self._settings.memory is not None
+    def without_unread(self, segment: Input) -> Input:
+        """Drop what nothing heeds, so that a text which recurs in a file is translated once."""
+        if self._model.reads_context:
+            return segment
+        context = segment.context if self._settings.memory is not None else ""
+        return replace(segment, context=context, comment="", max_length=None)
 
     def translate(self, inputs: Iterable[Input]) -> Iterator[Translation]:
         """Yield a translation for each input, in order. Its record is numbered from 0."""
@@ -165,6 +168,7 @@ class BatchJob:
         """Return a key that is the same only for the same input under the same settings."""
         placeholders = each.placeholders
         described = [each.text, sorted(placeholders.formats), placeholders.is_plural, each.context]
+        described += [each.comment, each.max_length]
         return _digest([self._settings.fingerprint, self._settings.patterns, *described])
 
 

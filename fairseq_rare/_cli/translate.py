@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 import sys
 from collections.abc import Iterable
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,7 +15,7 @@ from .._documents.formats import (
     Format,
     format_of,
 )
-from .._documents.languages import Locales, language_tag
+from .._documents.languages import Locales
 from .._errors import UsageError
 from .._files.atomic import (
     atomic_text,
@@ -33,9 +33,9 @@ from .arguments import (
     add_command,
     add_glossary_and_placeholders,
     add_memory,
-    integer,
     locale,
 )
+from .engines import ModelLoader, add_engine_flags, check_engine_flags
 from .job import BatchJob, JobSettings, fingerprint_of
 from .summary import Summary
 from .translate_tasks import DocumentTask, LinesTask
@@ -46,7 +46,6 @@ if TYPE_CHECKING:
 
 LINES = "lines"
 """With this for `--format`, each line is a text, whatever the file's name and content suggest."""
-_MAX_TIMEOUT = 1_000_000
 _CONVERTED_SUFFIXES = (
     ".arb .csv .docx .json .md .mo .odt .pdf .properties .resx .strings .tmx .toml .ts .xlsx .yaml "
     ".yml"
@@ -68,21 +67,9 @@ def add_commands(commands: Commands) -> None:
         metavar="F",
         help="in place of standard output; a PO or XLIFF file keeps what it has translated",
     )
-    engine = parser.add_mutually_exclusive_group(required=True)
-    engine.add_argument(
-        "--model",
-        metavar="M",
-        help="a Hugging Face name or folder, a CTranslate2 folder, or a fairseq checkpoint",
-    )
-    engine.add_argument(
-        "--command", metavar="CMD", help="a shell command that translates line for line"
-    )
     for short, side in (("-s", "source"), ("-t", "target")):
         text = "a code such as en or pt-BR; not needed with a prepared folder"
         add(short, f"--{side}-lang", type=locale, metavar="LANG", help=text)
-    add(
-        "--data", type=Path, metavar="DIR", help="a prepared folder, or a checkpoint's dictionaries"
-    )
     add_glossary_and_placeholders(parser)
     add_memory(parser)
     add(
@@ -93,24 +80,9 @@ def add_commands(commands: Commands) -> None:
     )
     add("--accept", action="store_true", help="write entries that pass the checks as finished")
     add("--redo-fuzzy", action="store_true", help="translate fuzzy entries again")
-    add("--beam", type=integer(1, 100), metavar="N", help="(default: 4; 5 with a prepared folder)")
-    add("--cpu", action="store_true", help="do not use a GPU")
-    add(
-        "--timeout",
-        type=_seconds,
-        metavar="SECONDS",
-        help="how long a --command may take to write its next line",
-    )
-    add("--plain", action="store_true", help="the model's own output, for comparison")
     add("--records", type=Path, metavar="F", help="write one JSON object a line, with its review")
     add("--report", type=Path, metavar="F.html", help="write a page with both texts side by side")
-
-
-def _seconds(text: str) -> float:
-    with suppress(ValueError):
-        if 0 < float(text) <= _MAX_TIMEOUT:
-            return float(text)
-    raise argparse.ArgumentTypeError(f"must be a number above 0, and at most {_MAX_TIMEOUT:,}")
+    add_engine_flags(parser)
 
 
 def _translate(args: argparse.Namespace) -> None:
@@ -118,7 +90,8 @@ def _translate(args: argparse.Namespace) -> None:
         args.input = None
     document_format = _choose_format(args)
     _check_flags(args, document_format)
-    _check_files(args, document_format)
+    loader = ModelLoader(args)
+    _check_files(args, document_format, loader)
 
     # A model takes long to load, so the input is looked at first, unless only the model knows
     # the languages.
@@ -126,16 +99,16 @@ def _translate(args: argparse.Namespace) -> None:
     if args.source_lang and args.target_lang:
         languages = Locales(args.source_lang, args.target_lang)
     else:
-        model = _load_model(args)
+        model = loader.load(args.source_lang, args.target_lang)
         languages = Locales(
             args.source_lang or model.source_lang, args.target_lang or model.target_lang
         )
     memory_files = _find_memory_files(args, document_format, languages)
     task = _read_input(args, document_format, languages)
     memory = _read_memory(args, task, languages)
-    model = model or _load_model(args)
+    model = model or loader.load(args.source_lang, args.target_lang)
     glossary = model.read_glossary(args.glossary) if args.glossary else None
-    fingerprint = _fingerprint(args, model, memory_files)
+    fingerprint = _fingerprint(args, loader, model, memory_files)
     settings = JobSettings(glossary, tuple(args.placeholder), fingerprint, memory, _is_typed(args))
     job = BatchJob(model, settings, ProgressFile(args.output) if _saves_progress(args) else None)
 
@@ -152,6 +125,8 @@ def _translate(args: argparse.Namespace) -> None:
     sys.stdout.flush()
     summary.counts = task.counts
     print(summary, file=sys.stderr)
+    if usage := loader.usage():
+        print(usage, file=sys.stderr)
 
 
 def _read_input(
@@ -241,23 +216,15 @@ def _is_catalogue(document_format: Format | None) -> bool:
 
 def _check_flags(args: argparse.Namespace, document_format: Format | None) -> None:
     """Refuse each flag that could have no effect."""
-    for name in ("glossary", "memory", "placeholder"):
-        if args.plain and getattr(args, name):
-            raise UsageError(f"--{name} cannot go with --plain, which leaves the model to itself")
-    if args.command is not None:
-        for flag, value in (("--beam", args.beam), ("--cpu", args.cpu)):
-            if value:
-                raise UsageError(f"{flag} cannot reach a --command; put it in the command")
-        if not (args.source_lang and args.target_lang):
-            raise UsageError("--command needs -s and -t")
-    elif args.timeout:
-        raise UsageError("--timeout is for a --command; leave it out with --model")
+    check_engine_flags(args)
     for flag, value in (("--accept", args.accept), ("--redo-fuzzy", args.redo_fuzzy)):
         if value and not _is_catalogue(document_format):
             raise UsageError(f"{flag} is for PO and XLIFF files, whose entries can be fuzzy")
 
 
-def _check_files(args: argparse.Namespace, document_format: Format | None) -> None:
+def _check_files(
+    args: argparse.Namespace, document_format: Format | None, loader: ModelLoader
+) -> None:
     """Try every input and output before any work is done."""
     outputs = [path for path in (args.output, args.records, args.report) if path]
     for output in outputs:
@@ -266,7 +233,7 @@ def _check_files(args: argparse.Namespace, document_format: Format | None) -> No
         _check_output_format(args, document_format)
     _check_side_output("--records", args.records, "records.jsonl")
     _check_side_output("--report", args.report, "report.html")
-    inputs = [*args.glossary, *_model_paths(args)]
+    inputs = [*args.glossary, *loader.files]
     if args.input and not (_is_catalogue(document_format) and _is_in_place(args)):
         inputs.append(args.input)
     check_outputs(inputs, outputs)
@@ -319,60 +286,17 @@ def _check_output_format(args: argparse.Namespace, own: Format | None) -> None:
         )
 
 
-def _model_paths(args: argparse.Namespace) -> list[Path]:
-    """Return the files or folders that `--model` may name. An ensemble's are joined by colons."""
-    if not args.model:
-        return []
-    names = dict.fromkeys([args.model, *args.model.split(":")])
-    return [Path(name).expanduser() for name in names if name]
-
-
-def _load_model(args: argparse.Namespace) -> LoadedModel:
-    from .._api.models import load_model, read_lexicon, wrap_engine
-    from .._engines.command import CommandEngine
-
-    source, target = _code_for_model(args.source_lang), _code_for_model(args.target_lang)
-    if args.command is not None:
-        assert source and target
-        lexicon = read_lexicon(args.data, source, target)
-        engine = CommandEngine(args.command, args.timeout)
-        return wrap_engine(engine, source, target, not args.plain, lexicon)
-    options = {
-        "source_lang": source,
-        "target_lang": target,
-        "beam": args.beam,
-        "restore_rare": not args.plain,
-    }
-    if args.cpu:
-        options["cpu"] = True
-    return load_model(args.model, args.data, options)
-
-
-def _code_for_model(code: str | None) -> str | None:
-    """Only gettext writes sr@latin. Any other code may be the model's own, and stays as it is."""
-    if code and "@" in code:
-        return language_tag(code)
-    return code
-
-
 def _saves_progress(args: argparse.Namespace) -> bool:
     return bool(args.output) and not is_stream(args.output)
 
 
-def _fingerprint(args: argparse.Namespace, model: LoadedModel, memory_files: list[Path]) -> str:
+def _fingerprint(
+    args: argparse.Namespace, loader: ModelLoader, model: LoadedModel, memory_files: list[Path]
+) -> str:
     """Return a value that changes with whatever makes saved progress useless."""
     if not _saves_progress(args):
         return ""
-    options = [
-        args.model,
-        args.command,
-        model.source_lang,
-        model.target_lang,
-        args.beam,
-        args.plain,
-    ]
-    files = [*_model_paths(args), *args.glossary, *memory_files]
-    if args.data:
-        files.append(args.data)
+    options = [*loader.options, model.source_lang, model.target_lang]
+    files = [*loader.files, *args.glossary, *memory_files]
     own_files = {path for path in (args.input, args.output, args.records, args.report) if path}
     return fingerprint_of(options, files, own_files)

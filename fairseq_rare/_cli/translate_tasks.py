@@ -145,10 +145,9 @@ class DocumentTask:
 
     def run(self, job: BatchJob, outputs: ExitStack) -> Iterator[Translation]:
         """Write the whole document, and then yield the translation of each distinct segment."""
-        # Only a memory heeds a context. Without one, a text is translated once for all of them.
         segments_by_input: dict[Input, list[Input]] = {}
         for segment in self._document.segments():
-            given = segment if job.has_memory else replace(segment, context="")
+            given = job.without_unread(segment)
             segments_by_input.setdefault(given, []).append(segment)
         inputs = list(segments_by_input)
         distinct = []

@@ -80,8 +80,18 @@ class MessageReader:
         self._accelerators = AcceleratorFinder(texts, languages.source)
         self._target_lang = languages.target_tag
 
-    def read(self, source: str, placeholders: Placeholders, context: str = "") -> Message:
-        """Take a message apart into what is translated, and what is put back afterwards."""
+    def read(
+        self,
+        source: str,
+        placeholders: Placeholders,
+        context: str = "",
+        comment: str = "",
+        max_length: int | None = None,
+    ) -> Message:
+        """Take a message apart into what is translated, and what is put back afterwards.
+
+        `context`, `comment` and `max_length` go to each of its segments, as `Input` describes them.
+        """
         quoting = quoting_of(source, placeholders.formats)
         faults = []
         if quoting is Quoting.BY_HAND:
@@ -97,7 +107,10 @@ class MessageReader:
         bar_forms = find_forms(text)
         if len(bar_forms) > 1 and placeholders_in(text, placeholders):
             faults.extend(self._count_faults(bar_forms))
-        forms = [self._read_form(form, placeholders, context) for form in bar_forms]
+        whole = Input(
+            text, placeholders=placeholders, context=context, comment=comment, max_length=max_length
+        )
+        forms = [self._read_form(form, whole) for form in bar_forms]
         return Message(source, tuple(forms), tuple(faults), quoting)
 
     def segment_pairs(self, pair: MemoryPair, placeholders: Placeholders) -> Iterator[MemoryPair]:
@@ -132,17 +145,17 @@ class MessageReader:
         )
         return [Fault(FaultKind.FORMAT, reason)]
 
-    def _read_form(self, form: BarForm, placeholders: Placeholders, context: str) -> MessageForm:
+    def _read_form(self, form: BarForm, whole: Input) -> MessageForm:
+        placeholders = whole.placeholders
         label, tab, keys = form.text.partition("\t")
         if _SHORTCUT_KEYS.fullmatch(keys):
             accelerator = self._accelerators.find(label, placeholders)
             if accelerator:
-                segment = Input(accelerator.label, placeholders=placeholders, context=context)
+                segment = replace(whole, text=accelerator.label)
                 return MessageForm(form.prefix, segment, accelerator, tab + keys)
         accelerator = self._accelerators.find(form.text, placeholders)
         text = accelerator.label if accelerator else form.text
-        segment = Input(text, placeholders=placeholders, context=context)
-        return MessageForm(form.prefix, segment, accelerator)
+        return MessageForm(form.prefix, replace(whole, text=text), accelerator)
 
 
 def _find_accidental_placeholders(text: str, placeholders: Placeholders) -> list[Fault]:

@@ -171,7 +171,9 @@ class PoCatalogue:
         if is_wanted:
             for keyword, form in sources_by_keyword(entry, self._header.rule, placeholders).items():
                 if is_redone or not entry.get(keyword):
-                    messages[keyword] = reader.read(form.text, placeholders, form.context)
+                    messages[keyword] = reader.read(
+                        form.text, placeholders, form.context, entry.comment, entry.max_length
+                    )
         if messages:
             self.counts.filled += 1
             self._open_entries.append(OpenEntry(entry, placeholders, messages))

@@ -119,6 +119,12 @@ class PoEntry:
         return [comment.value for comment in self.comments if comment.value.startswith(starts)]
 
     @property
+    def comment(self) -> str:
+        """Return what the programmer has written for the message's translators."""
+        lines = [line.removeprefix(EXTRACTED).strip() for line in self.comment_lines(EXTRACTED)]
+        return " ".join(lines)
+
+    @property
     def translator_comments(self) -> list[str]:
         lines = [comment.value for comment in self.comments]
         return [line for line in lines if not line.startswith(TOOL_COMMENTS)]

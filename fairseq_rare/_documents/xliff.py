@@ -159,8 +159,20 @@ class XliffCatalogue:
         if gaps or not pair.is_translated or self._is_redone(pair):
             for passage in passages:
                 placeholders = placeholders_of(unit, passage.segment, self._options.patterns)
-                messages.append(self._message_reader.read(passage.segment, placeholders))
+                message = self._message_reader.read(
+                    passage.segment,
+                    placeholders,
+                    comment=self._comment_on(unit),
+                    max_length=unit.settings.max_characters,
+                )
+                messages.append(message)
         return OpenPair(pair, gaps, passages, messages)
+
+    def _comment_on(self, unit: Unit) -> str:
+        """Return what the unit's notes say, apart from those that we wrote."""
+        ours = (*OWN_NOTES, REVIEW_PREFIX, REPLACED_PREFIX)
+        notes = [on_one_line(visible_text(note)) for note in self._file.notes_of(unit)]
+        return " ".join(note for note in notes if not note.startswith(ours))
 
     def _fill(self, open_unit: OpenUnit, translations: Translations) -> list[SourceEdit]:
         unit = open_unit.unit

@@ -24,7 +24,7 @@ from .families import (
     t5_prompt,
 )
 from .folder_tokenizer import FolderTokenizer
-from .model_files import fingerprint_of, first_line, read_settings, reading
+from .model_files import SharedWeights, fingerprint_of, first_line, read_settings, reading
 from .subword_engine import SearchResult, SubwordEngine
 from .subwords import Tokens
 
@@ -44,7 +44,14 @@ _MULTILINGUAL_POSITIONS = 1024
 
 class CTranslate2Engine(SubwordEngine):
     def __init__(
-        self, name: str, folder: Path, source_lang: str, target_lang: str, beam: int, cpu: bool
+        self,
+        name: str,
+        folder: Path,
+        source_lang: str,
+        target_lang: str,
+        beam: int,
+        cpu: bool,
+        weights: SharedWeights,
     ) -> None:
         """`name` is what errors call the model, and `cpu` keeps it off a GPU."""
         config = read_settings(folder / "config.json")
@@ -65,8 +72,8 @@ class CTranslate2Engine(SubwordEngine):
             self._prefix.append(prompt.target_tag)
 
         with _quiet(), reading(name):
-            if cpu or not self._load_on_gpu(folder):
-                self._load_on_cpu(folder)
+            self._translator = weights.network_of(folder, lambda: self._load(folder, cpu))
+        self.workers = self._translator.num_translators
         files = {*folder.glob("*.*"), *tokenizer.files}
         self.fingerprint = fingerprint_of(files, source_lang, target_lang, beam)
 
@@ -75,6 +82,11 @@ class CTranslate2Engine(SubwordEngine):
         """Refuse a model that cannot translate between the languages. This needs no weights."""
         tokenizer = FolderTokenizer(name, folder, source_lang, target_lang)
         _prompt(name, read_settings(folder / "config.json"), tokenizer, source_lang, target_lang)
+
+    def _load(self, folder: Path, cpu: bool) -> Any:
+        if cpu or not self._load_on_gpu(folder):
+            self._load_on_cpu(folder)
+        return self._translator
 
     def _load_on_gpu(self, folder: Path) -> bool:
         """Return whether there is a GPU on which the model works."""
@@ -95,9 +107,9 @@ class CTranslate2Engine(SubwordEngine):
     def _load_on_cpu(self, folder: Path) -> None:
         # Batches side by side use the cores better than threads inside one batch do.
         threads = math.isqrt(core_count())
-        self.workers = core_count() // threads
+        workers = core_count() // threads
         self._translator = ctranslate2.Translator(
-            str(folder), device="cpu", inter_threads=self.workers, intra_threads=threads
+            str(folder), device="cpu", inter_threads=workers, intra_threads=threads
         )
 
     def _search(

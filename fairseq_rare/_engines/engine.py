@@ -62,6 +62,8 @@ class Engine(ABC):
     """Whether its hypotheses have scores, and `score` works."""
     knows_alphabet = False
     """Whether `unreadable` and `unwritable` can tell which characters the model lacks."""
+    reads_context = False
+    """Whether it heeds a message's context, comment and length limit."""
     lines_at_once = 256
     """How many lines of a stream to gather before translating them."""
     fingerprint: str | None = None

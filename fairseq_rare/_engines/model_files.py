@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -26,6 +26,19 @@ BPE_CODES = ("bpecodes", "code", "codes", "bpe.codes")
 MODEL_TYPES = ("t5", "marian", "m2m_100", "mbart")
 """We can run these values of config.json's `model_type`. MADLAD's is t5, and NLLB's m2m_100."""
 FAMILY_NAMES = "T5, MADLAD-400, Marian, M2M-100, NLLB, mBART and mBART-50"
+
+
+class SharedWeights:
+    """Keeps the networks that have been loaded, so that engines for several languages share one."""
+
+    def __init__(self) -> None:
+        self._networks: dict[Path, Any] = {}
+
+    def network_of(self, folder: Path, load: Callable[[], Any]) -> Any:
+        """Return the network that a folder holds. Only the first call for it runs `load`."""
+        if folder not in self._networks:
+            self._networks[folder] = load()
+        return self._networks[folder]
 
 
 def holds_any(folder: Path, names: Iterable[str]) -> bool:

@@ -16,7 +16,14 @@ from transformers.utils import is_protobuf_available, logging
 from .._errors import RareError
 from .families import Prompt, marian_prompt, multilingual_prompt, t5_prompt
 from .language_tags import choose_language
-from .model_files import fingerprint_of, first_line, holds_any, read_settings, reading
+from .model_files import (
+    SharedWeights,
+    fingerprint_of,
+    first_line,
+    holds_any,
+    read_settings,
+    reading,
+)
 from .subword_engine import (
     LOGITS_AT_ONCE,
     SearchResult,
@@ -37,14 +44,22 @@ class TransformersEngine(SubwordEngine):
     shares_encoder = True
 
     def __init__(
-        self, name: str, folder: Path, source_lang: str, target_lang: str, beam: int, cpu: bool
+        self,
+        name: str,
+        folder: Path,
+        source_lang: str,
+        target_lang: str,
+        beam: int,
+        cpu: bool,
+        weights: SharedWeights,
     ) -> None:
         """`name` is what errors call the model, and `cpu` keeps it off a GPU."""
         with _quiet(), reading(name):
             config = transformers.AutoConfig.from_pretrained(folder, **_SAFELY)
             tokenizer = _LibraryTokenizer(name, folder)
             prompt = _prompt(name, folder, config, tokenizer, source_lang, target_lang)
-            model = _load_model(name, folder, cpu or not torch.cuda.is_available())
+            on_cpu = cpu or not torch.cuda.is_available()
+            model = weights.network_of(folder, lambda: _load_model(name, folder, on_cpu))
         limit = getattr(config, "max_position_embeddings", _T5_POSITIONS)
         super().__init__(tokenizer, prompt, beam, limit)
 

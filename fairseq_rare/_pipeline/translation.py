@@ -25,6 +25,10 @@ class Input:
     context: str = ""
     """What tells this message from another with the same text, as gettext's msgctxt does."""
     guide: Guide | None = None
+    comment: str = ""
+    """What the message's author has written for its translators."""
+    max_length: int | None = None
+    """The translation may have this many characters at most."""
 
 
 @dataclass(frozen=True)
