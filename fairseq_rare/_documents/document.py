@@ -12,6 +12,7 @@ from .._checks.faults import Fault, FaultKind, review_of
 from .._memory.pairs import MemoryPair
 from .._pipeline.translation import Input, Translation
 from .._text.placeholders import Placeholders
+from .ledger import LedgerEntry
 from .no_break_spaces import restore_no_break_spaces
 
 MACHINE_NOTE = "Machine translation by fairseq-rare"
@@ -183,6 +184,19 @@ class Catalogue(Document, Protocol):
 
     The work is done only as it is read, so it costs nothing where there is nothing to translate.
     """
+
+
+class OneLanguageCatalogue(Catalogue, Protocol):
+    """A source file with one language, together with the output that translates it.
+
+    It is filled as a catalogue is. What a catalogue says in flags and comments is in the ledger.
+    """
+
+    warnings: list[str]
+    """Each starts with FILE:LINE:, and names a person's translation whose source has changed."""
+
+    def ledger_entries(self) -> Mapping[str, LedgerEntry]:
+        """Return the ledger's entries for the content that `write` last returned."""
 
 
 @dataclass(frozen=True)

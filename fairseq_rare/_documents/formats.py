@@ -9,14 +9,24 @@ from pathlib import Path
 
 from .._files.lines import plain_suffix
 from .._languages.codes import language_of
-from .document import Catalogue, Document, FillOptions, FinishedPairs, TranslatedFile
-from .languages import Locales
+from .document import (
+    Catalogue,
+    Document,
+    FillOptions,
+    FinishedPairs,
+    OneLanguageCatalogue,
+    TranslatedFile,
+)
+from .file_names import android_qualifier
+from .languages import Locales, language_tag
 
 PLAIN_TEXT_SUFFIXES = ("", ".txt", ".text", ".src", ".source", ".raw", ".tok", ".detok")
 """A file is taken for plain text if it has one of these suffixes, or its language for a suffix."""
 
 _START_OF_DATA = re.compile(r'\s*(?:<\?xml\s|(?:\[\s*)?\{\s*"[^"\n]*"\s*:)')
 """This matches the start of an XML or JSON file."""
+_TITLES = {"android": "Android's XML", "markdown": "Markdown"}
+"""Every other format's title is its name in capitals."""
 
 
 @dataclass(frozen=True)
@@ -28,13 +38,27 @@ class Format:
     """It matches in the first lines of such a file, but not in prose that mentions the format."""
     is_catalogue: bool
     """A catalogue holds both languages, so it can be updated in place, and checked by itself."""
+    is_paired: bool = False
+    """Such a file holds one language, and each of its texts can be paired with its source's.
+
+    So its output keeps what it has translated, and it can be checked and serve as a memory. A
+    format that is neither a catalogue nor paired is translated anew as a whole.
+    """
 
     @property
     def title(self) -> str:
-        return self.name.upper()
+        return _TITLES.get(self.name, self.name.upper())
+
+    def spell_in_path(self, lang: str) -> str:
+        """Return a language as the programs that read this format expect it in a path."""
+        if self.name == "android":
+            return android_qualifier(lang)
+        if self.name == "arb":
+            return language_tag(lang).replace("-", "_")
+        return lang
 
     def read(self, path: Path, languages: Locales) -> Document:
-        """Read a file with one language, to translate it."""
+        """Read a file that is translated as a whole."""
         document: Document = import_module(f".{self.name}", __package__).read(path, languages)
         return document
 
@@ -54,6 +78,30 @@ class Format:
         """Read a catalogue as a memory. One that is for other languages is refused."""
         module = import_module(f".{self.name}", __package__)
         finished: FinishedPairs = module.read_finished(path, languages)
+        return finished
+
+    def read_with_output(
+        self, path: Path, languages: Locales, options: FillOptions
+    ) -> OneLanguageCatalogue:
+        """Read the source file of a paired format, to fill what `options.existing` lacks."""
+        module = import_module(f".{self.name}", __package__)
+        catalogue: OneLanguageCatalogue = module.read(path, languages, options)
+        return catalogue
+
+    def read_translated_pair(
+        self, source: Path, translation: Path, languages: Locales
+    ) -> TranslatedFile:
+        """Read a translation with its source, to check it. The lines are the translation's."""
+        module = import_module(f".{self.name}", __package__)
+        translated: TranslatedFile = module.read_translated_pair(source, translation, languages)
+        return translated
+
+    def read_finished_pair(
+        self, source: Path, translation: Path, languages: Locales
+    ) -> FinishedPairs:
+        """Read a translation with its source as a memory, without what a machine wrote."""
+        module = import_module(f".{self.name}", __package__)
+        finished: FinishedPairs = module.read_finished_pair(source, translation, languages)
         return finished
 
 

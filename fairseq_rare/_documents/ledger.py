@@ -1,6 +1,12 @@
-"""The ledger: a hidden file beside an output, which says what a machine wrote into it.
+"""The ledger, which says who wrote each text of a file with one language, and from what source.
 
-A PO or XLIFF file says that in its own comments. A format with one language has no place for it.
+JSON, Android's XML, Markdown and HTML have no fuzzy flag, and do not hold their source. So
+`de.json` gets a hidden file beside it, `.de.json.fairseq-rare`. Android's build passes over hidden
+files, and no pattern such as `*.json` matches the name.
+
+A ledger is made to be committed. It holds no date and no absolute path, and its digests do not
+depend on line ends. It is JSON Lines, with a header and then one entry on each line, so that git
+can merge it and a person can delete a line.
 """
 
 from __future__ import annotations
@@ -8,88 +14,183 @@ from __future__ import annotations
 import hashlib
 import json
 import os
-from dataclasses import asdict, dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import Enum, auto
 from pathlib import Path
 
-from .._errors import RareError
-from .._files.atomic import write_bytes
+from .._errors import RareError, error_at
+from .._files.atomic import is_stream, write_bytes
+from .._files.lines import read_lines
+from .languages import Locales
 
 FORMAT_VERSION = 1
 SUFFIX = ".fairseq-rare"
 
+_DIGEST_CHARACTERS = 12
 
-def digest_of(text: str | bytes) -> str:
-    """Return a short value that changes whenever the text does."""
-    if isinstance(text, str):
-        text = text.encode("utf-8", "surrogatepass")
-    return hashlib.blake2b(text, digest_size=8).hexdigest()
+
+class Author(Enum):
+    """Who wrote a translation. The values are stored."""
+
+    PERSON = "person"
+    MACHINE = "machine"
+    """No one has read it, so it stands for a fuzzy entry."""
+    ACCEPTED = "accepted"
+    """A machine wrote it under `--accept`. It is not fuzzy, and yet is no person's work."""
+
+
+class EntryState(Enum):
+    """What a translation in the output is now, given what the ledger says of it."""
+
+    FINISHED = auto()
+    """A person wrote or corrected it. Only such a translation belongs in a memory."""
+    FUZZY = auto()
+    ACCEPTED = auto()
+    STALE = auto()
+    """A machine wrote it for a source that has changed since, so it is to be translated again."""
+    OUTDATED = auto()
+    """A person wrote it for a source that has changed since. It stays, and the user is told."""
 
 
 @dataclass(frozen=True)
 class LedgerEntry:
-    """What we know of one key. The texts are stored as their digests."""
-
     source: str
-    """This is the source that the key's translation was made from."""
-    translation: str = ""
-    """This is what a machine wrote. It is empty if the translation is a person's."""
+    """This is the digest of the source text that was translated."""
+    translation: str
+    """This is the digest of its translation."""
+    author: Author
 
 
-@dataclass
+@dataclass(frozen=True)
 class Ledger:
-    entries: dict[str, LedgerEntry] = field(default_factory=dict)
+    source: Path | None
+    """This is the file that was translated, unless that was a stream."""
+    languages: Locales
+    entries: Mapping[str, LedgerEntry]
+    """Each format chooses its own keys. The entries keep their order."""
+    settings: str = ""
+    """This is the digest of the settings with which a whole page was translated."""
 
-    def note_filled(self, key: str, source: str, translation: str) -> None:
-        self.entries[key] = LedgerEntry(digest_of(source), digest_of(translation))
 
-    def is_machine_made(self, key: str, translation: str) -> bool:
-        """Tell whether a key still has our translation. One that was edited is a person's."""
-        return key in self.entries and self.entries[key].translation == digest_of(translation)
+def digest(text: str | bytes) -> str:
+    """Return a short value that changes with a text, but not with its line ends."""
+    if isinstance(text, str):
+        text = text.encode(errors="surrogatepass")
+    return hashlib.sha256(text.replace(b"\r\n", b"\n")).hexdigest()[:_DIGEST_CHARACTERS]
 
-    def has_other_source(self, key: str, source: str) -> bool:
-        """Tell whether a key's translation is known to have been made from another source."""
-        return key in self.entries and self.entries[key].source != digest_of(source)
+
+def entry_for(source: str | bytes, translation: str | bytes, author: Author) -> LedgerEntry:
+    return LedgerEntry(digest(source), digest(translation), author)
+
+
+def state_of(entry: LedgerEntry | None, source: str, translation: str) -> EntryState:
+    """Judge a translation that the output holds. One with no entry is a person's."""
+    if entry is None:
+        return EntryState.FINISHED
+    has_same_source = entry.source == digest(source)
+    is_edited = entry.translation != digest(translation)
+    if entry.author is Author.PERSON:
+        return EntryState.FINISHED if has_same_source or is_edited else EntryState.OUTDATED
+    if is_edited:
+        # If the source has changed too, the correction may well have been made for the old one.
+        return EntryState.FINISHED if has_same_source else EntryState.OUTDATED
+    if not has_same_source:
+        return EntryState.STALE
+    return EntryState.FUZZY if entry.author is Author.MACHINE else EntryState.ACCEPTED
+
+
+def entry_of_kept(entry: LedgerEntry | None, source: str, translation: str) -> LedgerEntry:
+    """Return the next ledger's entry for a translation that stays as it is."""
+    state = state_of(entry, source, translation)
+    if entry is None or state is EntryState.FINISHED:
+        return entry_for(source, translation, Author.PERSON)
+    if state is EntryState.OUTDATED:
+        # It keeps the old source's digest, and so stays outdated until it is edited again.
+        return LedgerEntry(entry.source, digest(translation), Author.PERSON)
+    return entry
 
 
 def ledger_path(output: Path) -> Path:
-    """Return the ledger's place. It is hidden, so that no build takes it for a resource."""
-    if output.is_symlink():
-        output = Path(os.path.realpath(output))
+    output = Path(os.path.realpath(output))
     return output.with_name(f".{output.name}{SUFFIX}")
 
 
-def read_ledger(output: Path) -> Ledger:
-    """Return the ledger of an output, which is empty if there is none."""
+def read_ledger(output: Path) -> Ledger | None:
+    """Return a file's ledger, if it has one. That of a file which was deleted does not count."""
     path = ledger_path(output)
-    if not path.exists():
-        return Ledger()
-    try:
-        stored = json.loads(path.read_bytes())
-        if stored["format"] > FORMAT_VERSION:
-            raise RareError(f"{path}: was written by a later release; upgrade fairseq-rare")
-        ledger = Ledger()
-        for key, entry in stored.get("entries", {}).items():
-            ledger.entries[key] = LedgerEntry(*entry.split(" "))
-    except OSError as error:
-        raise RareError(f"{path}: cannot be read ({error.strerror})") from None
-    except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
-        raise RareError(
-            f"{path}: is damaged; restore it, or remove it, after which all of {output} counts "
-            "as a person's work"
-        ) from None
+    if not output.is_file() or not path.is_file():
+        return None
+    ledger = None
+    entries: dict[str, LedgerEntry] = {}
+    for number, line in enumerate(read_lines(path), 1):
+        if not line.strip():
+            continue
+        try:
+            fields = json.loads(line)
+            if ledger is None:
+                ledger = _read_header(path, fields, entries)
+            else:
+                digests = str(fields["source"]), str(fields["translation"])
+                entries[str(fields["key"])] = LedgerEntry(*digests, Author(fields["by"]))
+        except (ValueError, KeyError, TypeError, RecursionError):
+            message = (
+                f"is no line of the ledger that says which texts of {output.name} a machine "
+                "wrote; finish the merge if one is under way, or restore the file"
+            )
+            raise error_at(path, number, message) from None
     return ledger
 
 
+def _read_header(
+    path: Path, fields: Mapping[str, object], entries: Mapping[str, LedgerEntry]
+) -> Ledger:
+    if fields["format_version"] != FORMAT_VERSION:
+        raise RareError(f"{path}: was written by a later fairseq-rare; upgrade it")
+    source = None
+    if fields["source_file"] is not None:
+        source = Path(os.path.relpath(path.parent / str(fields["source_file"])))
+    languages = Locales(str(fields["source_lang"]), str(fields["target_lang"]))
+    return Ledger(source, languages, entries, str(fields.get("settings", "")))
+
+
+def entries_of(output: Path | None, languages: Locales) -> Mapping[str, LedgerEntry]:
+    """Return the entries of a file's ledger. A file that is for other languages is refused."""
+    ledger = read_ledger(output) if output else None
+    if ledger is None:
+        return {}
+    own = ledger.languages
+    if not languages.is_source(own.source) or not languages.is_target(own.target):
+        raise RareError(
+            f"{output}: was translated from {own.source} to {own.target}, not from "
+            f"{languages.source} to {languages.target}; name another file"
+        )
+    return ledger.entries
+
+
 def write_ledger(output: Path, ledger: Ledger) -> None:
-    """Store the ledger, unless that would change nothing. An empty one needs no file."""
-    path = ledger_path(output)
-    if not path.exists() and ledger == Ledger():
+    """Write a file's ledger, unless it is as it should be.
+
+    Call this just before the output is written. If the job is killed between the two, the ledger
+    has entries too many. The other way round, a machine's texts would pass for a person's.
+    """
+    if is_stream(output):
         return
-    # Each entry has a line to itself, in sorted order, so that version control can merge them.
-    entries = {}
-    for key, entry in sorted(ledger.entries.items()):
-        entries[key] = " ".join(asdict(entry).values()).strip()
-    stored = {"format": FORMAT_VERSION, "entries": entries}
-    content = (json.dumps(stored, indent=1) + "\n").encode()
-    if not path.exists() or path.read_bytes() != content:
-        write_bytes(path, content)
+    path = ledger_path(output)
+    source_file = None
+    if ledger.source and ledger.source.is_file() and not is_stream(ledger.source):
+        source_file = Path(os.path.relpath(os.path.realpath(ledger.source), path.parent)).as_posix()
+    header = {
+        "format_version": FORMAT_VERSION,
+        "source_file": source_file,
+        "source_lang": ledger.languages.source,
+        "target_lang": ledger.languages.target,
+    }
+    if ledger.settings:
+        header["settings"] = ledger.settings
+    lines = [json.dumps(header)]
+    for key, entry in ledger.entries.items():
+        digests = {"source": entry.source, "translation": entry.translation}
+        lines.append(json.dumps({"key": key, "by": entry.author.value, **digests}))
+    if not path.is_file() or list(read_lines(path)) != lines:
+        write_bytes(path, "".join(line + "\n" for line in lines).encode())

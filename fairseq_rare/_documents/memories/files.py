@@ -19,8 +19,11 @@ from ..._files.lines import (
 from ..._languages.codes import language_of
 from ..._languages.pair import Languages
 from ..._memory.pairs import MemoryPair
+from ..converters import refusal_of
+from ..file_names import find_source
 from ..formats import Format, format_of
 from ..languages import Locales
+from ..ledger import ledger_path
 from .language_check import checked_by_words
 from .segments import as_segments
 from .tables import read_table
@@ -35,9 +38,14 @@ class MemoryFile:
     languages: Languages
     translations: Path | None = None
     """If this is set, the memory is parallel text, and `path` holds only its sources."""
+    source: Path | None = None
+    """If this is set, `path` is a document with one language, and translates this one."""
 
     @property
     def paths(self) -> list[Path]:
+        if self.source:
+            ledger = ledger_path(self.path)
+            return [self.path, self.source, *([ledger] if ledger.is_file() else [])]
         if self.translations:
             return [self.path, self.translations]
         return [self.path]
@@ -64,22 +72,32 @@ class MemoryFile:
             return as_segments(_read_parallel(self.path, self.translations), locales)
         if plain_suffix(self.path) == ".tmx":
             return as_segments(read_tmx(self.path, locales), locales)
-        catalogue_format = _catalogue_format(self.path)
-        if catalogue_format:
-            return self._read_catalogue(catalogue_format, locales)
+        document_format = _memory_format(self.path)
+        if document_format:
+            return self._read_document(document_format, locales)
         return as_segments(read_table(self.path, self.languages), locales)
 
-    def _read_catalogue(self, catalogue_format: Format, locales: Locales) -> Iterator[MemoryPair]:
-        finished = catalogue_format.read_finished(self.path, locales)
+    def _read_document(self, document_format: Format, locales: Locales) -> Iterator[MemoryPair]:
+        if self.source:
+            finished = document_format.read_finished_pair(self.source, self.path, locales)
+            remedy = f"it was read as the translation of {self.source}"
+        else:
+            finished = document_format.read_finished(self.path, locales)
+            remedy = "if it is in those, name both languages in its header"
         if finished.names_languages:
             return iter(finished.pairs)
-        remedy = "if it is in those, name both languages in its header"
         return checked_by_words(finished.pairs, self.path, self.languages, remedy)
 
 
 def find_memory(path: Path, languages: Languages) -> MemoryFile:
     """Return the memory that a name stands for. Parallel text goes by either file or its prefix."""
-    if _catalogue_format(path):
+    document_format = _memory_format(path)
+    if document_format and document_format.is_paired:
+        if not path.is_file():
+            raise RareError(f"{path}: is not there; name a translation that lies in a file")
+        source = find_source(path, Locales(languages.source, languages.target))
+        return MemoryFile(path, languages, source=source)
+    if document_format:
         return MemoryFile(path, languages)
     plain = path.with_suffix("") if is_compressed(path) else path
     codes = [*_spellings(languages.source), *_spellings(languages.target)]
@@ -98,12 +116,15 @@ def find_memory(path: Path, languages: Languages) -> MemoryFile:
             )
     if path.is_dir():
         raise RareError(f"{path}: is a folder; give each of its memories with its own --memory")
+    refusal = refusal_of(path)
+    if refusal:
+        raise RareError(refusal)
     return MemoryFile(path, languages)
 
 
-def _catalogue_format(path: Path) -> Format | None:
+def _memory_format(path: Path) -> Format | None:
     named = format_of(Path("memory" + plain_suffix(path)))
-    if named and named.is_catalogue:
+    if named and (named.is_catalogue or named.is_paired):
         return named
     return None
 
