@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import zip_longest
 from pathlib import Path
 
-from ..._errors import RareError
+from ..._errors import NoPairsError, RareError
 from ..._files.lines import (
     MAX_RAW_CHARACTERS,
     find_text,
@@ -61,7 +61,7 @@ class MemoryFile:
             count += 1
             yield pair
         if not count:
-            raise RareError(
+            raise NoPairsError(
                 f"{self.path}: has no text with a finished translation, and empty, fuzzy and "
                 "machine translations do not count; export it again, or leave the memory out"
             )

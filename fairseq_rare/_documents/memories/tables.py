@@ -17,7 +17,7 @@ from ..._memory.pairs import MemoryPair
 from ..._terms.files.delimited import read_delimited
 from ..._terms.files.headers import MAX_WIDE_TITLES, SEARCHED_ROWS, layout_from_header
 from ..._terms.files.language_names import LanguagePair
-from ..._terms.files.layouts import Layout, OtherLanguagesError
+from ..._terms.files.layouts import ColumnLayout, OtherLanguagesError
 from ..._terms.files.rows import Row, Table
 from ..._terms.files.selection import rows_of_pair, rows_of_target
 from ..._terms.files.spreadsheets import read_sheets
@@ -159,7 +159,7 @@ def _pairs_of(sheet: _Sheet, languages: Languages) -> Iterator[MemoryPair]:
     return checked_by_words(pairs, sheet.place, languages, remedy)
 
 
-def _layout_of(top: Table, pair: LanguagePair) -> Layout:
+def _layout_of(top: Table, pair: LanguagePair) -> ColumnLayout:
     """Read the header, if there is one. Further down, a row such as `To, An` is a message."""
     wide_rows = [row for row in top.rows if row.filled > 1][: MAX_WIDE_TITLES + 1]
     if top.rows and not wide_rows and all(len(row.cells) == 1 for row in top.rows):
@@ -168,12 +168,12 @@ def _layout_of(top: Table, pair: LanguagePair) -> Layout:
             "in the second"
         )
     try:
-        return layout_from_header(Table(top.place, wide_rows), pair) or Layout()
+        return layout_from_header(Table(top.place, wide_rows), pair) or ColumnLayout()
     except OtherLanguagesError as refusal:
         raise _NoMemoryError(str(refusal).replace("a glossary", "a memory")) from None
 
 
-def _pairs_in_rows(rows: Iterable[Row], layout: Layout, place: str) -> Iterator[MemoryPair]:
+def _pairs_in_rows(rows: Iterable[Row], layout: ColumnLayout, place: str) -> Iterator[MemoryPair]:
     # Weblate's CSV has these two columns.
     fuzzy_column, context_column = _column_named("fuzzy", layout), _column_named("context", layout)
     source_column, target_column = layout.sources[0], layout.targets[0]
@@ -195,7 +195,7 @@ def _pairs_in_rows(rows: Iterable[Row], layout: Layout, place: str) -> Iterator[
             yield MemoryPair(*texts, f"{place}:{row.line}", context)
 
 
-def _column_named(name: str, layout: Layout) -> int | None:
+def _column_named(name: str, layout: ColumnLayout) -> int | None:
     """Find a column of Weblate's. In another table, `context` is more likely a note."""
     headings = [cell.strip().lower() for cell in layout.header.cells] if layout.header else []
     if "fuzzy" in headings and name in headings:

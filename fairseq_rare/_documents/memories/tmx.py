@@ -12,7 +12,7 @@ from pathlib import Path
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
-from ..._errors import RareError, error_at
+from ..._errors import NoPairsError, RareError, error_at
 from ..._files.lines import read_blocks
 from ..._memory.pairs import MemoryPair
 from ..._terms.files.language_names import LanguagePair
@@ -97,7 +97,7 @@ def _rows(path: Path, locales: Locales) -> Iterator[tuple[str, int, str, str]]:
                 yield date, unit.line, *with_short_tags(source_parts, target_parts)
     if languages_seen and not has_both_languages:
         listed = ", ".join(filter(None, languages_seen)) or "not named"
-        raise RareError(
+        raise NoPairsError(
             f"{path}: has no unit in both {locales.source} and {locales.target}, for its languages "
             f"are {listed}; give a memory for those two"
         )
