@@ -39,11 +39,12 @@ class Format:
     is_catalogue: bool
     """A catalogue holds both languages, so it can be updated in place, and checked by itself."""
     is_paired: bool = False
-    """Such a file holds one language, and each of its texts can be paired with its source's.
+    """Such a file holds one language under keys, and its output keeps the keys that it has.
 
-    So its output keeps what it has translated, and it can be checked and serve as a memory. A
-    format that is neither a catalogue nor paired is translated anew as a whole.
+    A format that is neither a catalogue nor paired is translated as a whole.
     """
+    can_pair: bool = False
+    """Such a file holds one language, and with its source it can be checked, or be a memory."""
 
     @property
     def title(self) -> str:

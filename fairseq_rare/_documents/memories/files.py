@@ -92,7 +92,7 @@ class MemoryFile:
 def find_memory(path: Path, languages: Languages) -> MemoryFile:
     """Return the memory that a name stands for. Parallel text goes by either file or its prefix."""
     document_format = _memory_format(path)
-    if document_format and document_format.is_paired:
+    if document_format and document_format.can_pair:
         if not path.is_file():
             raise RareError(f"{path}: is not there; name a translation that lies in a file")
         source = find_source(path, Locales(languages.source, languages.target))
@@ -124,7 +124,7 @@ def find_memory(path: Path, languages: Languages) -> MemoryFile:
 
 def _memory_format(path: Path) -> Format | None:
     named = format_of(Path("memory" + plain_suffix(path)))
-    if named and (named.is_catalogue or named.is_paired):
+    if named and (named.is_catalogue or named.can_pair):
         return named
     return None
 
