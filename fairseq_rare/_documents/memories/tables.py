@@ -10,7 +10,7 @@ from pathlib import Path
 
 import webencodings
 
-from ..._errors import RareError, error_at
+from ..._errors import NoPairsError, RareError, error_at
 from ..._files.lines import plain_suffix, read_blocks
 from ..._languages.pair import Languages
 from ..._memory.pairs import MemoryPair
@@ -18,7 +18,7 @@ from ..._terms.files.delimited import read_delimited
 from ..._terms.files.headers import MAX_WIDE_TITLES, SEARCHED_ROWS, layout_from_header
 from ..._terms.files.language_names import LanguagePair
 from ..._terms.files.layouts import ColumnLayout, OtherLanguagesError
-from ..._terms.files.rows import Row, Table
+from ..._terms.files.rows import GlossaryTable, Row
 from ..._terms.files.selection import rows_of_pair, rows_of_target
 from ..._terms.files.spreadsheets import read_sheets
 from ..formats import format_shown_by, starts_as_data
@@ -57,14 +57,14 @@ def read_table(path: Path, languages: Languages) -> Iterator[MemoryPair]:
             for pair in _pairs_of(sheet, languages):
                 has_pairs = True
                 yield pair
-        except _NoMemoryError as refusal:
+        except (_NoMemoryError, NoPairsError) as refusal:
             refusals.append(refusal)
     if refusals and not has_pairs:
         raise refusals[0]
 
 
 class _NoMemoryError(RareError):
-    """A sheet is no memory for these languages, though another sheet of its file may be."""
+    """A sheet is no memory, though another sheet of its file may be."""
 
 
 def _read_sheets(path: Path) -> list[_Sheet]:
@@ -141,7 +141,7 @@ def _unquoted_rows(text: str) -> Iterator[Row]:
 def _pairs_of(sheet: _Sheet, languages: Languages) -> Iterator[MemoryPair]:
     pair = LanguagePair(languages.source, languages.target)
     rest = iter(sheet.rows)
-    top = Table(sheet.place, list(islice(rest, SEARCHED_ROWS)))
+    top = GlossaryTable(sheet.place, list(islice(rest, SEARCHED_ROWS)))
     layout = _layout_of(top, pair)
     rows: Iterable[Row] = chain(top.rows, rest)
     header = layout.header
@@ -159,7 +159,7 @@ def _pairs_of(sheet: _Sheet, languages: Languages) -> Iterator[MemoryPair]:
     return checked_by_words(pairs, sheet.place, languages, remedy)
 
 
-def _layout_of(top: Table, pair: LanguagePair) -> ColumnLayout:
+def _layout_of(top: GlossaryTable, pair: LanguagePair) -> ColumnLayout:
     """Read the header, if there is one. Further down, a row such as `To, An` is a message."""
     wide_rows = [row for row in top.rows if row.filled > 1][: MAX_WIDE_TITLES + 1]
     if top.rows and not wide_rows and all(len(row.cells) == 1 for row in top.rows):
@@ -168,9 +168,9 @@ def _layout_of(top: Table, pair: LanguagePair) -> ColumnLayout:
             "in the second"
         )
     try:
-        return layout_from_header(Table(top.place, wide_rows), pair) or ColumnLayout()
+        return layout_from_header(GlossaryTable(top.place, wide_rows), pair) or ColumnLayout()
     except OtherLanguagesError as refusal:
-        raise _NoMemoryError(str(refusal).replace("a glossary", "a memory")) from None
+        raise NoPairsError(str(refusal).replace("a glossary", "a memory")) from None
 
 
 def _pairs_in_rows(rows: Iterable[Row], layout: ColumnLayout, place: str) -> Iterator[MemoryPair]:
