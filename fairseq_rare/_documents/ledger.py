@@ -15,10 +15,12 @@ import hashlib
 import json
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from pathlib import Path
+from typing import Any
 
+from .._checks.faults import Fault, FaultKind
 from .._errors import RareError, error_at
 from .._files.atomic import is_stream, write_bytes
 from .._files.lines import read_lines
@@ -28,6 +30,7 @@ FORMAT_VERSION = 1
 SUFFIX = ".fairseq-rare"
 
 _DIGEST_CHARACTERS = 12
+_LINE_DIGESTS_PER_LINE = 100
 
 
 class Author(Enum):
@@ -63,14 +66,36 @@ class LedgerEntry:
 
 
 @dataclass(frozen=True)
+class StoredTranslation:
+    text: str
+    faults: tuple[Fault, ...]
+    is_reused: bool
+    """Whether it came from a memory."""
+
+
+@dataclass(frozen=True)
+class PageState:
+    """What a machine wrote for a page, which is a file without keys, such as HTML or Markdown."""
+
+    source: str
+    """This is the digest of the whole source file."""
+    settings: str
+    """This is the digest of the model, the glossaries and the other options."""
+    lines: list[str] = field(default_factory=list)
+    """These are the digests of the machine's lines, by which a person's edits are found."""
+    translations: dict[str, StoredTranslation] = field(default_factory=dict)
+    """Each is stored under its segment's digest, so that it need not be made again."""
+
+
+@dataclass(frozen=True)
 class Ledger:
     source: Path | None
     """This is the file that was translated, unless that was a stream."""
     languages: Locales
     entries: Mapping[str, LedgerEntry]
     """Each format chooses its own keys. The entries keep their order."""
-    settings: str = ""
-    """This is the digest of the settings with which a whole page was translated."""
+    page: PageState | None = None
+    """A page has this in place of entries."""
 
 
 def digest(text: str | bytes) -> str:
@@ -78,6 +103,19 @@ def digest(text: str | bytes) -> str:
     if isinstance(text, str):
         text = text.encode(errors="surrogatepass")
     return hashlib.sha256(text.replace(b"\r\n", b"\n")).hexdigest()[:_DIGEST_CHARACTERS]
+
+
+def line_digests(content: bytes) -> list[str]:
+    return [digest(line) for line in content.splitlines()]
+
+
+def machine_lines(page: Path, content: bytes) -> set[int]:
+    """Return the numbers, from 1, of those lines of a page that are as a machine wrote them."""
+    ledger = read_ledger(page)
+    if ledger is None or ledger.page is None:
+        return set()
+    written = set(ledger.page.lines)
+    return {number for number, line in enumerate(line_digests(content), 1) if line in written}
 
 
 def entry_for(source: str | bytes, translation: str | bytes, author: Author) -> LedgerEntry:
@@ -130,10 +168,12 @@ def read_ledger(output: Path) -> Ledger | None:
             fields = json.loads(line)
             if ledger is None:
                 ledger = _read_header(path, fields, entries)
+            elif ledger.page:
+                _read_page_line(fields, ledger.page)
             else:
                 digests = str(fields["source"]), str(fields["translation"])
                 entries[str(fields["key"])] = LedgerEntry(*digests, Author(fields["by"]))
-        except (ValueError, KeyError, TypeError, RecursionError):
+        except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
             message = (
                 f"is no line of the ledger that says which texts of {output.name} a machine "
                 "wrote; finish the merge if one is under way, or restore the file"
@@ -151,7 +191,36 @@ def _read_header(
     if fields["source_file"] is not None:
         source = Path(os.path.relpath(path.parent / str(fields["source_file"])))
     languages = Locales(str(fields["source_lang"]), str(fields["target_lang"]))
-    return Ledger(source, languages, entries, str(fields.get("settings", "")))
+    page = None
+    if "settings" in fields:
+        page = PageState(str(fields["source"]), str(fields["settings"]))
+    return Ledger(source, languages, entries, page)
+
+
+def _read_page_line(fields: Mapping[str, Any], page: PageState) -> None:
+    if "lines" in fields:
+        page.lines.extend(fields["lines"].split())
+        return
+    faults = []
+    for each in fields.get("faults", []):
+        faults.append(Fault(FaultKind(each["kind"]), str(each["message"]), bool(each["certain"])))
+    stored = StoredTranslation(str(fields["text"]), tuple(faults), "reused" in fields)
+    page.translations[str(fields["segment"])] = stored
+
+
+def _page_lines(page: PageState) -> list[str]:
+    lines = []
+    for segment, stored in page.translations.items():
+        fields: dict[str, object] = {"segment": segment, "text": stored.text}
+        if stored.faults:
+            fields["faults"] = [fault.as_json() for fault in stored.faults]
+        if stored.is_reused:
+            fields["reused"] = True
+        lines.append(json.dumps(fields))
+    for start in range(0, len(page.lines), _LINE_DIGESTS_PER_LINE):
+        digests = page.lines[start : start + _LINE_DIGESTS_PER_LINE]
+        lines.append(json.dumps({"lines": " ".join(digests)}))
+    return lines
 
 
 def entries_of(output: Path | None, languages: Locales) -> Mapping[str, LedgerEntry]:
@@ -171,7 +240,7 @@ def entries_of(output: Path | None, languages: Locales) -> Mapping[str, LedgerEn
 def write_ledger(output: Path, ledger: Ledger) -> None:
     """Write a file's ledger, unless it is as it should be.
 
-    Call this just before the output is written. If the job is killed between the two, the ledger
+    Call this just before an output with keys is written. If the job is killed between the two, the ledger
     has entries too many. The other way round, a machine's texts would pass for a person's.
     """
     if is_stream(output):
@@ -186,9 +255,11 @@ def write_ledger(output: Path, ledger: Ledger) -> None:
         "source_lang": ledger.languages.source,
         "target_lang": ledger.languages.target,
     }
-    if ledger.settings:
-        header["settings"] = ledger.settings
+    if ledger.page:
+        header.update(source=ledger.page.source, settings=ledger.page.settings)
     lines = [json.dumps(header)]
+    if ledger.page:
+        lines += _page_lines(ledger.page)
     for key, entry in ledger.entries.items():
         digests = {"source": entry.source, "translation": entry.translation}
         lines.append(json.dumps({"key": key, "by": entry.author.value, **digests}))
