@@ -9,5 +9,9 @@ shift
 for file in {train,valid,test}.{zh,en}; do
     fairseq-rare tokenize --lang "${file#*.}" --lowercase --input "$work/raw/$file" --output "$work/text/$file"
 done
-fairseq-rare experiment -s zh -t en --nwordssrc 1000 --nwordstgt 1000 --workdir "$work" --workers 2 \
+workdir=(--workdir "$work")
+for flag in "$@"; do
+    if [[ $flag == --workdir || $flag == --workdir=* ]]; then workdir=(); fi
+done
+fairseq-rare experiment -s zh -t en --nwordssrc 1000 --nwordstgt 1000 --workers 2 ${workdir[@]+"${workdir[@]}"} \
     --trainpref "$work/text/train" --validpref "$work/text/valid" --testpref "$work/text/test" "$@"

@@ -10,6 +10,7 @@ from typing import Any
 
 import torch
 
+from .._engines.model_files import SharedWeights
 from .._engines.transformers import TransformersEngine, _quiet
 from .._languages.pair import Languages
 from .._text.kinds import UNK
@@ -48,7 +49,8 @@ class Learner(TransformersEngine):
     """
 
     def __init__(self, name: str, folder: Path, languages: Languages, cpu: bool) -> None:
-        super().__init__(name, folder, languages.source, languages.target, beam=1, cpu=cpu)
+        own_weights = SharedWeights()
+        super().__init__(name, folder, languages.source, languages.target, 1, cpu, own_weights)
         self._model.float()
         self._new_ids: list[int] = []
         self._new_rows = torch.empty(0)

@@ -29,12 +29,13 @@ def rare_word_curves(curves: Curves) -> str:
     lines = {}
     for (name, curve), marker in zip(curves.bleu.items(), cycle(_MARKERS)):
         (lines[name],) = axes.plot(_with_gaps(curve), marker=marker)
-    for name, curve, style in (
+    for name, masked_curve, style in (
         ("masked translation", curves.masked, "--"),
         ("masked source", curves.masked_source, ":"),
     ):
-        if curve:
-            (lines[name],) = axes.plot(curve, color="black", linestyle=style, marker="x")
+        if masked_curve:
+            points = _with_gaps(masked_curve)
+            (lines[name],) = axes.plot(points, color="black", linestyle=style, marker="x")
     axes.set_xticks(range(len(curves.sentences)))
     axes.set(xlabel="rare words in the sentence", ylabel="BLEU")
     axes.legend(

@@ -227,7 +227,7 @@ def _better_weights(weights: Array, nbest_lists: list[dict[str, _NbestEntry]]) -
         padded += [padded[0]] * (width - len(padded))
         features_of_lists.append([entry.features[:-1] for entry in padded])
         counts_of_lists.append([entry.bleu_counts for entry in padded])
-    features = np.array(features_of_lists)  # (sentences, width, features)
+    features: Array = np.array(features_of_lists)  # (sentences, width, features)
     counts = np.array(counts_of_lists)  # (sentences, width, counts)
 
     def loss(log_weights: Array) -> float:

@@ -85,9 +85,9 @@ class ResourceSteps:
                     key = self._inputs[f"{side}.{direction}_lm"]
                     imported.append(Step(name, [], key, partial(self._import_model, path)))
                 else:
-                    train = partial(self._train_model, side, direction == "backward")
+                    count = partial(self._train_model, side, direction == "backward")
                     recipe = [settings.lm_order, settings.lm_sample_words]
-                    trained.append(self._training_step(name, side, recipe, train))
+                    trained.append(self._training_step(name, side, recipe, count))
         return imported, trained
 
     def _training_step(self, name: str, side: str, recipe: object, build: Build) -> Step:
