@@ -40,6 +40,9 @@ class Quoting(Enum):
 
 def quoting_of(source: str, formats: frozenset[str]) -> Quoting:
     """Tell how a message quotes, by the formats that it declares or else by its text."""
+    if "arb" in formats and "''" not in source:
+        # Flutter shows each apostrophe as it is, unless a project turns its `use-escaping` on.
+        return Quoting.NONE if _quotes_syntax(source) else Quoting.UNKNOWN
     is_java = "java" in formats
     if is_java or "icu-message" in formats or find_skeletons(source):
         if _quotes_syntax(source):

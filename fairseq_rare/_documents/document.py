@@ -158,6 +158,8 @@ class FillOptions:
     """If this is set, an entry that is fuzzy or needs review is translated again."""
     patterns: tuple[str, ...] = ()
     """These are the user's own regular expressions for placeholders."""
+    output: Path | None = None
+    """This is where the output goes, even if there is no such file yet."""
 
 
 @dataclass

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import langcodes
 
-from .._errors import RareError
+from .._errors import NoPairsError
 from .._languages.codes import language_of
 from .languages import Locales, language_tag
 from .ledger import read_ledger
@@ -54,7 +54,7 @@ def find_source(translation: Path, languages: Locales) -> Path:
     for candidate in _possible_sources(translation, languages):
         if candidate.is_file() and not candidate.samefile(translation):
             return Path(os.path.relpath(candidate))
-    raise RareError(
+    raise NoPairsError(
         f"{translation}: holds one language, and its source was not found; name the two files "
         f"alike, with {languages.target} in the path of the translation where the source has "
         f"{languages.source}"

@@ -21,7 +21,7 @@ from pathlib import Path
 from typing import Any
 
 from .._checks.faults import Fault, FaultKind
-from .._errors import RareError, error_at
+from .._errors import NoPairsError, RareError, error_at
 from .._files.atomic import is_stream, write_bytes
 from .._files.lines import read_lines
 from .languages import Locales
@@ -230,7 +230,7 @@ def entries_of(output: Path | None, languages: Locales) -> Mapping[str, LedgerEn
         return {}
     own = ledger.languages
     if not languages.is_source(own.source) or not languages.is_target(own.target):
-        raise RareError(
+        raise NoPairsError(
             f"{output}: was translated from {own.source} to {own.target}, not from "
             f"{languages.source} to {languages.target}; name another file"
         )

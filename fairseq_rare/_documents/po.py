@@ -10,10 +10,7 @@ from pathlib import Path
 from .._checks.faults import Fault, FaultKind
 from .._memory.pairs import MemoryPair
 from .._pipeline.translation import Input
-from .._text.edits import masked
 from .._text.placeholders import Placeholders
-from .._text.protected import is_positional
-from .._text.spans import Span
 from .document import (
     OWN_NOTES,
     REPLACED_PREFIX,
@@ -28,10 +25,11 @@ from .document import (
     notes_for,
     reasons_of,
 )
+from .format_errors import find_format_error
 from .languages import DEFAULT_SOURCE_LANG, Locales
 from .line_numbers import LineNumbers
 from .messages import Message, MessageReader, length_fault
-from .plurals import PluralRule, parse_rule, placeholders_in, rule_of
+from .plurals import PluralRule, parse_rule, rule_of
 from .po_entries import (
     EXTRACTED,
     PREVIOUS,
@@ -47,14 +45,6 @@ from .po_finished import finished_pairs, sources_by_keyword
 from .po_header import Header, TargetHeader, declared_charset
 from .po_update import update_catalogue
 from .source import LINE_END, Source, SourceEdit, decode, read_bytes
-
-_SIGNS_OF_FORMAT = {
-    **dict.fromkeys(("python-brace", "perl-brace", "csharp", "java", "rust", "c++"), "{}"),
-    **dict.fromkeys(("lisp", "scheme", "librep"), "~"),
-    "sh": "$",
-    "icu-message": "",  # Its braces are counted by the pipeline, since its branches may be moved.
-}
-"""These characters start or end a placeholder. In every other format, a per cent sign does."""
 
 
 def read(path: Path, languages: Locales, options: FillOptions) -> PoCatalogue:
@@ -260,7 +250,7 @@ def _checked_target(open_entry: OpenEntry, message: Message, translations: Trans
     entry = open_entry.entry
     target = message.translated(translations)
     target = replace(target, text=_with_line_ends_of(entry.sources[0], target.text))
-    format_error = _find_format_error(message, target.text, open_entry.placeholders)
+    format_error = find_format_error(message, target.text, open_entry.placeholders)
     if format_error:
         fault = Fault(FaultKind.FORMAT, f"{format_error}, so the source is kept")
         return translations.flag(replace(target, text=message.source), fault)
@@ -281,36 +271,6 @@ def _with_line_ends_of(msgid: str, text: str) -> str:
     elif not text.endswith("\n"):
         text += "\n"
     return text
-
-
-def _find_format_error(message: Message, text: str, placeholders: Placeholders) -> str | None:
-    """Say why a translation would break a declared format, and so crash the program.
-
-    This guards the file itself, so it holds under `--plain` too, when no check is run.
-    """
-    formats = [name for name in sorted(placeholders.formats) if not name.startswith("no-")]
-    if not formats:
-        return None
-    source = "|".join(form.prefix + form.segment.text + form.shortcut for form in message.forms)
-    in_source = placeholders_in(source, placeholders)
-    in_text = placeholders_in(text, placeholders)
-    if _arguments_of(in_source) != _arguments_of(in_text):
-        return "the translation's placeholders did not fit the message's format"
-
-    accelerator_marks = {form.accelerator.mark for form in message.forms if form.accelerator}
-    source_prose = masked(source, [span.place for span in in_source])
-    prose = masked(text, [span.place for span in in_text])
-    for name in formats:
-        for sign in _SIGNS_OF_FORMAT.get(name, "%"):
-            # The model may add a sign, such as % for "per cent".
-            if sign not in accelerator_marks and prose.count(sign) > source_prose.count(sign):
-                return f"the translation had a {sign} too many"
-    return None
-
-
-def _arguments_of(spans: list[Span]) -> tuple[set[str], list[str]]:
-    """Return the distinct placeholders, and the sequence of those that are filled by order."""
-    return {span.text for span in spans}, [span.text for span in spans if is_positional(span)]
 
 
 def read_translated(path: Path) -> TranslatedFile:

@@ -87,6 +87,21 @@ _LISP = _format(
     "~:P",
     "~{",
 )
+_I18NEXT = _format(
+    "nesting or interval of i18next",
+    r"\$t\(|\)\[",
+    r"\$t\((?:[^()]|\([^()]{0,100}+\)){1,300}+\)"
+    r"|(?:^|\]; ?)\(\d++(?:-(?:\d++|inf))?\)\[|\];$",
+    '$t(files, {"count": {{n, number(style: unit)}} })',
+    "(2-inf)[",
+)
+_VUE_I18N = _format(
+    "linked message of Vue I18n",
+    "@",
+    r"@(?:\.[a-z]++)?:(?:\([\w.-]++\)|\{[^{}]{1,100}+\}|[\w-]++(?:\.[\w-]++)*+)",
+    "@:common.save",
+    "@.lower:(user.name)",
+)
 
 LONE_PERCENT_SIGN = _format("per cent sign that starts nothing", "%", "%", "%")
 STRICT_PERCENT_FORMATS = frozenset(("c", "go", "java-printf", "objc", "python"))
@@ -108,5 +123,8 @@ FORMATS = {
     "sh": _SHELL,
     "lisp": _LISP,
     "scheme": _LISP,
+    # gettext has no names for these, which JSON files use.
+    "i18next": _I18NEXT,
+    "vue-i18n": _VUE_I18N,
 }
 """The keys are gettext's names, without `-format`. The common syntaxes cover those not listed."""

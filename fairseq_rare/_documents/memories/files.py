@@ -110,7 +110,7 @@ def find_memory(path: Path, languages: Languages) -> MemoryFile:
             return MemoryFile(sources, languages, translations)
         if sources or translations:
             missing = languages.target if sources else languages.source
-            raise RareError(
+            raise NoPairsError(
                 f"{sources or translations}: is one side of a parallel text, but there is no "
                 f"{prefix}.{missing}; put the other side beside it under that name"
             )
