@@ -82,6 +82,18 @@ def load_model(
     return wrap_engine(engine, source, target, restores, lexicon)
 
 
+def languages_of_model(model: str, data: Path | None) -> tuple[str, str] | None:
+    """Return the languages of a prepared or adapted folder. Any other model names none."""
+    checkpoints = find_checkpoints(model)
+    if checkpoints and (folder := _own_folder(checkpoints[0].parent, data)):
+        source, target = Folder.open(folder).langs
+        return source, target
+    if is_adapted(Path(model).expanduser()):
+        languages = AdaptedFolder.open(Path(model).expanduser()).languages
+        return languages.source, languages.target
+    return None
+
+
 def _wrap_adapted(
     folder: AdaptedFolder,
     engine: Engine,

@@ -70,6 +70,26 @@ def locale(text: str) -> str:
     return text
 
 
+def locales(text: str) -> list[str]:
+    return [locale(code.strip()) for code in text.split(",")]
+
+
+def add_locales(parser: argparse.ArgumentParser, when_needed: str) -> None:
+    """Add `-s`, and a `-t` that takes several languages."""
+    text = f"a code such as en or pt-BR; {when_needed}"
+    parser.add_argument("-s", "--source-lang", type=locale, metavar="LANG", help=text)
+    parser.add_argument(
+        "-t",
+        "--target-lang",
+        dest="target_langs",
+        type=locales,
+        action="extend",
+        default=[],
+        metavar="LANG[,LANG]",
+        help=f"one code, or several such as de,pt-BR; {when_needed}",
+    )
+
+
 def comma_list(text: str) -> list[str]:
     return [item for item in text.split(",") if item]
 

@@ -11,15 +11,24 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from .._checks.faults import Fault
-from .._documents.document import TranslatedFile, on_one_line
-from .._documents.formats import FORMATS, format_of
-from .._documents.languages import DEFAULT_SOURCE_LANG, is_same_locale, language_tag
+from .._documents.document import TranslatedEntry, on_one_line
+from .._documents.file_names import find_source
+from .._documents.formats import FORMATS, Format
+from .._documents.languages import DEFAULT_SOURCE_LANG, Locales, is_same_locale
+from .._documents.named_languages import (
+    NamedLanguages,
+    is_known,
+    languages_of_catalogue,
+    languages_of_translation,
+)
 from .._errors import RareError, UsageError, error_at
 from .._files.lines import MAX_RAW_CHARACTERS, read_lines, unequal_lengths
-from .._languages.codes import language_of, script_of_language
+from .._languages.codes import language_of
 from .._languages.pair import Languages
 from .._text.placeholders import Placeholders
-from .arguments import Commands, add_command, add_glossary_and_placeholders, add_memory, locale
+from .arguments import Commands, add_command, add_glossary_and_placeholders, add_locales, add_memory
+from .check_files import FileToCheck, files_to_check, format_to_check
+from .resources import ProjectResources, check_readable
 
 if TYPE_CHECKING:
     from .._memory.memory import Memory
@@ -39,22 +48,24 @@ class CheckedLine:
 
 
 def add_commands(commands: Commands) -> None:
-    parser = add_command(
-        commands, "check", _check, "check the translations in PO or XLIFF files, or in lines"
-    )
+    parser = add_command(commands, "check", _check, "check the translations in a project's files")
     parser.set_defaults(failure_status=CANNOT_RUN)
     add = parser.add_argument
-    add("files", type=Path, nargs="+", metavar="FILE", help="PO or XLIFF; with --source, lines")
-    add("--source", type=Path, metavar="F", help="the lines that FILE translates")
-    for short, side in (("-s", "source"), ("-t", "target")):
-        text = "a code such as en or pt-BR; not needed if the file names it"
-        add(short, f"--{side}-lang", type=locale, metavar="LANG", help=text)
+    add(
+        "files",
+        type=Path,
+        nargs="+",
+        metavar="FILE",
+        help="translations or folders of them; with --source, also a pattern as for translate -o",
+    )
+    add("--source", type=Path, metavar="F", help="the file or folder that FILE translates")
+    add_locales(parser, "not needed if the file names it")
     add_glossary_and_placeholders(parser)
     add_memory(parser)
     add(
         "--format",
         type=str.lower,
-        choices=[name for name, known in FORMATS.items() if known.is_catalogue],
+        choices=[name for name, known in FORMATS.items() if known.is_catalogue or known.can_pair],
         help="how to read each FILE (default: as its name says)",
     )
     add("--skip-fuzzy", action="store_true", help="leave out entries that are fuzzy")
@@ -62,149 +73,150 @@ def add_commands(commands: Commands) -> None:
 
 
 def _check(args: argparse.Namespace) -> int:
-    _check_flags(args)
+    for code in (args.source_lang, *args.target_langs):
+        if code and not is_known(code):
+            raise UsageError(f"{code!r} is no known language; give a code such as en, de or pt-BR")
     checker = FileChecker(args)
     printer = FaultPrinter(args.json)
-    has_failed = False
-    for path in args.files:
+    errors = set()
+    for file in files_to_check(args):
         try:
-            for checked in checker.check(path):
+            for checked in checker.check(file):
                 printer.add(checked)
         except RareError as error:
             # One broken file should not hide the faults of the others.
-            print(f"fairseq-rare: {error}", file=sys.stderr)
-            has_failed = True
+            if str(error) not in errors:
+                print(f"fairseq-rare: {error}", file=sys.stderr)
+            errors.add(str(error))
     if args.glossary and printer.checked and not checker.has_found_a_term:
         names = " or ".join(map(str, args.glossary))
         print(f"warning: nothing in {names} matched; check its columns", file=sys.stderr)
-    printer.finish(has_failed)
-    if has_failed:
+    printer.finish(bool(errors))
+    if errors:
         return CANNOT_RUN
     return SOMETHING_WRONG if printer.wrong else NOTHING_WRONG
-
-
-def _check_flags(args: argparse.Namespace) -> None:
-    for code in (args.source_lang, args.target_lang):
-        if code and not _is_known(code):
-            raise UsageError(f"{code!r} is no known language; give a code such as en, de or pt-BR")
-    if not args.source:
-        return
-    if not (args.source_lang and args.target_lang):
-        raise UsageError("--source needs -s and -t")
-    if args.format or args.skip_fuzzy:
-        raise UsageError("--format and --skip-fuzzy are for PO and XLIFF files; leave out --source")
-    for path in (args.source, *args.files):
-        named = format_of(path)
-        if named and named.is_catalogue:
-            raise UsageError(f"{path}: holds both languages; check it without --source")
-        if named:
-            raise UsageError(
-                f"{path}: is {named.title}, whose lines need not match those of its source; "
-                "check its texts as XLIFF, or as two files of lines"
-            )
 
 
 class FileChecker:
     def __init__(self, args: argparse.Namespace) -> None:
         self._args = args
         self._patterns = tuple(args.placeholder)
-        self._glossaries: dict[tuple[str, str], Glossary] = {}
-        self._memories: dict[Languages, Memory] = {}
+        self._resources = ProjectResources(args.glossary, args.memory, len(args.target_langs) == 1)
+        self._glossaries: dict[Languages, Glossary | None] = {}
+        self._memories: dict[Languages, Memory | None] = {}
+        self._targets_seen: set[str] = set()
+        self._has_checked_sharing = False
         self.has_found_a_term = False
 
-    def check(self, path: Path) -> Iterator[CheckedLine]:
-        if self._args.source:
-            return self._check_lines(self._args.source, path)
-        return self._check_catalogue(path)
+    def check(self, file: FileToCheck) -> Iterator[CheckedLine]:
+        document_format = format_to_check(file, self._args.format)
+        if document_format is None:
+            return self._check_lines(file)
+        if document_format.is_catalogue:
+            return self._check_catalogue(file, document_format)
+        return self._check_pair(file, document_format)
 
-    def _check_lines(self, source_path: Path, path: Path) -> Iterator[CheckedLine]:
+    def _check_lines(self, file: FileToCheck) -> Iterator[CheckedLine]:
         from .._checks.check import check_text
         from .._memory.checking import check_against_memory
 
+        if self._args.skip_fuzzy:
+            raise RareError(f"{file.path}: lines of text are never fuzzy; leave out --skip-fuzzy")
+        locales, source_path = self._languages_and_source(file)
         # If a line is missing, all the later ones seem wrong. So the files are read first.
-        sources, translations = _read_texts(source_path), _read_texts(path)
+        sources, translations = _read_texts(source_path), _read_texts(file.path)
         if len(sources) != len(translations):
-            raise unequal_lengths(source_path, len(sources), path, len(translations))
-        languages = _languages(self._args.source_lang, self._args.target_lang)
-        glossary = self._glossary(languages)
+            raise unequal_lengths(source_path, len(sources), file.path, len(translations))
+        glossary, memory = self._glossary_and_memory(locales)
         self._look_for_a_term(glossary, sources)
-        memory = self._memory(languages)
-        placeholders = Placeholders(patterns=self._patterns)
+        languages, placeholders = locales.languages, Placeholders(patterns=self._patterns)
         for number, (source, translation) in enumerate(zip(sources, translations, strict=True), 1):
             faults = check_text(source, translation, languages, glossary, placeholders)
             if memory:
                 faults += check_against_memory(memory, source, translation, glossary)
-            yield CheckedLine(path, number, source, translation, faults)
+            yield CheckedLine(file.path, number, source, translation, faults)
 
-    def _check_catalogue(self, path: Path) -> Iterator[CheckedLine]:
+    def _check_catalogue(
+        self, file: FileToCheck, catalogue_format: Format
+    ) -> Iterator[CheckedLine]:
+        translated = catalogue_format.read_translated(file.path)
+        if translated.entries:
+            locales = self._languages_of(file, languages_of_catalogue(file.path, translated))
+            yield from self._check_entries(file.path, translated.entries, locales)
+
+    def _check_pair(self, file: FileToCheck, paired_format: Format) -> Iterator[CheckedLine]:
+        locales, source = self._languages_and_source(file)
+        translated = paired_format.read_translated_pair(source, file.path, locales)
+        yield from self._check_entries(file.path, translated.entries, locales)
+
+    def _check_entries(
+        self, path: Path, entries: list[TranslatedEntry], locales: Locales
+    ) -> Iterator[CheckedLine]:
         from .._documents.checking import EntryChecker
 
-        catalogue_format = FORMATS.get(self._args.format) or format_of(path)
-        if not catalogue_format or not catalogue_format.is_catalogue:
-            raise RareError(
-                f"{path}: is not named as a PO or XLIFF file; give --format if it is one, or "
-                "--source with the lines that it translates"
-            )
-        file = catalogue_format.read_translated(path)
-        if not file.entries:
-            return
-        languages = self._languages_of(path, file)
-        glossary = self._glossary(languages)
-        self._look_for_a_term(glossary, (entry.sources[-1] for entry in file.entries))
-        memory = self._memory(languages)
-        checker = EntryChecker(file.entries, languages, glossary, self._patterns, memory)
-        for entry in file.entries:
+        glossary, memory = self._glossary_and_memory(locales)
+        self._look_for_a_term(glossary, (entry.sources[-1] for entry in entries))
+        checker = EntryChecker(entries, locales.languages, glossary, self._patterns, memory)
+        for entry in entries:
             if not (self._args.skip_fuzzy and entry.is_fuzzy):
                 faults = checker.check(entry)
                 yield CheckedLine(path, entry.line, entry.sources[-1], entry.translation, faults)
 
-    def _languages_of(self, path: Path, file: TranslatedFile) -> Languages:
+    def _languages_and_source(self, file: FileToCheck) -> tuple[Locales, Path]:
+        """Return the languages of a file that holds only one, and the file that it translates."""
+        check_readable(file.path)
+        named = NamedLanguages()
+        # A path only hints at a language, so the flags overrule it where they are of one file.
+        is_alone = self._args.files == [file.path] and len(self._args.target_langs) == 1
+        if not (is_alone and self._args.source_lang):
+            named = languages_of_translation(file.path, file.source)
+        if file.target or is_alone:
+            named = NamedLanguages(named.source)
+        locales = self._languages_of(file, named)
+        return locales, file.source or find_source(file.path, locales)
+
+    def _languages_of(self, file: FileToCheck, named: NamedLanguages) -> Locales:
         """Take the languages from the flags or the file, and refuse a file that they contradict."""
-        source, target = self._args.source_lang, self._args.target_lang
-        if source and file.source_lang and language_of(source) != language_of(file.source_lang):
-            raise RareError(f"{path}: is from {file.source_lang}, not {source}; leave out -s")
-        named = file.target_lang if _is_known(file.target_lang) else None
-        if target and named and not is_same_locale(target, named):
-            raise RareError(f"{path}: is for {named}, not {target}; leave out -t")
-        # Where both name the language, the longer code says more: de-CH writes numbers its own way.
-        target = max(target or "", named or "", key=len)
-        if not target:
+        path, source = file.path, self._args.source_lang
+        if source and named.source and language_of(source) != language_of(named.source):
+            raise RareError(f"{path}: is from {named.source}, not {source}; leave out -s")
+        targets = [file.target] if file.target else self._args.target_langs
+        if named.target:
+            fitting = [target for target in targets if is_same_locale(target, named.target)]
+            if targets and not fitting:
+                asked = " or ".join(targets)
+                raise RareError(f"{path}: is for {named.target}, not {asked}; leave out -t")
+            # Where both name the language, the longer code says more, as de-CH does of numbers.
+            targets = [max([*fitting[:1], named.target], key=len)]
+        if len(targets) != 1:
             raise RareError(f"{path}: names no known target language; give it with -t")
-        return _languages(source or file.source_lang or DEFAULT_SOURCE_LANG, target)
+        return Locales(source or named.source or DEFAULT_SOURCE_LANG, targets[0])
 
     def _look_for_a_term(self, glossary: Glossary | None, sources: Iterable[str]) -> None:
         """A glossary that matches nothing would pass every translation, so the user is told."""
         if glossary and not self.has_found_a_term:
             self.has_found_a_term = any(glossary.find(source) for source in sources)
 
-    def _glossary(self, languages: Languages) -> Glossary | None:
-        """Read the glossaries once for each pair of languages."""
-        if not self._args.glossary:
-            return None
-        from .._terms.files import read_glossary
+    def _glossary_and_memory(self, locales: Locales) -> tuple[Glossary | None, Memory | None]:
+        """Read the glossaries and the memories once for each pair of languages."""
+        languages, resources = locales.languages, self._resources
+        self._targets_seen.add(language_of(locales.target))
+        if len(self._targets_seen) > 1 and not self._has_checked_sharing:
+            resources.check_shared_files(locales.source)
+            self._has_checked_sharing = True
 
-        pair = (languages.source, languages.target)
-        if pair not in self._glossaries:
-            self._glossaries[pair] = read_glossary(self._args.glossary, *pair)
-        return self._glossaries[pair]
+        def read(paths: list[Path]) -> Glossary:
+            from .._terms.files import read_glossary
 
-    def _memory(self, languages: Languages) -> Memory | None:
-        """Read the memories once for each pair of languages."""
-        if not self._args.memory:
-            return None
-        from .._documents.memories import read_memory
+            return read_glossary(paths, languages.source, languages.target)
 
+        if languages not in self._glossaries:
+            paths = resources.glossary_paths(locales)
+            self._glossaries[languages] = resources.read_glossary(paths, locales, read)
         if languages not in self._memories:
-            self._memories[languages] = read_memory(self._args.memory, languages)
-        return self._memories[languages]
-
-
-def _is_known(code: str | None) -> bool:
-    return code is not None and script_of_language(language_tag(code)) is not None
-
-
-def _languages(source: str, target: str) -> Languages:
-    return Languages(language_tag(source), language_tag(target))
+            paths = resources.memory_paths(locales, set())
+            self._memories[languages] = resources.read_memory(paths, locales)
+        return self._glossaries[languages], self._memories[languages]
 
 
 def _read_texts(path: Path) -> list[str]:

@@ -61,8 +61,6 @@ def check_engine_flags(args: argparse.Namespace) -> None:
         for flag, value in (("--beam", args.beam), ("--cpu", args.cpu)):
             if value:
                 raise UsageError(f"{flag} cannot reach a --command; put it in the command")
-        if not (args.source_lang and args.target_lang):
-            raise UsageError("--command needs -s and -t")
     elif args.timeout:
         raise UsageError("--timeout is for a --command; leave it out with --model")
 
@@ -92,6 +90,14 @@ class ModelLoader:
         """Return the flags' values that may change a translation, for a job's fingerprint."""
         args = self._args
         return [args.model, args.command, args.beam, args.plain]
+
+    def own_languages(self) -> tuple[str, str] | None:
+        """Return the languages of a model that serves only one pair, without loading it."""
+        if not self._args.model or not any(map(Path.exists, self.files)):
+            return None
+        from .._api.models import languages_of_model
+
+        return languages_of_model(self._args.model, self._args.data)
 
     def load(self, source_lang: str | None, target_lang: str | None) -> LoadedModel:
         """Return the model for these languages. None stands for the model's own.

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from .. import __version__
+from .._documents.ledger import digest
 from .._errors import RareError, UsageError
 from .._files.progress import ProgressFile
 from .._pipeline.translation import Input, Translation
@@ -29,6 +30,10 @@ FIRST_BATCH_SHARE = 1 / 8
 
 So a short job that is interrupted has saved something too, and a long one is no slower.
 """
+MAX_DIGESTED_BYTES = 20_000_000
+SAMPLES = 256
+SAMPLE_BYTES = 4096
+"""A larger file is known by its size, and by this many samples of this size."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +46,13 @@ class JobSettings:
     memory: Memory | None = None
     is_typed: bool = False
     """Whether the lines are typed at a terminal, so that each is to be answered at once."""
+
+
+def key_of(segment: Input) -> list[object]:
+    """Return all that a file says about a segment, as values that JSON can hold."""
+    placeholders = segment.placeholders
+    described = [segment.text, sorted(placeholders.formats), placeholders.is_plural]
+    return [*described, segment.context, segment.comment, segment.max_length]
 
 
 class BatchJob:
@@ -166,10 +178,7 @@ class BatchJob:
 
     def _key(self, each: Input) -> str:
         """Return a key that is the same only for the same input under the same settings."""
-        placeholders = each.placeholders
-        described = [each.text, sorted(placeholders.formats), placeholders.is_plural, each.context]
-        described += [each.comment, each.max_length]
-        return _digest([self._settings.fingerprint, self._settings.patterns, *described])
+        return _digest([self._settings.fingerprint, self._settings.patterns, *key_of(each)])
 
 
 def fingerprint_of(options: Sequence[object], files: Iterable[Path], outputs: set[Path]) -> str:
@@ -177,17 +186,41 @@ def fingerprint_of(options: Sequence[object], files: Iterable[Path], outputs: se
 
     `outputs` are left out, since they may lie in the model's folder.
     """
+    states = [[os.path.realpath(file), _state_of(file)] for file in _members(files, outputs)]
+    return _digest([__version__, *options, states])
+
+
+def portable_fingerprint_of(
+    options: Sequence[object], files: Iterable[Path], outputs: set[Path]
+) -> str:
+    """Return a digest like `fingerprint_of`, which stays the same in another clone or release."""
+    return _digest([*options, [_content_of(file) for file in _members(files, outputs)]])
+
+
+def _members(files: Iterable[Path], outputs: set[Path]) -> Iterator[Path]:
     ignored = {os.path.realpath(path) for path in outputs}
-    states = []
     for path in files:
         members = [path]
         if path.is_dir():  # A prepared folder has one level of folders within it.
             members = sorted([*path.glob("[!.]*"), *path.glob("[!.]*/[!.]*")])
         for member in members:
-            real_path = os.path.realpath(member)
-            if real_path not in ignored and not member.is_dir():
-                states.append([real_path, _state_of(member)])
-    return _digest([__version__, *options, states])
+            if os.path.realpath(member) not in ignored and not member.is_dir():
+                yield member
+
+
+def _content_of(file: Path) -> object:
+    """Return a file's digest. Of a large one, such as a model's weights, samples are enough."""
+    if not file.is_file():
+        return _state_of(file)
+    size = file.stat().st_size
+    if size <= MAX_DIGESTED_BYTES:
+        return digest(file.read_bytes())
+    samples = []
+    with file.open("rb") as stream:
+        for offset in range(0, size, size // SAMPLES):
+            stream.seek(offset)
+            samples.append(stream.read(SAMPLE_BYTES))
+    return [size, digest(b"".join(samples))]
 
 
 def _state_of(file: Path) -> object:

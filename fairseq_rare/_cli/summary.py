@@ -1,4 +1,4 @@
-"""The line with which `translate` ends: what was done, and what a person should look at first."""
+"""The lines with which `translate` ends: what was done, and what a person should look at first."""
 
 from __future__ import annotations
 
@@ -51,7 +51,7 @@ class Summary:
             self.worst = sorted([*self.worst, translation], key=worst_first)[:MAX_LISTED]
 
     def __str__(self) -> str:
-        parts = [self._describe_counts()]
+        parts = [self._describe_counts(offers_redo=True)]
         if self.names_memory or self.reused:
             parts.append(f"{self.reused:,} reused from the memory")
         if self.glossaries or self.terms:
@@ -59,13 +59,23 @@ class Summary:
         parts.append(self._describe_review())
         return "; ".join(parts)
 
-    def _describe_counts(self) -> str:
+    def as_one_of_many(self) -> str:
+        """Return a short line, for a run in which each file has one."""
+        parts = [self._describe_counts(offers_redo=False)]
+        if self.reused:
+            parts.append(f"{self.reused:,} reused from the memory")
+        if self.terms:
+            parts.append(self._describe_terms())
+        parts.append(f"{self.to_review:,} to review")
+        return "; ".join(parts)
+
+    def _describe_counts(self, offers_redo: bool) -> str:
         counts = self.counts
         text = f"{counts.filled:,} filled"
         if self.fills_as_fuzzy and counts.filled:
             text += " (as fuzzy)"
         text += f", {counts.kept:,} kept"
-        if counts.kept_fuzzy:
+        if counts.kept_fuzzy and offers_redo:
             text += f" ({counts.kept_fuzzy:,} of them fuzzy, which --redo-fuzzy translates again)"
         text += f", {counts.skipped:,} skipped"
         if counts.obsolete:
@@ -104,6 +114,45 @@ class Summary:
         if len(source) > MAX_QUOTED_CHARACTERS:
             source = source[:MAX_QUOTED_CHARACTERS] + "…"
         return f'"{source}"'
+
+
+@dataclass
+class ProjectSummary:
+    """The closing line of a run with several files or languages."""
+
+    files: int
+    written: int = 0
+    failed: int = 0
+    filled: int = 0
+    to_review: int = 0
+    terms: int = 0
+    has_used_a_glossary: bool = False
+    errors: set[str] = field(default_factory=set)
+
+    def add(self, summary: Summary, is_written: bool) -> None:
+        self.written += is_written
+        self.filled += summary.counts.filled
+        self.to_review += summary.to_review
+        self.terms += summary.terms
+        self.has_used_a_glossary |= summary.glossary is not None
+
+    def add_failure(self, message: str, files: int) -> bool:
+        """Count files that failed. Tell whether the error is new, as one input's is only once."""
+        self.failed += files
+        is_new = message not in self.errors
+        self.errors.add(message)
+        return is_new
+
+    def __str__(self) -> str:
+        up_to_date = self.files - self.written - self.failed
+        text = f"{self.files:,} {'file' if self.files == 1 else 'files'}: "
+        text += f"{self.written:,} written, {up_to_date:,} up to date"
+        if self.failed:
+            text += f", {self.failed:,} failed"
+        text += f"; {self.filled:,} filled"
+        if self.has_used_a_glossary:
+            text += f"; {self.terms:,} {'term' if self.terms == 1 else 'terms'} found"
+        return f"{text}; {self.to_review:,} to review"
 
 
 def _count_terms(translation: Translation) -> int:

@@ -1,17 +1,26 @@
-"""The two kinds of input that `translate` takes through a job: lines of text, and a document.
+"""The kinds of input that `translate` takes through a job: lines, a file with keys, and a page.
 
 Making a task refuses what can be refused without a model. Its `run` yields the translations.
 """
 
 from __future__ import annotations
 
+import logging
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import Protocol
 
-from .._documents.document import Document, EntryCounts, FillOptions, Translations
+from .._documents.converters import refusal_of
+from .._documents.document import (
+    Catalogue,
+    EntryCounts,
+    FillOptions,
+    OneLanguageCatalogue,
+    Translations,
+)
 from .._documents.formats import (
     FORMATS,
     Format,
@@ -20,7 +29,7 @@ from .._documents.formats import (
     is_named_as_plain_text,
     starts_as_data,
 )
-from .._documents.languages import Locales
+from .._documents.ledger import Ledger, write_ledger
 from .._documents.source import read_bytes
 from .._errors import RareError, UsageError
 from .._files.atomic import atomic_text, is_same_file, is_stream, write_bytes
@@ -28,40 +37,48 @@ from .._files.lines import STDIN, is_compressed, read_lines
 from .._memory.pairs import MemoryPair
 from .._pipeline.translation import Input, Translation
 from .job import BatchJob
+from .plan import FileJob
+
+logger = logging.getLogger(__name__)
 
 START_CHARACTERS = 8192
 """This much of an input is searched for the signs of a document."""
+STANDARD_INPUT = Path("/dev/stdin")
+
+
+class Task(Protocol):
+    counts: EntryCounts
+    has_work: bool
+    """Whether anything is to be translated. If not, the task runs without a job, or a model."""
+    has_written: bool
+
+    def finished_pairs(self) -> Iterable[MemoryPair]:
+        """Return what a person has translated in the task's files, the preferred pairs last."""
+
+    def run(self, job: BatchJob | None, outputs: ExitStack) -> Iterator[Translation]:
+        """Write the output, and yield each new translation."""
 
 
 class LinesTask:
     """Translates lines of text as a stream."""
 
-    def __init__(self, path: Path | None, output: Path | None, lang: str, is_trusted: bool) -> None:
-        """None is a standard stream. Input that `is_trusted` is read as lines whatever it holds."""
-        self._path = path
-        self._output = output
-        self._is_trusted = is_trusted
+    def __init__(self, file: FileJob, is_trusted: bool) -> None:
+        """Input that `is_trusted` is read as lines whatever it holds."""
+        self._lines = read_plain_lines(file, is_trusted)
+        self._output = file.output
         self.counts = EntryCounts()
         self.has_work = True
-        if path and not is_trusted and not is_named_as_plain_text(path, lang):
-            packed_format = format_of(Path(path.stem)) if is_compressed(path) else None
-            if packed_format:
-                raise self._document_error(packed_format)
-            known = ", ".join(known.title for known in FORMATS.values())
-            raise UsageError(
-                f"{path}: is not named as plain text (.txt or .{lang}) or as a document that can "
-                f"be read ({known}), and its structure would be translated too; convert it to "
-                "one of those, or give --format lines if each line is plain text"
-            )
+        self.has_written = True
 
-    def finished_pairs(self) -> list[MemoryPair]:
+    def finished_pairs(self) -> Iterable[MemoryPair]:
         """Return no pairs, since lines of text hold only one language."""
         return []
 
-    def run(self, job: BatchJob, outputs: ExitStack) -> Iterator[Translation]:
+    def run(self, job: BatchJob | None, outputs: ExitStack) -> Iterator[Translation]:
         """Yield each translation once it is written. The output appears when `outputs` closes."""
+        assert job
         stream = outputs.enter_context(atomic_text(self._output)) if self._output else sys.stdout
-        for translation in job.translate(self._read()):
+        for translation in job.translate(self._lines):
             print(translation.text, file=stream)
             if not translation.record["input"].strip():
                 self.counts.skipped += 1
@@ -71,115 +88,157 @@ class LinesTask:
                 self.counts.filled += 1
             yield translation
 
-    def _read(self) -> Iterator[Input]:
-        """Refuse a document by its first lines. None is read ahead, so that a pipe streams."""
-        start = ""
-        for line in read_lines(self._path):
-            if not self._is_trusted and len(start) < START_CHARACTERS:
-                start += line[:START_CHARACTERS] + "\n"
-                self._refuse_structure(start)
-            yield Input(line)
 
-    def _refuse_structure(self, start: str) -> None:
-        shown_format = format_shown_by(start)
-        if shown_format:
-            raise self._document_error(shown_format)
-        if starts_as_data(start):
-            raise UsageError(
-                f"{self._path or STDIN}: is XML or JSON, whose structure would be translated too; "
-                "give --format xliff if it is XLIFF, or --format lines if each line is plain text"
-            )
+def read_plain_lines(file: FileJob, is_trusted: bool) -> Iterator[Input]:
+    """Refuse a document by its name at once, and by its first lines as they are read."""
+    path, lang = file.input, file.languages.source
+    if path and not is_trusted and not is_named_as_plain_text(path, lang):
+        packed_format = format_of(Path(path.stem)) if is_compressed(path) else None
+        if packed_format:
+            raise _document_error(path, packed_format)
+        known = ", ".join(known.title for known in FORMATS.values())
+        raise UsageError(
+            refusal_of(path)
+            or f"{path}: is not named as plain text (.txt or .{lang}) or as a document that can "
+            f"be read ({known}), and its structure would be translated too; convert it to "
+            "one of those, or give --format lines if each line is plain text"
+        )
+    return _checked_lines(path, is_trusted)
 
-    def _document_error(self, document_format: Format) -> UsageError:
-        return UsageError(
-            f"{self._path or STDIN}: is {document_format.title}, whose structure would be "
-            f"translated too; give --format {document_format.name}, or an uncompressed file whose "
-            f"name ends in {document_format.suffixes[0]}"
+
+def _checked_lines(path: Path | None, is_trusted: bool) -> Iterator[Input]:
+    """No line is read ahead, so that a pipe streams."""
+    start = ""
+    for line in read_lines(path):
+        if not is_trusted and len(start) < START_CHARACTERS:
+            start += line[:START_CHARACTERS] + "\n"
+            _refuse_structure(path, start)
+        yield Input(line)
+
+
+def _refuse_structure(path: Path | None, start: str) -> None:
+    shown_format = format_shown_by(start)
+    if shown_format:
+        raise _document_error(path, shown_format)
+    if starts_as_data(start):
+        raise UsageError(
+            f"{path or STDIN}: is XML or JSON, whose structure would be translated too; "
+            "name its format with --format, or give --format lines if each line is plain text"
         )
 
 
-class DocumentTask:
-    """Translates a document. A catalogue keeps what its output has translated already."""
+def _document_error(path: Path | None, document_format: Format) -> UsageError:
+    return UsageError(
+        f"{path or STDIN}: is {document_format.title}, whose structure would be "
+        f"translated too; give --format {document_format.name}, or an uncompressed file whose "
+        f"name ends in {document_format.suffixes[0]}"
+    )
 
-    def __init__(
-        self,
-        path: Path | None,
-        output: Path | None,
-        document_format: Format,
-        languages: Locales,
-        options: FillOptions,
-    ) -> None:
-        path = path or Path("/dev/stdin")
-        self._output = output
-        self._catalogue_file = None
-        """This is the output, if it is a catalogue in a file and so may hold someone's work."""
-        self._earlier_content = b""
-        self._finished: Iterator[MemoryPair] = iter(())
-        self._document: Document
-        if not document_format.is_catalogue:
-            self._document = document_format.read(path, languages)
-            self.counts = EntryCounts(filled=len(list(self._document.segments())))
-            return
-        if output and not is_stream(output):
-            self._catalogue_file = output
-            self._earlier_content = _content_of(output)
-            if self._earlier_content.strip() and not is_same_file(path, output):
-                options = replace(options, existing=output)
-        catalogue = document_format.read_catalogue(path, languages, options)
-        self._document = catalogue
-        self._finished = catalogue.finished
-        self.counts = catalogue.counts
 
-    @property
-    def has_work(self) -> bool:
-        return any(True for _ in self._document.segments())
+class OutputFile:
+    """A document's output, which may hold someone's work. None is standard output."""
 
-    def finished_pairs(self) -> list[MemoryPair]:
-        """Return what a person has translated in the input and the output, each pair once."""
-        distinct: dict[MemoryPair, MemoryPair] = {}
-        for pair in self._finished:
-            content = replace(pair, origin="")
-            distinct.pop(content, None)  # The output's pair must come last, to be preferred.
-            distinct[content] = pair
-        return list(distinct.values())
+    def __init__(self, path: Path | None) -> None:
+        self.path = path
+        self.stored = path if path and not is_stream(path) else None
+        """This is the path, if it is that of a file which can be read back."""
+        self.earlier_content = self._content()
 
-    def run(self, job: BatchJob, outputs: ExitStack) -> Iterator[Translation]:
-        """Write the whole document, and then yield the translation of each distinct segment."""
-        segments_by_input: dict[Input, list[Input]] = {}
-        for segment in self._document.segments():
-            given = job.without_unread(segment)
-            segments_by_input.setdefault(given, []).append(segment)
-        inputs = list(segments_by_input)
-        distinct = []
+    def check_unchanged(self) -> None:
+        if self._content() != self.earlier_content:
+            raise RareError(
+                f"{self.path}: was changed while the job ran, so it is left as it is; "
+                "run the same command again to add the new translations to it"
+            )
+
+    def write(self, content: bytes) -> bool:
+        """Write the content, unless the file has it already. Tell whether it was written."""
+        if self.stored and self.stored.exists() and content == self.earlier_content:
+            return False
+        if self.path:
+            write_bytes(self.path, content)
+        else:
+            sys.stdout.buffer.write(content)
+        return True
+
+    def _content(self) -> bytes:
+        return read_bytes(self.stored) if self.stored and self.stored.exists() else b""
+
+
+def translate_segments(
+    segments: Iterable[Input], job: BatchJob | None, finished: dict[Input, Translation]
+) -> list[Translation]:
+    """Return the translation of each distinct segment.
+
+    Each is put into `finished` as soon as it is made, so that it outlasts an error.
+    """
+    if job is None:
+        return []
+    segments_by_input: dict[Input, list[Input]] = {}
+    for segment in segments:
+        segments_by_input.setdefault(job.without_unread(segment), []).append(segment)
+    inputs = list(segments_by_input)
+    distinct = []
+    for translation, given in zip(job.translate(inputs), inputs, strict=True):
+        notes = [segment.comment or segment.context for segment in segments_by_input[given]]
+        if any(notes):
+            translation.record["notes"] = list(dict.fromkeys(filter(None, notes)))
+        distinct.append(translation)
+        finished.update(dict.fromkeys(segments_by_input[given], translation))
+    return distinct
+
+
+class CatalogueTask:
+    """Fills a file that has keys. Its output keeps what it has translated already."""
+
+    def __init__(self, file: FileJob, options: FillOptions) -> None:
+        assert file.format
+        path = file.input or STANDARD_INPUT
+        self._file = file
+        self._output = OutputFile(file.output)
+        options = replace(options, output=file.output)
+        existing = self._output.stored
+        if existing and self._output.earlier_content.strip() and not is_same_file(path, existing):
+            options = replace(options, existing=existing)
+        self._paired: OneLanguageCatalogue | None = None
+        self._catalogue: Catalogue
+        if file.format.is_paired:
+            self._paired = file.format.read_with_output(path, file.languages, options)
+            self._catalogue = self._paired
+        else:
+            self._catalogue = file.format.read_catalogue(path, file.languages, options)
+        self.counts = self._catalogue.counts
+        self.has_work = any(True for _ in self._catalogue.segments())
+        self.has_written = False
+
+    def finished_pairs(self) -> Iterable[MemoryPair]:
+        return self._catalogue.finished
+
+    def run(self, job: BatchJob | None, outputs: ExitStack) -> Iterator[Translation]:
+        """Write the whole file, and then yield the translation of each distinct segment."""
         finished: dict[Input, Translation] = {}
         translations = Translations(finished)
         try:
-            for translation, given in zip(job.translate(inputs), inputs, strict=True):
-                distinct.append(translation)
-                finished.update(dict.fromkeys(segments_by_input[given], translation))
+            distinct = translate_segments(self._catalogue.segments(), job, finished)
         except BaseException:
             # A catalogue is of use though some entries are empty. If it cannot be written, the
             # progress file still has the work, and the first error is the one to tell.
-            if finished and self._catalogue_file:
+            if finished and self._output.stored:
                 with suppress(RareError):
                     self._write(translations)
             raise
         self._write(translations)
         translations.update_records()
+        if self._paired:
+            for warning in self._paired.warnings:
+                logger.warning("%s", warning)
         yield from distinct
 
     def _write(self, translations: Translations) -> None:
-        content = self._document.write(translations)
-        if self._catalogue_file and _content_of(self._catalogue_file) != self._earlier_content:
-            raise RareError(
-                f"{self._catalogue_file}: was changed while the job ran, so it is left as it is; "
-                "run the same command again to add the new translations to it"
-            )
-        if self._output:
-            write_bytes(self._output, content)
-        else:
-            sys.stdout.buffer.write(content)
-
-
-def _content_of(path: Path) -> bytes:
-    return read_bytes(path) if path.exists() else b""
+        content = self._catalogue.write(translations)
+        self._output.check_unchanged()
+        if self._paired and self._output.stored:
+            entries = self._paired.ledger_entries()
+            ledger = Ledger(self._file.input, self._file.languages, entries)
+            write_ledger(self._output.stored, ledger)
+        self.has_written = self._output.write(content)

@@ -228,20 +228,26 @@ def entries_of(output: Path | None, languages: Locales) -> Mapping[str, LedgerEn
     ledger = read_ledger(output) if output else None
     if ledger is None:
         return {}
+    assert output
+    check_languages(output, ledger, languages)
+    return ledger.entries
+
+
+def check_languages(output: Path, ledger: Ledger, languages: Locales) -> None:
     own = ledger.languages
     if not languages.is_source(own.source) or not languages.is_target(own.target):
         raise NoPairsError(
             f"{output}: was translated from {own.source} to {own.target}, not from "
             f"{languages.source} to {languages.target}; name another file"
         )
-    return ledger.entries
 
 
 def write_ledger(output: Path, ledger: Ledger) -> None:
     """Write a file's ledger, unless it is as it should be.
 
-    Call this just before an output with keys is written. If the job is killed between the two, the ledger
-    has entries too many. The other way round, a machine's texts would pass for a person's.
+    Call this just before an output with keys is written. If the job is killed between the two,
+    the ledger has entries too many. The other way round, a machine's texts would pass for a
+    person's.
     """
     if is_stream(output):
         return

@@ -10,7 +10,8 @@ from fairseq_rare._checks.faults import Fault, FaultKind
 from fairseq_rare._cli.main import build_parser
 from fairseq_rare._cli.summary import Summary
 from fairseq_rare._documents.formats import is_named_as_plain_text
-from fairseq_rare._documents.report import write_report
+from fairseq_rare._documents.languages import Locales
+from fairseq_rare._documents.report import ReportPart, write_report
 from fairseq_rare._pipeline.translation import Translation
 
 UPPER = ["translate", "--command", "tr a-z A-Z", "-s", "en", "-t", "de"]
@@ -99,6 +100,6 @@ def test_the_report_and_the_closing_line_give_the_worst_first(tmp_path):
         lines[-1].add_fault(fault)
         summary.add(lines[-1])
     assert str(summary).endswith("the worst first: line 3 (nothing), line 2, line 1")
-    write_report(tmp_path / "report.html", lines, "en", "de")
+    write_report(tmp_path / "report.html", [ReportPart(Locales("en", "de"), lines)])
     page = lxml.html.parse(tmp_path / "report.html")
     assert page.xpath("//li/text()") == ["nothing", "number", "doubt"]

@@ -7,7 +7,7 @@ import re
 from collections.abc import Container, Iterable, Sequence
 from pathlib import Path
 
-from ..._errors import RareError
+from ..._errors import NoPairsError, RareError
 from ..._files.lines import plain_suffix, read_blocks
 from ..glossary import Entry, Glossary
 from .capitals import without_label_capitals
@@ -72,7 +72,7 @@ def _entries_of_file(concepts: Iterable[Concept], path: Path, pair: LanguagePair
     groups = group_by_term(concepts)
     entries = merge(groups)
     if not entries:
-        raise RareError(
+        raise NoPairsError(
             f"{path}: has no entries that translate {pair.source} into {pair.target}; export it "
             "again, or leave the glossary out"
         )

@@ -11,7 +11,7 @@ from typing import Any
 import langcodes
 import regex
 
-from ..._errors import RareError
+from ..._errors import NoPairsError
 from ..._languages.codes import language_of
 
 MAX_LABEL_CHARACTERS = 80
@@ -100,10 +100,10 @@ class LanguagePair:
         for_target = _closest(self.target, distinct)
         return for_source - for_target, for_target - for_source
 
-    def missing(self, place: str, found: Iterable[str], remedy: str = "") -> RareError:
+    def missing(self, place: str, found: Iterable[str], remedy: str = "") -> NoPairsError:
         """Make the error for a glossary that has the languages `found`, and not the pair's."""
         listed = ", ".join(list(dict.fromkeys(found))[:20]) or "no language"
-        return RareError(
+        return NoPairsError(
             f"{place}: names {listed}, but the translation is from {self.source} to {self.target}; "
             f"give a glossary for those{remedy}"
         )

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from ..._errors import RareError, error_at
+from ..._errors import NoPairsError, error_at
 from .headings import ColumnRole, Heading
 from .language_names import LanguagePair
 from .rows import Row
@@ -42,7 +42,7 @@ class ColumnLayout:
         return 4 if self.languages else 2
 
 
-class OtherLanguagesError(RareError):
+class OtherLanguagesError(NoPairsError):
     """The table is a glossary, but not for this pair."""
 
 

@@ -1,0 +1,189 @@
+"""Translate a page: a file without keys, such as HTML, Markdown or plain text.
+
+Its ledger has the translation of each segment, so only new segments need the model. It also has
+the digests of the lines that we wrote, so a person's edits can be found and kept.
+"""
+
+from __future__ import annotations
+
+import json
+import logging
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+
+from .._checks.faults import review_of
+from .._documents.document import Document, EntryCounts, Translations
+from .._documents.ledger import (
+    Ledger,
+    PageState,
+    StoredTranslation,
+    check_languages,
+    digest,
+    line_digests,
+    read_ledger,
+    write_ledger,
+)
+from .._documents.merging import merge_edits
+from .._documents.plain_lines import PlainLines
+from .._documents.source import read_bytes
+from .._errors import RareError
+from .._files.atomic import write_bytes
+from .._memory.pairs import MemoryPair
+from .._pipeline.translation import Input, Translation
+from .job import BatchJob, key_of
+from .plan import FileJob
+from .translate_tasks import STANDARD_INPUT, OutputFile, read_plain_lines, translate_segments
+
+logger = logging.getLogger(__name__)
+
+REPLACED_SUFFIX = ".replaced"
+"""A file with this after the output's name gets the edited lines whose source has changed."""
+
+
+@dataclass(frozen=True)
+class PageOptions:
+    settings: str
+    """This is the digest of all that may change a translation. A change makes them anew."""
+    is_trusted: bool
+    """Whether a file of no known format is read as lines whatever it holds."""
+    overwrite: bool
+    """Whether the output is written anew, whatever it holds."""
+    may_replace_unknown: bool
+    """Whether an output with no ledger may be replaced, since the user named that very file."""
+    needs_records: bool
+    """Whether every segment's record is wanted, which the ledger does not have."""
+
+
+class PageTask:
+    def __init__(self, file: FileJob, options: PageOptions) -> None:
+        self._file = file
+        self._document = _read_page(file, options.is_trusted)
+        self._source_digest = ""
+        if file.input and file.input.is_file():
+            self._source_digest = digest(read_bytes(file.input))
+        self._output = OutputFile(file.output)
+        self._earlier = self._read_state(options)
+        self._is_edited = False
+        self._settings = options.settings
+        stored: dict[str, StoredTranslation] = {}
+        if self._earlier:
+            self._is_edited = line_digests(self._output.earlier_content) != self._earlier.lines
+            is_current = self._earlier.settings == options.settings and not options.needs_records
+            # A page that a person has worked on is not translated anew for a change of settings.
+            if is_current or self._is_edited:
+                stored, self._settings = self._earlier.translations, self._earlier.settings
+
+        self._finished: dict[Input, Translation] = {}
+        self._open_segments = []
+        self.counts = EntryCounts()
+        for segment in self._document.segments():
+            if _key(segment) in stored:
+                self._finished[segment] = _as_translation(stored[_key(segment)])
+                self.counts.kept += 1
+            else:
+                self._open_segments.append(segment)
+                self.counts.filled += 1
+        self.has_work = bool(self._open_segments)
+        self.has_written = False
+
+    def _read_state(self, options: PageOptions) -> PageState | None:
+        """Return what we wrote last time. An output that may be all a person's is refused."""
+        path = self._output.stored
+        if path is None or options.overwrite or not self._output.earlier_content.strip():
+            return None
+        ledger = read_ledger(path)
+        if ledger and ledger.page:
+            is_edited = line_digests(self._output.earlier_content) != ledger.page.lines
+            if is_edited or not options.may_replace_unknown:
+                check_languages(path, ledger, self._file.languages)
+            return ledger.page
+        if options.may_replace_unknown:
+            return None
+        raise RareError(
+            f"{path}: is there already, and has no ledger, so it may be a person's translation; "
+            f"leave out {self._file.input}, or give --overwrite to replace it"
+        )
+
+    @property
+    def _has_same_source(self) -> bool:
+        if not self._earlier or not self._source_digest:
+            return False
+        return self._earlier.source == self._source_digest
+
+    def finished_pairs(self) -> Iterable[MemoryPair]:
+        """Return a person's corrections. They can be paired only with the source they are for."""
+        file = self._file
+        if not (self._is_edited and self._has_same_source and file.input and file.output):
+            return []
+        if not (file.format and file.format.can_pair):
+            return []
+        try:
+            return file.format.read_finished_pair(file.input, file.output, file.languages).pairs
+        except RareError:
+            return []  # The person has added or removed paragraphs, as is their right.
+
+    def run(self, job: BatchJob | None, outputs: ExitStack) -> Iterator[Translation]:
+        """Write the whole page, and then yield the translation of each new, distinct segment."""
+        if self._has_same_source and not self.has_work:
+            return
+        distinct = translate_segments(self._open_segments, job, self._finished)
+        stored = {}
+        for segment in self._document.segments():
+            translation = self._finished[segment]
+            faults, is_reused = tuple(translation.faults), bool(translation.record["match"])
+            stored[_key(segment)] = StoredTranslation(translation.text, faults, is_reused)
+        translations = Translations(self._finished)
+        content = self._document.write(translations)
+        translations.update_records()
+
+        self._output.check_unchanged()
+        self.has_written = self._output.write(self._with_edits(content))
+        # The ledger comes last. Were it ahead of the page, the old lines would pass for edits.
+        if self._output.stored:
+            state = PageState(self._source_digest, self._settings, line_digests(content), stored)
+            ledger = Ledger(self._file.input, self._file.languages, {}, state)
+            write_ledger(self._output.stored, ledger)
+        yield from distinct
+
+    def _with_edits(self, content: bytes) -> bytes:
+        if not (self._earlier and self._is_edited and self._output.stored):
+            return content
+        wraps = self._file.format is not None and self._file.format.name == "markdown"
+        merged = merge_edits(self._earlier.lines, self._output.earlier_content, content, wraps)
+        if merged.displaced:
+            _save_displaced(self._output.stored, merged.displaced)
+        return merged.content
+
+
+def _read_page(file: FileJob, is_trusted: bool) -> Document:
+    if file.format is None:
+        return PlainLines(read_plain_lines(file, is_trusted))
+    return file.format.read(file.input or STANDARD_INPUT, file.languages)
+
+
+def _key(segment: Input) -> str:
+    return digest(json.dumps(key_of(segment)))
+
+
+def _as_translation(stored: StoredTranslation) -> Translation:
+    """Return a translation whose record has as much as a page needs to write it."""
+    record = {
+        "faults": [fault.as_json() for fault in stored.faults],
+        "review": review_of(stored.faults),
+        "match": {"origin": "a memory", "exact": True} if stored.is_reused else None,
+    }
+    return Translation(stored.text, record)
+
+
+def _save_displaced(output: Path, lines: list[bytes]) -> None:
+    path = output.with_name(output.name + REPLACED_SUFFIX)
+    earlier = read_bytes(path) if path.exists() else b""
+    write_bytes(path, earlier + b"".join(line.rstrip(b"\r\n") + b"\n" for line in lines))
+    logger.warning(
+        "warning: %s: the source has changed where a person had edited the translation, so those "
+        "passages are translated anew; the edited lines are saved in %s",
+        output,
+        path,
+    )
