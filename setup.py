@@ -18,7 +18,15 @@ AROUND_FAIRSEQ = [
     SUBWORD_NMT,
     TORCH,
 ]
-TEST_TOOLS = ["filelock", "hypothesis", "polib", "psutil", "pytest", "pytest-xdist"]
+TEST_TOOLS = [
+    "filelock",
+    "hypothesis",
+    "markdown-it-py",
+    "polib",
+    "psutil",
+    "pytest",
+    "pytest-xdist",
+]
 
 setup(
     name="fairseq-rare",
@@ -41,7 +49,9 @@ setup(
         "marisa-trie>=1.0.0",
         "numpy>=1.26.0",
         "pyrealb>=3.2",
+        "pyromark>=0.9.14",
         "python-calamine>=0.4.0",
+        "pyyaml>=6.0.1",
         "rapidfuzz>=3.9.0",
         "regex>=2025.10.22",
         "sacrebleu>=2.0.0",

@@ -13,13 +13,13 @@ from .._text.edits import Placed, masked
 from .._text.placeholders import Placeholders
 from .._text.protected import find_protected
 from .._text.spans import Span, with_spans
-from . import copies, names, values, whole_text
+from . import copies, markdown, names, values, whole_text
 from .branches import CHANGED_BY_BRANCHES, check_branches, has_branches, without_skeleton
 from .comparison import Original
 from .faults import Fault, severity
 from .locating import locate_spans
 
-RULES = [*whole_text.RULES, *copies.RULES, *values.RULES, *names.RULES]
+RULES = [*whole_text.RULES, *copies.RULES, *markdown.RULES, *values.RULES, *names.RULES]
 
 
 @dataclass(frozen=True)

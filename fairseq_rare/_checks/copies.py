@@ -111,12 +111,6 @@ def pairs_hold_words(comparison: Comparison) -> Iterator[Fault]:
                 yield Fault(FaultKind.TAG, message, certain=False)
 
 
-def emphasis_is_closed(comparison: Comparison) -> Iterator[Fault]:
-    """Markdown's `**` comes in pairs, and a lone one is shown to the reader as it is."""
-    if comparison.prose.count("**") % 2 != comparison.source.prose.count("**") % 2:
-        yield Fault(FaultKind.TAG, "a '**' has lost its partner", certain=False)
-
-
 def counts_stay_counts(comparison: Comparison) -> Iterator[Fault]:
     """In *%d-Dateien* for *%d files*, the engine has taken a count for a name."""
     source = comparison.source
@@ -132,7 +126,6 @@ RULES: list[Rule] = [
     placeholders_keep_their_order,
     tags_are_nested,
     pairs_hold_words,
-    emphasis_is_closed,
     counts_stay_counts,
 ]
 

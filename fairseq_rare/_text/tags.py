@@ -8,11 +8,12 @@ from dataclasses import dataclass, field, replace
 
 import regex
 
+from .inline_markdown import MarkdownPair, find_markdown
 from .kinds import Kind
 from .pairing import is_inline_tag, pair_tags, placeholder_pairs
-from .protected import BracketedWords
+from .protected import BracketedWords, is_positional
 from .scripts import UNSPACED
-from .spans import Span
+from .spans import Span, with_spans
 
 CONTEXT_CHARACTERS = 40
 """This much text on either side of a lone tag is read to tell whether it stands for a word."""
@@ -65,9 +66,9 @@ def take_out_pairs(source: str, spans: Sequence[Span]) -> tuple[str, list[Span],
 
     `spans` are the protected spans of `source`. Tags that part sentences stay in the text, and so
     do those that play a word's part. Placeholders that act as a pair of tags are taken out too, and
-    so are the brackets of `<Untitled>`.
+    so are the brackets of `<Untitled>`, and Markdown's emphasis and links.
     """
-    spans, brackets = _with_brackets_apart(spans)
+    spans, brackets = _with_brackets_as_tags(source, spans)
     placeholders = placeholder_pairs(source, spans) | brackets
     for index in (*placeholders, *placeholders.values()):
         spans[index] = replace(spans[index], kind=Kind.TAG)
@@ -98,21 +99,41 @@ def take_out_pairs(source: str, spans: Sequence[Span]) -> tuple[str, list[Span],
     return untagged.finished(), untagged.kept_spans, untagged.outermost_pairs
 
 
-def _with_brackets_apart(spans: Sequence[Span]) -> tuple[list[Span], dict[int, int]]:
-    """Make two tags of the brackets around words, so that the words between them are prose.
+def _with_brackets_as_tags(source: str, spans: Sequence[Span]) -> tuple[list[Span], dict[int, int]]:
+    """Make two tags of the brackets or delimiters around words, so that the words are prose.
 
-    Return the spans, and the index of each closing bracket for that of its opening one.
+    Return the spans, and the index of each closing tag for that of its opening one.
     """
+    closing_at = {}
+    delimiters: list[Span] = []
+    for pair in _movable_markdown(source, spans):
+        delimiters += (pair.opening, pair.closing)
+        closing_at[pair.opening.start] = pair.closing.start
+
     parted: list[Span] = []
-    pairs = {}
-    for span in spans:
+    for span in with_spans(delimiters, spans):  # The end of a link takes in its target's spans.
         if isinstance(span, BracketedWords):
-            pairs[len(parted)] = len(parted) + 1
+            closing_at[span.start] = span.end - 1
             parted.append(Span(span.start, span.start + 1, Kind.TAG, "<"))
             parted.append(Span(span.end - 1, span.end, Kind.TAG, ">"))
         else:
             parted.append(span)
-    return parted, pairs
+    index_at = {span.start: index for index, span in enumerate(parted)}
+    return parted, {index_at[start]: index_at[end] for start, end in closing_at.items()}
+
+
+def _movable_markdown(source: str, spans: Sequence[Span]) -> list[MarkdownPair]:
+    """A program fills `[terms](%s)` and another `%s` in order, so such a link stays in the text."""
+    pairs = find_markdown(source, spans)
+    if not pairs:
+        return pairs
+    in_targets: set[int] = set()
+    for pair in pairs:
+        in_targets.update(pair.closing.place)
+    positional = [span.start for span in spans if is_positional(span)]
+    if in_targets.issuperset(positional) or in_targets.isdisjoint(positional):
+        return pairs
+    return [pair for pair in pairs if not pair.is_link]
 
 
 @dataclass

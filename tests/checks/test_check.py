@@ -87,7 +87,7 @@ def test_what_can_be_pointed_to_is_wrong(source, translation, kind):
         ("Open the file", "Error: rate limit exceeded", "de", "commentary"),
         ("Open the app", "Ouvrez l&#39;application", "fr", "unknown-word"),
         ('See <a href="/t">terms</a>', 'Siehe Regeln <a href="/t"></a>', "de", "tag"),
-        ("Read **the terms**.", "Lies **die Regeln.", "de", "tag"),
+        ("Read **the terms**.", "Lies die Regeln.", "de", "tag"),
         ("Name:", "Benutzername", "de", "punctuation"),
         ("Save as…", "Speichern unter", "de", "punctuation"),
         ("She works at Zorvatek.", "Sie arbeitet bei Zorbatec.", "de", "name"),

@@ -12,6 +12,7 @@ from ..._engines.engine import Engine
 from ..result import Result
 from .alignment import Alignment
 from .edges import Edges
+from .markdown import with_markdown_checked
 from .nesting import Nesting
 from .search import Translate, find_phrases
 from .writing import write_tags
@@ -31,5 +32,5 @@ def put_tags_back(results: Sequence[Result], translate: Translate, engine: Engin
 
     tagged = []
     for result, edges in zip(results, edges_by_result, strict=True):
-        tagged.append(write_tags(result, Nesting(result, edges)))
+        tagged.append(with_markdown_checked(write_tags(result, Nesting(result, edges))))
     return tagged

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from ..._checks.faults import Fault, FaultKind
-from ..._text.kinds import Kind
+from ..._text.kinds import URL, Kind
 from ..._text.protected import is_positional
 from ..._text.spans import Span
 from ..._text.tags import TagPair
@@ -121,7 +121,8 @@ class Nesting:
         for insertion in self.insertions:
             tag = insertion.tag
             is_placeholder = tag.kind is Kind.TAG and not tag.text.startswith("<")
-            if is_placeholder and is_positional(Span(0, 0, Kind.PLACEHOLDER, tag.text)):
+            text = URL.sub("", tag.text)  # A Markdown link may have `%20` in its target.
+            if is_placeholder and is_positional(Span(0, 0, Kind.PLACEHOLDER, text)):
                 starts.append(tag.start)
         if starts != sorted(starts):
             message = "pairs of placeholders have changed places, but a program fills them in order"
