@@ -125,6 +125,13 @@ FORMATS = {
         re.compile(r"(?:^|>)[ \t]*<!doctype html", re.M | re.I),
         is_catalogue=False,
     ),
+    "markdown": Format(
+        "markdown",
+        (".md", ".markdown", ".mdown", ".mkd"),
+        re.compile(r"\A# .*\n(?s:.*?)^```", re.M),
+        is_catalogue=False,
+        can_pair=True,
+    ),
 }
 
 
