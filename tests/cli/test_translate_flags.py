@@ -28,7 +28,7 @@ def test_another_file_is_refused_unless_the_user_names_its_format(tmp_path):
     (tmp_path / "a.md").write_text("go\n")
     assert "--format lines" in run_rare(*UPPER, tmp_path / "a.md", status=2).stderr
     assert run_rare(*UPPER, tmp_path / "a.md", "--format", "lines").stdout == "GO\n"
-    assert "XML or JSON" in run_rare(*UPPER, stdin='{\n  "key": "go"\n}\n', status=2).stderr
+    assert "is JSON" in run_rare(*UPPER, stdin='{\n  "key": "go"\n}\n', status=2).stderr
 
 
 def test_a_format_can_be_named_for_standard_input_or_a_compressed_file(tmp_path):

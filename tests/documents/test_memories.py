@@ -217,7 +217,8 @@ def test_parallel_text_goes_by_either_file_or_its_prefix(tmp_path):
         ("a.csv", "Yes\nNo\n", "only one column"),
         ("a.tsv", "Yes, please\n", "has no tab"),
         ("a.en", "Yes\n", r"there is no .*a\.de"),
-        ("a.json", '{"Yes": "Ja"}', "is not named as a memory"),
+        ("a.json", '{"Yes": "Ja"}', "its source was not found"),
+        ("a.toml", 'Yes = "Ja"', "is not named as a memory"),
     ],
 )
 def test_a_memory_that_cannot_be_used_is_refused_with_the_cause(read, name, content, cause):

@@ -31,7 +31,7 @@ SAMPLED_CHARACTERS = 1_000_000
 
 _ZIP_START = b"PK\x03\x04"
 _OLD_OFFICE_START = b"\xd0\xcf\x11\xe0"
-_OTHER_SUFFIXES = ".json .yaml .yml .toml .mo .tbx .xml .html .sdltm .ts .properties".split()
+_OTHER_SUFFIXES = ".toml .mo .tbx .html .sdltm".split()
 _FORMATS = "give TMX (.tmx), PO (.po), XLIFF (.xlf), CSV, TSV, .xlsx, .ods or parallel text"
 _LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n|\Z)")
 _QUOTED_CELL = re.compile(r'(?<![^\t\r\n])"((?:[^"]|"")*)"(?![^\t\r\n])')
