@@ -88,8 +88,9 @@ EXTENSIONS = (
 )
 """Where two start at one place, the earlier row wins."""
 
-_HAS_TITLE = ("!!!", "???", "===", ":::")
-_END_OF_TITLE = regex.compile(r"""["\]]?(?=[ \t]{0,40}\r?$)""", regex.MULTILINE)
+_INDENTS_ITS_TEXT = ("!!!", "???", "===")
+_HAS_TITLE = (*_INDENTS_ITS_TEXT, ":::", "[!")
+_REST_OF_LINE = regex.compile(r"[^\r\n]*+")
 _PRICE = regex.compile(r"(?<=[\p{L}\d/–-])\$(?=\d)")
 """The second dollar of `$5-$10` ends no formula."""
 _LIST_ITEM = "-   "
@@ -101,6 +102,8 @@ class MaskedText:
 
     def __init__(self, text: str, body_start: int = 0) -> None:
         """What lies before `body_start`, such as front matter, is left out."""
+        self.title_ends: set[int] = set()
+        """An admonition's title ends at each of these line ends, and runs into no text below."""
         self._masks: list[Mask] = []
         self._pieces = ["\n" * body_start]
         self._length = body_start
@@ -119,17 +122,16 @@ class MaskedText:
     def _mask_extension(self, found: regex.Match[str]) -> None:
         start, end = found.span()
         role = EXTENSIONS[found.lastindex - 1].role
-        if not found[0].startswith(_HAS_TITLE):
-            self._mask(start, end, role)
-            return
-        if not found[0].startswith(":::"):
+        if found[0].startswith(_INDENTS_ITS_TEXT):
             self._write(start, _LIST_ITEM)
             start += len(_LIST_ITEM)
-        # The title ends with its line, and does not run on into the text below.
-        title_end = _END_OF_TITLE.search(found.string, end)
         self._mask(start, end, role)
-        if title_end.end() > end:
-            self._mask(*title_end.span(), role)
+        if found[0].startswith(_HAS_TITLE):
+            title = _REST_OF_LINE.match(found.string, end)
+            self.title_ends.add(title.end())
+            words = title[0].rstrip()
+            if found[0][-1] + words[-1:] in ('""', "[]"):
+                self._mask(end + len(words) - 1, end + len(words), role)
 
     def _mask(self, start: int, end: int, role: Role) -> None:
         self._masks.append(Mask(start, end, role))

@@ -71,6 +71,11 @@ class Run:
         return [piece for piece in self.pieces if isinstance(piece, InlineMarkup)]
 
 
+def with_line_feeds(text: str) -> str:
+    """Return a text at its own length, with the line ends that regular expressions know."""
+    return re.sub(r"\r(?!\n)", "\n", text)
+
+
 def normal_label(label: str) -> str:
     return " ".join(label.casefold().split())
 
@@ -86,7 +91,7 @@ def used_labels(text: str) -> set[str]:
 
 def read_runs(source: Source, outside_labels: Collection[str], body_start: int = 0) -> list[Run]:
     """Return the runs in their order. `outside_labels` are defined, but not in this text."""
-    masked = MaskedText(source.text, body_start)
+    masked = MaskedText(with_line_feeds(source.text), body_start)
     definitions = ""
     for label in dict.fromkeys(map(normal_label, _BRACKETED.findall(masked.text))):
         if label in outside_labels and label[:1] not in ("", "^") and "\\" not in label:
@@ -225,8 +230,11 @@ class _RunReader:
     def _read_line_break(self, event: MarkdownEvent) -> None:
         found = LINE_BREAK.search(self._text, event.start)
         start = min(self._read_up_to, event.start) if self._pieces else event.start
-        end = found.end() if found else event.end
-        if event.name == "HardBreak":
+        assert found
+        end = found.end()
+        if found.start() in self._masked.title_ends and not self._open:
+            self._end_run()
+        elif event.name == "HardBreak":
             self._add(InlineMarkup(start, end, Role.BREAK, event.name))
         else:
             self._add(SoftBreak(start, end, " ", {}))
@@ -236,8 +244,7 @@ class _RunReader:
         if self._masked.text[start:end] != event.details:  # It is an entity.
             self._add(TextNode(start, end, event.details, {event.details: self._text[start:end]}))
             return
-        masks = self._masked.masks_between(start, end + 1)
-        masks = [mask for mask in masks if mask.end <= end]
+        masks = self._masked.masks_between(start, end)
         # The parser leaves the backslash of an escape out of all ranges.
         if start > self._read_up_to and start < end and self._text[start - 1] == "\\":
             character = self._text[start]

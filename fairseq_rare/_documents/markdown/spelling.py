@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import html
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import Enum, auto
@@ -23,13 +23,13 @@ from .wrapping import wrapped
 
 _HTML_ELEMENTS = {"Emphasis": "em", "Strong": "strong", "Strikethrough": "del"}
 
-_SPACE_AFTER_OPENING = re.compile(r"(?<!\d>)((?:<g\d+>)+) ")
+_SPACE_AFTER_OPENING = re.compile(r"((?:<g\d+>)+) ")
 _SPACE_BEFORE_CLOSING = re.compile(r" ((?:</g\d+>)+)")
 _LIKELY_MARKUP = re.compile(
     r"[\\`*\[\]<~|$]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])"
-    r"|^ ?[-+>=#:({]|(?<=\d)[.)](?= |$)(?<!\D\d.)(?<!\D\d\d.)|[!#]$"
+    r"|^ ?[-+>=#:({]|^ ?\d+[.)](?= |$)|[!#]$"
 )
-"""These signs are markup inside a line, or at either end of a piece of text."""
+"""These signs are markup inside a line, or at either end of a text. A match ends in its sign."""
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 
 
@@ -84,7 +84,7 @@ class Speller:
         wanted = self._wanted_reading(translation)
         for delimiters in Delimiters:
             for escaped in (None, _LIKELY_MARKUP, _PUNCTUATION):
-                spelling = "".join(self._spelt_parts(translation, delimiters, escaped))
+                spelling = self._spelt(translation, delimiters, escaped)
                 if self._reading(spelling) == wanted:
                     return self._wrapped(spelling, wanted)
         return None
@@ -95,20 +95,21 @@ class Speller:
             return f"\n{indent}".join(lines)
         return spelling
 
-    def _spelt_parts(
+    def _spelt(
         self, translation: str, delimiters: Delimiters, escaped: re.Pattern[str] | None
-    ) -> Iterator[str]:
-        parts = SHORT_TAG.split(translation)
-        for index, part in enumerate(parts):
+    ) -> str:
+        parts: list[str] = []
+        for part in SHORT_TAG.split(translation):
             code = self._passage.codes.get(part)
             if not isinstance(code, InlineMarkup):
-                yield self._escaped(part, escaped)
+                parts.append(self._escaped(part, escaped))
             elif code.element in EMPHASES and code.role in (Role.OPEN, Role.CLOSE):
-                yield self._delimiter(part, code, delimiters)
+                parts.append(self._delimiter(part, code, delimiters))
             elif code.role is Role.CLOSE and code.label:
-                yield self._end_of_shortcut_link(part, code, "".join(parts[index - 2 : index]))
+                parts.append(self._end_of_shortcut_link(part, code, "".join(parts[-2:])))
             else:
-                yield part
+                parts.append(part)
+        return "".join(parts)
 
     def _escaped(self, text: str, escaped: re.Pattern[str] | None) -> str:
         characters = [self._source_spellings.get(character, character) for character in text]
@@ -117,7 +118,9 @@ class Speller:
                 if characters[sign.end() - 1] == sign[0][-1]:
                     characters[sign.end() - 1] = "\\" + sign[0][-1]
         for url in URL.finditer(text):  # GitHub would take a backslash for a part of the address.
-            if "|" not in url[0] and (escaped is not _PUNCTUATION or url[0] in self._run.prose):
+            if "|" not in url[0] and (
+                escaped is not _PUNCTUATION or url[0] in self._passage.segment
+            ):
                 characters[url.start() : url.end()] = url[0]
         return "".join(characters)
 
@@ -155,7 +158,7 @@ class Speller:
         """Return the text that a code holds, as `<kbd>Ctrl</kbd>` does, or that lies beside it."""
         pieces = self._run.pieces
         first = bisect_left(pieces, start, key=lambda piece: piece.start)
-        stop = bisect_left(pieces, end, key=lambda piece: piece.start)
+        stop = bisect_right(pieces, end, key=lambda piece: piece.end)
         return "".join(piece.text for piece in pieces[first:stop] if isinstance(piece, TextNode))
 
     def _in_written_order(self, translation: str) -> Iterator[str]:
