@@ -8,7 +8,6 @@ The structure is that which markdown-it renders, so the product's parser does no
 """
 
 import argparse
-import re
 import shutil
 import sys
 import tempfile
@@ -39,10 +38,6 @@ REPEATED_TEXTS = {
 }
 
 
-def without_number_marks(text):
-    return re.sub(r"(?<=\d)[.,\xa0\u202f](?=\d)", "", text)
-
-
 def compare(files, flags, folder):
     copies = []
     for number, path in enumerate(files):
@@ -52,7 +47,7 @@ def compare(files, flags, folder):
     run_command(["translate", "-s", "en", "-t", "de", *flags, "-o", output, *map(str, copies)])
     seconds = time.process_time() - start
 
-    same_bytes = same_but_numbers = same_structure = 0
+    same_bytes = same_structure = 0
     for path, copy in zip(files, copies, strict=True):
         result = folder / "de" / copy.name
         if not result.exists():
@@ -60,13 +55,12 @@ def compare(files, flags, folder):
             continue
         source, translation = copy.read_bytes().decode(), result.read_bytes().decode()
         same_bytes += source == translation
-        same_but_numbers += without_number_marks(source) == without_number_marks(translation)
         if structure_of(source) == structure_of(translation):
             same_structure += 1
         else:
             print(f"{path}: has another structure")
     print(f"{len(files)} files in {seconds:.0f} CPU-seconds")
-    print(f"the same bytes: {same_bytes}; but for the marks in numbers: {same_but_numbers}")
+    print(f"the same bytes: {same_bytes}")
     print(f"the same structure: {same_structure}")
 
 
