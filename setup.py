@@ -37,7 +37,7 @@ setup(
     license="MIT AND CC-BY-SA-4.0",
     python_requires=">=3.10",
     packages=find_packages(include=["fairseq_rare", "fairseq_rare.*"]),
-    package_data={"": ["py.typed", "*.html", "*.tsv"]},
+    package_data={"": ["py.typed", "*.html", "*.jinja", "*.tsv"]},
     # None of these needs a compiler or torch.
     install_requires=[
         "babel>=2.14.0",
@@ -74,6 +74,7 @@ setup(
             # tokenizers 1.0 has another interface, which transformers does not take either.
             "tokenizers>=0.22.1,<1",
         ],
+        "chat": ["urllib3>=2.6.3"],
         "fairseq": [*AROUND_FAIRSEQ, 'fairseq>=0.12.2; python_version < "3.11"'],
         "train": [
             *AROUND_FAIRSEQ,

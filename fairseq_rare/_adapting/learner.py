@@ -11,7 +11,7 @@ from typing import Any
 import torch
 
 from .._engines.model_files import SharedWeights
-from .._engines.transformers import TransformersEngine, _quiet
+from .._engines.transformers import TransformersEngine, quiet
 from .._languages.pair import Languages
 from .._text.kinds import UNK
 from .examples import Example
@@ -64,7 +64,7 @@ class Learner(TransformersEngine):
         ids = self._library_tokenizer.target_ids
         self._new_ids = [ids[character] for character in characters]
         if max(self._new_ids) >= self._model.config.vocab_size:
-            with _quiet():
+            with quiet():
                 self._model.resize_token_embeddings(max(self._new_ids) + 1, mean_resizing=False)
             self._freeze_embeddings()
         output_layer = self._model.get_output_embeddings()
@@ -147,7 +147,7 @@ class Learner(TransformersEngine):
         # The weights may be mapped from these very files, which must not change beneath them.
         for earlier in folder.glob("model*.safetensors*"):
             earlier.unlink()
-        with _quiet():
+        with quiet():
             self._model.save_pretrained(folder)
 
     def _freeze_embeddings(self) -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -19,10 +19,13 @@ from .._engines.model_files import (
     check_model_type,
     first_file,
     holds_any,
+    is_chat_model,
     read_settings,
 )
 from .._errors import RareError, UsageError
 from .._extras import needs
+from .._languages.pair import Languages
+from .chat import PROMPT_OPTIONS, SERVER_OPTIONS, load_local_model
 
 if TYPE_CHECKING:
     from .._engines.ctranslate2 import CTranslate2Engine
@@ -48,28 +51,42 @@ def load_engine(
     `model` is a Hugging Face name or folder, a CTranslate2 folder, an Argos package, or fairseq
     checkpoints: a file, several joined by colons, or their folder. `data` is another place to look
     for a checkpoint's dictionaries. Every model takes the option `cpu`, which keeps it off a GPU;
+    a chat model takes `style` and `prompt`, and
     the other `options` are flags of `fairseq-interactive`. Engines that are given the same
     `weights` share one network, unless they are fairseq's.
     """
-    if beam is None:
-        beam = DEFAULT_BEAM
-    if beam < 1:
+    if beam is not None and beam < 1:
         raise UsageError(f"the beam must be 1 or more, not {beam}")
     if not model:
         raise UsageError("the model's name is empty")
+    if "://" in model:
+        raise UsageError("the model's name is a URL; give that as --url, and the name as --model")
+    for option in SERVER_OPTIONS:
+        if option in options:
+            raise UsageError(f"{model}: the option {option} is for a server; give its url too")
+
+    def check_kind(is_chat: bool) -> None:
+        if is_chat and beam is not None:
+            raise UsageError(f"{model}: a chat model has no beam; leave it out")
+        for option in PROMPT_OPTIONS:
+            if option in options and not is_chat:
+                raise UsageError(f"{model}: is no chat model, and takes no {option}; leave it out")
 
     if checkpoints := find_checkpoints(model):
+        check_kind(is_chat=False)
         with needs("fairseq"), logging_left_alone():
             from .._fairseq.public_loading import load_checkpoints
+        beam = beam or DEFAULT_BEAM
         return load_checkpoints(checkpoints, source_lang, target_lang, beam, data, options)
 
-    if refused := [option for option in options if option != "cpu"]:
+    if refused := [option for option in options if option not in ("cpu", *PROMPT_OPTIONS)]:
         raise UsageError(
             f"{model}: only a fairseq checkpoint takes the option {', '.join(refused)}; "
             "leave it out"
         )
     cpu = bool(options.get("cpu"))
-    folder = _find_folder(model, source_lang, target_lang)
+    weights = weights or SharedWeights()
+    folder = _find_folder(model, source_lang, target_lang, check_kind)
     if (folder / CTRANSLATE2_WEIGHTS).is_file() and not holds_any(folder, TRANSFORMERS_WEIGHTS):
         library = "ctranslate2"
     else:
@@ -77,7 +94,10 @@ def load_engine(
         _check_weights(model, folder)
         _check_config(model, folder)
         _check_tokenizer(model, folder)
-    weights = weights or SharedWeights()
+    if library == "transformers" and is_chat_model(folder):
+        languages = Languages(source_lang, target_lang)
+        return load_local_model(model, folder, languages, options, weights)
+    beam = beam or DEFAULT_BEAM
     with needs(library):
         return _engine_class(library)(model, folder, source_lang, target_lang, beam, cpu, weights)
 
@@ -92,7 +112,15 @@ def find_trainable_model(model: str, source_lang: str, target_lang: str) -> Path
         raise UsageError("the model's name is empty")
     if find_checkpoints(model):
         raise refusal
-    folder = _find_folder(model, source_lang, target_lang)
+
+    def check_kind(is_chat: bool) -> None:
+        if is_chat:
+            raise RareError(
+                f"{model}: is a chat model, which is not adapted; use translate --memory, which "
+                "shows it the nearest pairs"
+            )
+
+    folder = _find_folder(model, source_lang, target_lang, check_kind)
     if is_adapted(folder):
         raise RareError(
             f"{model}: is adapted already; give the model as it was, {folder / UNADAPTED}, "
@@ -166,30 +194,40 @@ def _engine_class(library: str) -> type[CTranslate2Engine] | type[TransformersEn
     return TransformersEngine
 
 
-def _find_folder(model: str, source_lang: str, target_lang: str) -> Path:
-    """Return the folder of the model's weights, after unpacking or downloading it if need be."""
+def _find_folder(
+    model: str, source_lang: str, target_lang: str, check_kind: Callable[[bool], None]
+) -> Path:
+    """Return the folder of the model's weights, after unpacking or downloading it if need be.
+
+    `check_kind` is told whether it is a chat model, and may refuse it before a long download.
+    """
     path = Path(model).expanduser()
     if path.suffix == argos.ARCHIVE_SUFFIX and not path.is_dir():
         path = argos.unpack(path)
     if not path.is_dir():
-        return _from_hub(model, source_lang, target_lang)
+        return _from_hub(model, source_lang, target_lang, check_kind)
+    check_kind(is_chat_model(path))
     if package := argos.find_package(path):
         return package / argos.MODEL_FOLDER
     return path
 
 
-def _from_hub(name: str, source_lang: str, target_lang: str) -> Path:
+def _from_hub(
+    name: str, source_lang: str, target_lang: str, check_kind: Callable[[bool], None]
+) -> Path:
     if name.startswith((".", "/", "~")) or name.count("/") > 1:
         raise RareError(f"{name}: no such file or folder")
     with needs("transformers"):
         from .._engines import hub
     if folder := hub.cached_model(name):
+        check_kind(is_chat_model(folder))
         return folder
 
     # All that can be refused is refused before gigabytes of weights are downloaded.
     files = hub.list_files(name)
     weights = hub.choose_weights(name, files)
     folder = hub.download_small_files(name, files)
+    check_kind(is_chat_model(folder))
     if weights == CTRANSLATE2_WEIGHTS:
         library = "ctranslate2"
     else:
@@ -197,7 +235,9 @@ def _from_hub(name: str, source_lang: str, target_lang: str) -> Path:
         _check_config(name, folder)
         _check_tokenizer(name, folder)
     with needs(library):
-        _engine_class(library).check_languages(name, folder, source_lang, target_lang)
+        engine_class = _engine_class(library)
+        if library == "ctranslate2" or not is_chat_model(folder):
+            engine_class.check_languages(name, folder, source_lang, target_lang)
     return hub.download_weights(name, files, weights)
 
 
@@ -215,7 +255,8 @@ def _check_weights(name: str, folder: Path) -> None:
 def _check_config(name: str, folder: Path) -> None:
     if not (folder / "config.json").is_file():
         raise RareError(f"{name}: has no config.json; download or copy the model again")
-    check_model_type(name, read_settings(folder / "config.json"))
+    if not is_chat_model(folder):
+        check_model_type(name, read_settings(folder / "config.json"))
 
 
 def _check_tokenizer(name: str, folder: Path) -> None:

@@ -12,6 +12,8 @@ from pathlib import Path
 from typing import Any
 
 from .._adapting.folder import AdaptedFolder, is_adapted
+from .._engines.chat.engine import ChatEngine
+from .._engines.chat.model import Usage
 from .._engines.cores import let_threads_sleep
 from .._engines.engine import Engine
 from .._engines.model_files import SharedWeights
@@ -19,6 +21,8 @@ from .._errors import RareError, UsageError
 from .._extras import needs, require_training_libraries
 from .._languages.codes import language_of, script_of_language
 from .._languages.pair import Languages
+from .._pipeline.chat import chat_pipeline
+from .._pipeline.pipeline import Pipeline
 from .._pipeline.result import Result
 from .._pipeline.strategies import plain_pipeline, repairing_pipeline
 from .._pipeline.translation import Input
@@ -26,9 +30,12 @@ from .._rare.folder.folder import RARE, Folder
 from .._rare.resources.lexicon import Lexicon
 from .._terms.files import read_glossary
 from .._terms.glossary import Glossary
+from .chat import connect_to_server
 from .loading import find_checkpoints, load_engine, logging_left_alone
 
 logger = logging.getLogger(__name__)
+
+_GIVE_LANGUAGES = "give the source and target languages (-s and -t; source_lang and target_lang)"
 
 
 @dataclass(frozen=True)
@@ -43,15 +50,19 @@ class LoadedModel:
     """The one for calls that give none."""
     reads_context: bool = False
     """Whether the same text may be translated otherwise for its context, comment or limit."""
+    usage: Usage | None = None
+    """A chat model keeps this count of its requests and tokens up to date."""
 
 
 def load_model(
     model: str, data: Path | None, options: Mapping[str, Any], weights: SharedWeights | None = None
 ) -> LoadedModel:
-    """`options` are `source_lang`, `target_lang`, `beam`, `restore_rare`, and fairseq's flags.
+    """`options` are `source_lang`, `target_lang`, `beam`, `restore_rare`, and the engine's own.
 
     Calls that are given the same `weights` read the model's network only once.
     """
+    if options.get("url") is not None:
+        return _load_from_server(model, data, options, weights or SharedWeights())
     let_threads_sleep()
     checkpoints = find_checkpoints(model)
     if checkpoints and (folder := _own_folder(checkpoints[0].parent, data)):
@@ -64,7 +75,7 @@ def load_model(
         adapted.check_languages(source, target)
         source, target = source or adapted.languages.source, target or adapted.languages.target
     if not (source and target):
-        wanted = "give the source and target languages (-s and -t; source_lang and target_lang)"
+        wanted = _GIVE_LANGUAGES
         if checkpoints:
             wanted = (
                 f"has no {RARE}/ folder; name its prepared folder with --data, or else {wanted}"
@@ -76,10 +87,26 @@ def load_model(
     prepared = data if data and (not checkpoints or (data / RARE).is_dir()) else None
     lexicon = read_lexicon(prepared, source, target)
     engine = load_engine(model, source, target, beam, data if checkpoints else None, rest, weights)
+    if isinstance(engine, ChatEngine) and data:
+        raise UsageError(f"{model}: a chat model has no use for a prepared folder; leave it out")
     if adapted and restores:
         unadapted = partial(load_engine, str(adapted.unadapted), source, target, beam, None, rest)
         return _wrap_adapted(adapted, engine, unadapted, Languages(source, target), lexicon)
     return wrap_engine(engine, source, target, restores, lexicon)
+
+
+def _load_from_server(
+    model: str, data: Path | None, options: Mapping[str, Any], weights: SharedWeights
+) -> LoadedModel:
+    rest = {name: value for name, value in options.items() if value is not None}
+    source, target = rest.pop("source_lang", None), rest.pop("target_lang", None)
+    if not (source and target):
+        raise UsageError(f"{model}: {_GIVE_LANGUAGES}")
+    if data:
+        raise UsageError(f"{model}: a chat model has no use for a prepared folder; leave it out")
+    restores = rest.pop("restore_rare", True)
+    engine = connect_to_server(model, Languages(source, target), rest, weights)
+    return wrap_engine(engine, source, target, restores)
 
 
 def languages_of_model(model: str, data: Path | None) -> tuple[str, str] | None:
@@ -115,15 +142,9 @@ def wrap_engine(
     engine: Engine, source: str, target: str, restores: bool, lexicon: Lexicon | None = None
 ) -> LoadedModel:
     """Put the pipeline around an engine. Unless it `restores`, the engine is left to itself."""
-    languages = Languages(source, target)
+    pipeline = plain_pipeline(engine)
     if restores:
-        languages.check_codes()
-        _warn_of_unknown(languages)
-        pipeline = repairing_pipeline(
-            engine, languages, _LexiconWords(lexicon) if lexicon else None
-        )
-    else:
-        pipeline = plain_pipeline(engine)
+        pipeline = _checking_pipeline(engine, Languages(source, target), lexicon)
     read = partial(read_glossary, source_lang=source, target_lang=target)
     return LoadedModel(
         pipeline.translate,
@@ -133,7 +154,16 @@ def wrap_engine(
         restores,
         engine.lines_at_once,
         reads_context=engine.reads_context,
+        usage=engine.model.usage if isinstance(engine, ChatEngine) else None,
     )
+
+
+def _checking_pipeline(engine: Engine, languages: Languages, lexicon: Lexicon | None) -> Pipeline:
+    languages.check_codes()
+    _warn_of_unknown(languages)
+    if isinstance(engine, ChatEngine):
+        return chat_pipeline(engine, languages)
+    return repairing_pipeline(engine, languages, _LexiconWords(lexicon) if lexicon else None)
 
 
 def _warn_of_unknown(languages: Languages) -> None:

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, overload
 
+from .._engines.chat.model import Usage
 from .._engines.function import FunctionEngine
 from .._errors import UsageError
 from .._languages.pair import Languages
@@ -32,14 +34,16 @@ def from_pretrained(
 
     Args:
         model_name_or_path: A Hugging Face name or folder, a CTranslate2 folder, or a fairseq
-            checkpoint or its folder.
+            checkpoint or its folder. With `url`, it is the name that the server knows.
         checkpoint_file: The fairseq checkpoint in that folder, if not `checkpoint_best.pt`.
             Several with colons between them are an ensemble.
         data_name_or_path: A prepared folder, or the folder with a checkpoint's dictionaries.
             "." means the model's own.
         **options: `source_lang` and `target_lang`, unless a prepared folder tells them; `beam`;
             `restore_rare=False` for the model's own output. A fairseq checkpoint also takes the
-            flags of `fairseq-interactive`, such as `bpe="sentencepiece"`.
+            flags of `fairseq-interactive`, such as `bpe="sentencepiece"`. A chat model takes
+            `style` and `prompt`. `url` names an OpenAI-compatible server, which also takes
+            `temperature`, `parallel` and `timeout`; its key is read from FAIRSEQ_RARE_API_KEY.
     """
     model = os.fspath(model_name_or_path)
     if checkpoint_file:
@@ -77,6 +81,11 @@ class Translator:
         self._model = model
         self._glossary_argument = GlossaryArgument(model.read_glossary, model.source_lang)
         self._memory_argument = MemoryArgument(Languages(model.source_lang, model.target_lang))
+
+    @property
+    def usage(self) -> Usage | None:
+        """Return a chat model's `requests`, `input_tokens` and `output_tokens` so far."""
+        return self._model.usage and replace(self._model.usage)
 
     @overload
     def translate(  # type: ignore[overload-overlap]

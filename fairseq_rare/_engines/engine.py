@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from .._checks.faults import Fault
+from .._memory.pairs import MemoryPair
 from .._terms.term import Term
 
 if TYPE_CHECKING:
@@ -23,6 +24,15 @@ class Rejection:
 
 
 @dataclass(frozen=True)
+class MessageNotes:
+    """What a file says about one of its messages."""
+
+    context: str = ""
+    comment: str = ""
+    max_length: int | None = None
+
+
+@dataclass(frozen=True)
 class Request:
     """One text to translate, with what is known of it. Most engines read only the text."""
 
@@ -32,6 +42,11 @@ class Request:
     terms: Sequence[Term] = ()
     """The glossary's terms that the sentence holds."""
     rejected: Sequence[Rejection] = ()
+    copies: Sequence[str] = ()
+    """What must arrive letter for letter: placeholders, tags, URLs and code."""
+    examples: Sequence[MemoryPair] = ()
+    """Earlier translations of similar texts, the likest first."""
+    notes: MessageNotes = MessageNotes()
 
 
 @dataclass(frozen=True)
@@ -45,6 +60,8 @@ class Hypothesis:
     length: float = 1.0
     cut: bool = False
     """Whether the search stopped it at the length cap."""
+    faults: Sequence[Fault] = ()
+    """What the engine knows to be amiss with it, and no check of the text could see."""
 
     @property
     def alignment(self) -> NDArray[Any] | None:

@@ -13,6 +13,7 @@ from huggingface_hub import errors
 from .._errors import RareError
 from .model_files import (
     BPE_CODES,
+    CHAT_TEMPLATE,
     CTRANSLATE2_WEIGHTS,
     TOKENIZERS,
     TRANSFORMERS_WEIGHTS,
@@ -21,7 +22,7 @@ from .model_files import (
 )
 
 _WEIGHTS = (*TRANSFORMERS_WEIGHTS, CTRANSLATE2_WEIGHTS)
-_SMALL_FILES = ("*.json", "*.model", "*.spm", "*_vocabulary.txt", *BPE_CODES)
+_SMALL_FILES = ("*.json", "*.model", "*.spm", "*_vocabulary.txt", CHAT_TEMPLATE, *BPE_CODES)
 """These patterns match a model's settings, its vocabularies and its tokenizer."""
 _SECONDS_TO_ANSWER = 10
 

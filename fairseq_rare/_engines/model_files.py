@@ -21,6 +21,8 @@ TRANSFORMERS_WEIGHTS = (
 """These are in the order in which transformers prefers them."""
 TOKENIZERS = ("tokenizer.json", "spiece.model", "sentencepiece.bpe.model", "source.spm")
 """A model for transformers has at least one of these."""
+CHAT_TEMPLATE = "chat_template.jinja"
+"""An older chat model has its template in tokenizer_config.json."""
 BPE_CODES = ("bpecodes", "code", "codes", "bpe.codes")
 """fairseq's models are published with their BPE codes under one of these names."""
 MODEL_TYPES = ("t5", "marian", "m2m_100", "mbart")
@@ -32,13 +34,13 @@ class SharedWeights:
     """Keeps the networks that have been loaded, so that engines for several languages share one."""
 
     def __init__(self) -> None:
-        self._networks: dict[Path, Any] = {}
+        self._networks: dict[Path | str, Any] = {}
 
-    def network_of(self, folder: Path, load: Callable[[], Any]) -> Any:
-        """Return the network that a folder holds. Only the first call for it runs `load`."""
-        if folder not in self._networks:
-            self._networks[folder] = load()
-        return self._networks[folder]
+    def network_of(self, place: Path | str, load: Callable[[], Any]) -> Any:
+        """Return the network of a folder or a URL. Only the first call for it runs `load`."""
+        if place not in self._networks:
+            self._networks[place] = load()
+        return self._networks[place]
 
 
 def holds_any(folder: Path, names: Iterable[str]) -> bool:
@@ -93,13 +95,23 @@ def read_settings(path: Path) -> dict[str, Any]:
         return dict(json.loads(path.read_bytes()))
 
 
+def is_chat_model(folder: Path) -> bool:
+    """Tell whether a model for transformers has a chat template, and writes on from its prompt."""
+    config = read_settings(folder / "config.json")
+    if config.get("model_type") in MODEL_TYPES or config.get("is_encoder_decoder"):
+        return False
+    in_settings = read_settings(folder / "tokenizer_config.json").get("chat_template")
+    return bool(in_settings) or (folder / CHAT_TEMPLATE).is_file()
+
+
 def check_model_type(name: str, config: dict[str, Any]) -> None:
     """Refuse a model for transformers whose config.json names a family that we cannot run."""
     model_type = config.get("model_type")
     if model_type not in MODEL_TYPES:
         raise RareError(
             f"{name}: a model of type {model_type} is not a sequence-to-sequence translator that "
-            f"can be run here; the families are {FAMILY_NAMES}"
+            f"can be run here, and it has no chat template; "
+            f"the families are chat models, {FAMILY_NAMES}"
         )
 
 

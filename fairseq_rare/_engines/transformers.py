@@ -36,7 +36,7 @@ from .subwords import Tokens, belong_together, fit_to_vocabulary
 _T5_POSITIONS = 512
 """T5 has no table of positions, but was trained on no more than this many."""
 _TAGS_ADDED_BY_MBART_50 = 27
-_SAFELY: dict[str, Any] = {"trust_remote_code": False, "local_files_only": True}
+SAFELY: dict[str, Any] = {"trust_remote_code": False, "local_files_only": True}
 """With these options, transformers runs no code of the model's and stays off the network."""
 
 
@@ -54,12 +54,13 @@ class TransformersEngine(SubwordEngine):
         weights: SharedWeights,
     ) -> None:
         """`name` is what errors call the model, and `cpu` keeps it off a GPU."""
-        with _quiet(), reading(name):
-            config = transformers.AutoConfig.from_pretrained(folder, **_SAFELY)
+        with quiet(), reading(name):
+            config = transformers.AutoConfig.from_pretrained(folder, **SAFELY)
             tokenizer = _LibraryTokenizer(name, folder)
             prompt = _prompt(name, folder, config, tokenizer, source_lang, target_lang)
             on_cpu = cpu or not torch.cuda.is_available()
-            model = weights.network_of(folder, lambda: _load_model(name, folder, on_cpu))
+            kind = transformers.AutoModelForSeq2SeqLM
+            model = weights.network_of(folder, lambda: load_network(name, folder, on_cpu, kind))
         limit = getattr(config, "max_position_embeddings", _T5_POSITIONS)
         super().__init__(tokenizer, prompt, beam, limit)
 
@@ -78,8 +79,8 @@ class TransformersEngine(SubwordEngine):
     @staticmethod
     def check_languages(name: str, folder: Path, source_lang: str, target_lang: str) -> None:
         """Refuse a model that cannot translate between the languages. This needs no weights."""
-        with _quiet(), reading(name):
-            config = transformers.AutoConfig.from_pretrained(folder, **_SAFELY)
+        with quiet(), reading(name):
+            config = transformers.AutoConfig.from_pretrained(folder, **SAFELY)
             _prompt(name, folder, config, _LibraryTokenizer(name, folder), source_lang, target_lang)
 
     @torch.inference_mode()
@@ -91,7 +92,7 @@ class TransformersEngine(SubwordEngine):
         options = {}
         if self._forced:
             options["forced_bos_token_id"] = self._forced[0]
-        with _quiet():
+        with quiet():
             rows = self._model.generate(
                 input_ids=ids,
                 attention_mask=mask,
@@ -215,7 +216,7 @@ class _LibraryTokenizer(SubwordTokenizer):
         # transformers reads a sentencepiece model with it, and else blames the lack of tiktoken.
         if not holds_any(folder, ["tokenizer.json", "vocab.json"]) and not is_protobuf_available():
             raise ImportError(name="protobuf")
-        library = self.library = transformers.AutoTokenizer.from_pretrained(folder, **_SAFELY)
+        library = self.library = transformers.AutoTokenizer.from_pretrained(folder, **SAFELY)
 
         # M2M-100's tokenizer keeps its tags apart from its vocabulary.
         tags = getattr(library, "lang_token_to_id", {})
@@ -264,16 +265,17 @@ def _check_marian_side(name: str, side: str, splitter: Any, vocabulary: dict[str
         )
 
 
-def _load_model(name: str, folder: Path, on_cpu: bool) -> Any:
+def load_network(name: str, folder: Path, on_cpu: bool, kind: Any) -> Any:
+    """Load a model's weights. `kind` is one of the library's classes named `AutoModelFor…`."""
     # If this file were damaged, transformers would fall back on its defaults and say nothing.
     read_settings(folder / "generation_config.json")
-    model, report = transformers.AutoModelForSeq2SeqLM.from_pretrained(
+    model, report = kind.from_pretrained(
         folder,
         # Some weights are published in half precision, in which a CPU is much slower.
         dtype=torch.float32 if on_cpu else "auto",
         weights_only=True,
         output_loading_info=True,
-        **_SAFELY,
+        **SAFELY,
     )
     # transformers fills what is missing with random numbers.
     if missing := sorted(report["missing_keys"]):
@@ -325,7 +327,7 @@ def _check_first_mbart(name: str, config: Any, library: Any, target_lang: str) -
 
 
 @contextmanager
-def _quiet() -> Iterator[None]:
+def quiet() -> Iterator[None]:
     """Hide transformers' messages. Its settings are global, so they are put back afterwards."""
     verbosity = logging.get_verbosity()
     had_bars = logging.is_progress_bar_enabled()

@@ -32,3 +32,17 @@ ENGLISH_FUNCTION_WORDS = frozenset(
     "the and that this with you your cannot can't i'm it's not have would could please".split()
 )
 """An engine that refuses mostly does so in English, whatever language it was asked for."""
+
+REFUSAL = regex.compile(
+    r"(?:(?:i['’]m|i am) (?:sorry|afraid|unable|not able)"
+    r"|i (?:can['’]t|cannot|won['’]t|apologi[sz]e)|sorry, (?:but )?i|as an ai)\b"
+)
+"""Matches the start of a refusal in English, in lower-cased text."""
+
+PREAMBLE = regex.compile(
+    r"(?:(?:sure|certainly|of course|okay|ok)\b\W*)?(?:here(?:['’]s| is| you go)\b.*|$)"
+)
+"""Matches the English words by which a chat model announces its answer, in lower-cased text."""
+
+NOTE = regex.compile(r"\W*(?:note|explanation)\W*:")
+"""Matches the start of a chat model's remark on its answer, in lower-cased text."""

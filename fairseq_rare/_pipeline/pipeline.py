@@ -33,6 +33,8 @@ class Pipeline:
     method: str
     """What a record gives as its `method`."""
     nbest: int = 1
+    follows_memory: bool = True
+    """Whether a memory makes rivals for the translation that was chosen."""
 
     def translate(self, inputs: Sequence[Input]) -> list[Result]:
         """Return one result for each input. A match in its memory spares the engine."""
@@ -101,7 +103,7 @@ class Pipeline:
         whole_jobs = [job for job in jobs if self.reader.needs_engine(job)]
         self._run_strategies([job for job in whole_jobs if not is_too_large(job)])
         wholes = list(map(TranslatedSentence, jobs, choose(jobs, self.engine, self.nbest)))
-        if any(job.segment.memory for job in jobs):
+        if self.follows_memory and any(job.segment.memory for job in jobs):
             from .preferences import follow_memory
 
             wholes = follow_memory(

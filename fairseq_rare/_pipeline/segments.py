@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import TYPE_CHECKING, Protocol
 
 import regex
 
+from .._engines.engine import MessageNotes
 from .._languages.codes import language_of
 from .._terms.glossary import Glossary
 from .._text.kinds import Kind
@@ -101,15 +102,30 @@ class Segment:
     tokenised: bool = False
     placeholders: Placeholders = Placeholders()
     memory: Memory | None = None
+    notes: MessageNotes = MessageNotes()
+    kept_tags: frozenset[str] = frozenset()
+    """The tags that were left in `text`, for an engine that places them by itself."""
 
 
 def parse_raw(
-    source: str, lang: str, glossary: Glossary | None, placeholders: Placeholders = Placeholders()
+    source: str,
+    lang: str,
+    glossary: Glossary | None,
+    placeholders: Placeholders = Placeholders(),
+    keeps_tags: bool = False,
 ) -> Segment:
     """Take a raw text's tags out, find its protected spans and terms, and cut it into sentences."""
     source = _without_soft_hyphens(source, placeholders)
     protected = _merged(source, find_protected(source, placeholders))
-    text, protected, pairs = take_out_pairs(source, protected)
+    text, untagged_spans, pairs = take_out_pairs(source, protected)
+    tags = []
+    if keeps_tags:
+        tags = list(_movable_tags(pairs))
+        # Markdown's delimiters are found only as pairs, and so are not among the spans yet.
+        delimiters = [tag for tag in tags if tag.text[0] in "*_~[]!"]
+        text, protected, pairs = source, with_spans(delimiters, protected), []
+    else:
+        protected = untagged_spans
     flowing = _unwrapped_outside(text, protected)
     terms = glossary.find(flowing, protected) if glossary else []
     spans = with_spans([term for term in terms if not _LINE_BREAK.search(term.text)], protected)
@@ -124,7 +140,10 @@ def parse_raw(
             if line.start + offset not in closed:
                 edges.append(line.start + offset)
         sentences += sentences_between([*edges, line.stop], flowing, in_sentences)
-    return Segment(source, text, sentences, pairs, breaks, placeholders=placeholders)
+    kept_tags = frozenset(tag.text for tag in tags)
+    return Segment(
+        source, text, sentences, pairs, breaks, placeholders=placeholders, kept_tags=kept_tags
+    )
 
 
 def parse_plain(source: str) -> Segment:
@@ -162,6 +181,14 @@ def sentences_between(edges: list[int], text: str, spans: Sequence[Span]) -> lis
         own_spans = [span.moved(-start) for span in spans[first:stop]]
         sentences.append(Sentence(start, stretch.rstrip(), own_spans))
     return sentences
+
+
+def _movable_tags(pairs: Sequence[TagPair]) -> Iterator[Span]:
+    """Yield the tags that tag projection would place. One that plays a word's part is none."""
+    for pair in pairs:
+        if not pair.is_word:
+            yield from filter(None, (pair.opening, pair.closing))
+        yield from _movable_tags(pair.children)
 
 
 def _without_soft_hyphens(text: str, placeholders: Placeholders) -> str:

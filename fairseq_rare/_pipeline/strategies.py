@@ -160,7 +160,7 @@ class Substitute(Strategy):
         self._tries_at_once = tries_at_once
 
     def propose(self, job: Job) -> list[Proposal]:
-        failures = _failures(job) if is_open(job) else {}
+        failures = failures_of(job) if is_open(job) else {}
         if not failures:
             return []
         is_first_round = not any(each.strategy == self.name for each in job.tries)
@@ -213,7 +213,7 @@ class _OwnOutput(Proposal):
         return untouched_record(self.text.split(), candidate.text.split())
 
 
-def _failures(job: Job) -> dict[Span, int]:
+def failures_of(job: Job) -> dict[Span, int]:
     """Return each span that a try has failed on, with how many substitutes it has lost."""
     failures: dict[Span, int] = {}
     for each in job.tries:

@@ -1,0 +1,220 @@
+"""The strategies for a chat model: as it is, ask again, substitute.
+
+It inflects terms by itself, so none is ever written into its translation in a form of our making.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from .._checks.check import check
+from .._checks.faults import Fault, FaultKind, quoted
+from .._engines.engine import Hypothesis, Rejection, Request
+from .._memory.pairs import MemoryPair, tokens_of
+from .._terms.term import Term
+from .._text.edits import MASK, masked
+from .._text.kinds import Kind
+from .._text.sentences import full_stops
+from .._text.spans import Span
+from .choosing import is_open
+from .job import Candidate, Job, Proposal, Strategy
+from .segments import Segment, offsets_inside, sentences_between
+from .strategies import failures_of
+from .substitutes import choose_substitutes
+from .substitution import ModelProfile, Substitution
+
+MAX_EXAMPLES = 3
+"""This many of a memory's pairs are shown for each sentence."""
+MAX_EXAMPLES_IN_PARAGRAPH = 8
+MIN_SIMILARITY = 0.3
+"""A pair that has fewer of a sentence's tokens in place would only distract."""
+
+
+@dataclass(frozen=True)
+class Objection(Fault):
+    """A reason to ask again that is not reported, since another fault says the same in the end."""
+
+
+@dataclass(frozen=True)
+class Cutoff(Fault):
+    """The reply ran out of tokens."""
+
+
+class ChatProposal(Substitution):
+    """A paragraph with all that is known of it, and perhaps with substitutes."""
+
+    request: Request
+
+    def __init__(
+        self,
+        model: ModelProfile,
+        job: Job,
+        substitutes: Mapping[Span, str],
+        given_terms: Sequence[Term] = (),
+        rejected: Sequence[Rejection] = (),
+    ) -> None:
+        """Each of `given_terms` has its translation put into the source, for the model to bend."""
+        super().__init__(model, job, job.sentence, substitutes, {})
+        self._job = job
+        for term in given_terms:
+            self.substitutes[term] = term.target
+        self.text = self._substituted_text()
+
+        terms = []
+        copies = []
+        for span in job.sentence.spans:
+            if span in substitutes:
+                copies.append(substitutes[span])
+            elif isinstance(span, Term) and span in given_terms:
+                terms.append(replace(span, text=span.target, lemma=""))
+            elif isinstance(span, Term):
+                terms.append(span)
+            elif span.is_protected and span.strict:
+                copies.append(span.text)
+        self.request = Request(
+            self.text,
+            terms=terms,
+            rejected=rejected,
+            copies=[text for text in copies if text],
+            examples=_nearest_pairs(job),
+            notes=job.segment.notes,
+        )
+
+    def restore(self, beam: Sequence[Hypothesis], count: int) -> Iterator[Candidate]:
+        for hypothesis in beam:
+            faults = list(hypothesis.faults)
+            if hypothesis.cut:
+                faults.append(Cutoff(FaultKind.INCOMPLETE, "the reply was cut off"))
+            text = hypothesis.text
+            if "\n" not in self.text:
+                text = " ".join(line.strip() for line in text.splitlines())
+            # The loop would split a sentence that was cut, where this model can be asked again.
+            hypothesis = Hypothesis(text)
+            if not text:
+                yield Candidate(
+                    proposal=self, hypothesis=hypothesis, text="", score=0.0, faults=faults
+                )
+                continue
+            candidate = self._restore_one(hypothesis)
+            faults += self._stricter_faults(candidate)
+            yield replace(candidate, faults=[*candidate.faults, *faults])
+
+    def _stricter_faults(self, candidate: Candidate) -> Iterator[Fault]:
+        """Yield what the check lets pass in a person's work, and what only the file knows."""
+        assert self._job.original
+        checked = check(self._job.original, candidate.text, candidate.written)
+        accounted = {each.span for each in checked.placed}
+        accounted.update(fault.span for fault in checked.faults if fault.span)
+        for span in self.sentence.spans:
+            if span.kind is Kind.TAG and span not in accounted:
+                yield Fault(FaultKind.TAG, f"{quoted(span.text)} was changed", span=span)
+
+        for fault in checked.faults:
+            if fault.kind is FaultKind.COMMENTARY and not fault.certain:
+                yield Objection(fault.kind, fault.message)
+
+        segment = self._job.segment
+        limit = segment.notes.max_length
+        tags = [each.output for each in checked.placed if each.span.kind is Kind.TAG]
+        length = len(masked(candidate.text, tags).replace(MASK, ""))
+        if limit is not None and length > limit and len(segment.sentences) == 1:
+            message = f"the translation has {length} characters, and may have {limit} at most"
+            yield Objection(FaultKind.FORMAT, message)
+
+
+class FirstAsk(Strategy):
+    name = "as it is"
+
+    def __init__(self, model: ModelProfile) -> None:
+        self._model = model
+
+    def propose(self, job: Job) -> list[Proposal]:
+        return [ChatProposal(self._model, job, {})]
+
+
+class AskAgain(Strategy):
+    """Show the model its earlier translations, each with its faults."""
+
+    name = "ask again"
+
+    def __init__(self, model: ModelProfile) -> None:
+        self._model = model
+
+    def propose(self, job: Job) -> list[Proposal]:
+        if not is_open(job):
+            return []
+        rejected = [Rejection(each.text, each.faults) for each in job.candidates]
+        # A model that has been told a fault and has kept it will keep it once more.
+        if len(rejected) > 1 and _reasons(rejected[-1]) == _reasons(rejected[-2]):
+            return []
+        return [ChatProposal(self._model, job, {}, rejected=rejected)]
+
+
+class AskWithSubstitutes(Strategy):
+    """Start afresh, with a substitute for each span that has failed.
+
+    That of a term is its own translation. Tags have none, since tag projection places them.
+    """
+
+    name = "substitute"
+
+    def __init__(self, model: ModelProfile) -> None:
+        self._model = model
+
+    def propose(self, job: Job) -> list[Proposal]:
+        if not is_open(job) or _always_loses_tags(job):
+            return []
+        given_terms = []
+        failures = {}
+        for span, count in failures_of(job).items():
+            if isinstance(span, Term) and _is_given(span, count):
+                given_terms.append(span)
+            elif span.text not in job.segment.kept_tags:
+                failures[span] = count
+        substitutes = choose_substitutes(job.sentence, failures)
+        proposal = ChatProposal(self._model, job, substitutes, given_terms)
+        if any(each.proposal.text == proposal.text for each in job.tries):
+            return []
+        return [proposal]
+
+
+def _is_given(term: Term, failures: int) -> bool:
+    """Tell whether a term's substitute is its translation. If it has one form, a code follows."""
+    return term.inflects(term.target) or (term.target != term.text and failures == 0)
+
+
+def is_about_kept_tag(fault: Fault, segment: Segment) -> bool:
+    """Tell whether a fault is one that tag projection would not have made."""
+    if fault.span is not None:
+        return fault.span.text in segment.kept_tags
+    return fault.kind is FaultKind.TAG and bool(segment.kept_tags)
+
+
+def _always_loses_tags(job: Job) -> bool:
+    """Tell whether the paragraph will be translated anew without its tags, whatever we try here."""
+    for candidate in job.candidates:
+        if not any(is_about_kept_tag(fault, job.segment) for fault in candidate.faults):
+            return False
+    return True
+
+
+def _reasons(rejection: Rejection) -> set[str]:
+    return {fault.message for fault in rejection.faults if fault.is_grave}
+
+
+def _nearest_pairs(job: Job) -> list[MemoryPair]:
+    """Return the memory's pairs that are most like the paragraph's sentences, the likest first."""
+    memory, paragraph = job.segment.memory, job.sentence
+    if not memory:
+        return []
+    stops = full_stops(paragraph.text, offsets_inside(paragraph.spans), inside_words=True)
+    matches = []
+    for sentence in sentences_between([0, *stops, len(paragraph.text)], paragraph.text, []):
+        matches += memory.fuzzy_matches(tokens_of(sentence.text), MAX_EXAMPLES)
+    pairs = {}
+    for match in sorted(matches, key=lambda match: -match.similarity):
+        if match.similarity >= MIN_SIMILARITY:
+            pair = match.pair
+            pairs[MemoryPair(pair.source, pair.translation)] = None
+    return list(pairs)[:MAX_EXAMPLES_IN_PARAGRAPH]
