@@ -8,6 +8,8 @@ HERE = Path(__file__).parent
 # scripts/test_lowest.sh installs and tests the lower bounds that it finds in this file.
 SENTENCEPIECE = "sentencepiece>=0.2.0"
 SUBWORD_NMT = "subword-nmt>=0.3.8"
+# An older urllib3 would unpack a compressed answer whole, however large.
+URLLIB3 = "urllib3>=2.6.3"
 # An older torch would run any code that a file of weights holds.
 TORCH = "torch>=2.6"
 # Upstream fairseq cannot be imported on Python 3.11 or later. On 3.10, `train` leaves it out:
@@ -26,6 +28,7 @@ TEST_TOOLS = [
     "psutil",
     "pytest",
     "pytest-xdist",
+    URLLIB3,
 ]
 
 setup(
@@ -74,7 +77,7 @@ setup(
             # tokenizers 1.0 has another interface, which transformers does not take either.
             "tokenizers>=0.22.1,<1",
         ],
-        "chat": ["urllib3>=2.6.3"],
+        "chat": [URLLIB3],
         "fairseq": [*AROUND_FAIRSEQ, 'fairseq>=0.12.2; python_version < "3.11"'],
         "train": [
             *AROUND_FAIRSEQ,
@@ -88,6 +91,7 @@ setup(
             "scipy>=1.11.1",
         ],
         "test": TEST_TOOLS,
+        "test-server": ["transformers[serving]"],
         "dev": [*TEST_TOOLS, "import-linter", "mypy", "ruff"],
     },
     entry_points={"console_scripts": ["fairseq-rare = fairseq_rare._cli.main:main"]},

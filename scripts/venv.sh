@@ -12,7 +12,7 @@ if [[ -z ${FAIRSEQ_RARE_ENV:-} && $(cat "$environment/.complete" 2>/dev/null) !=
     "$environment/bin/python" -m pip install --quiet 'pip<24.1; python_version < "3.11"' wheel >&2
     # The variable, unlike the flag, also reaches fairseq's build, which would fetch another torch.
     (cd "$root" && PIP_CONSTRAINT=constraints.txt "$environment/bin/python" -m pip install --quiet \
-        --editable ".[dev,fairseq,train,transformers,ctranslate2]" >&2)
+        --editable ".[dev,test-server,fairseq,train,transformers,ctranslate2,chat]" >&2)
     echo "$wanted" >"$environment/.complete"
 fi
 export PATH=$environment/bin:$PATH

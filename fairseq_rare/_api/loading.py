@@ -59,8 +59,6 @@ def load_engine(
         raise UsageError(f"the beam must be 1 or more, not {beam}")
     if not model:
         raise UsageError("the model's name is empty")
-    if "://" in model:
-        raise UsageError("the model's name is a URL; give that as --url, and the name as --model")
     for option in SERVER_OPTIONS:
         if option in options:
             raise UsageError(f"{model}: the option {option} is for a server; give its url too")

@@ -61,6 +61,8 @@ def load_model(
 
     Calls that are given the same `weights` read the model's network only once.
     """
+    if "://" in model:
+        raise UsageError("the model's name is a URL; give that as --url, and the name as --model")
     if options.get("url") is not None:
         return _load_from_server(model, data, options, weights or SharedWeights())
     let_threads_sleep()

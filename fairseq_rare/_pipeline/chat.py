@@ -156,7 +156,13 @@ def _fit_to_write(job: Job, candidate: Candidate) -> Candidate:
 def _lost_tags(result: Result) -> bool:
     """Tell whether a tag is missing, changed, repeated, out of order or left without its words."""
     segment = result.segment
-    if any(is_about_kept_tag(fault, segment) for fault in result.faults):
+    faults = list(result.faults)
+    # Force has put some tags right, and only the chosen try still shows that they were wrong.
+    for piece in result.pieces:
+        for each in piece.tries:
+            if piece.candidate and each.proposal is piece.candidate.proposal:
+                faults += each.candidates[0].faults
+    if any(is_about_kept_tag(fault, segment) for fault in faults):
         return True
     # A pair may reach over several lines, each of which was checked alone.
     return _markup_of(result.text, segment) != _markup_of(segment.source, segment)
