@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import argparse
+import logging
 from dataclasses import dataclass
 from pathlib import Path
 
 from .._documents.converters import refusal_of
 from .._documents.formats import FORMATS, Format, format_of
-from .._documents.languages import DEFAULT_SOURCE_LANG, Locales
+from .._documents.languages import DEFAULT_SOURCE_LANG, Locales, is_same_locale, language_tag
 from .._documents.ledger import ledger_path
+from .._documents.named_languages import languages_of_translation
 from .._errors import RareError, UsageError
 from .._files.atomic import is_same_file
 from .path_patterns import (
@@ -20,6 +22,10 @@ from .path_patterns import (
     find_inputs,
     output_path,
 )
+
+logger = logging.getLogger(__name__)
+
+ANDROID_SOURCE_FOLDER = "values"
 
 
 @dataclass(frozen=True)
@@ -37,7 +43,12 @@ def files_to_check(args: argparse.Namespace) -> list[FileToCheck]:
     for pattern in patterns:
         files += _files_of_pattern(pattern, args)
     if args.source is None:
-        return files + [FileToCheck(file.path) for file in find_inputs(named, _names_its_source)]
+        for file in find_inputs(named, _names_its_source):
+            if _is_source(file.path, args.source_lang or DEFAULT_SOURCE_LANG, args.target_langs):
+                logger.info("%s: left out, since it is in the source language", file.path)
+            else:
+                files.append(FileToCheck(file.path))
+        return files
     if args.source.is_dir():
         for folder in named:
             if not folder.is_dir():
@@ -74,6 +85,17 @@ def _files_of_pattern(pattern: Path, args: argparse.Namespace) -> list[FileToChe
     # The translations may lie inside the source's folder, and are no sources themselves.
     paths = {file.path for file in files}
     return [file for file in files if file.source not in paths]
+
+
+def _is_source(path: Path, source_lang: str, target_langs: list[str]) -> bool:
+    """Tell whether a file is plainly no translation, as `locales/*.json` matches one."""
+    if not _can_pair(path) or not path.is_file() or ledger_path(path).exists():
+        return False
+    named = languages_of_translation(path, None).target
+    if named is None:
+        return path.absolute().parent.name == ANDROID_SOURCE_FOLDER
+    is_asked_for = any(is_same_locale(named, target) for target in target_langs)
+    return language_tag(named) == language_tag(source_lang) and not is_asked_for
 
 
 def _can_pair(path: Path) -> bool:

@@ -10,8 +10,9 @@ import json
 import logging
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from .._checks.faults import review_of
 from .._documents.document import Document, EntryCounts, Translations
@@ -25,7 +26,7 @@ from .._documents.ledger import (
     read_ledger,
     write_ledger,
 )
-from .._documents.merging import merge_edits
+from .._documents.merging import MergedPage, merge_edits
 from .._documents.plain_lines import PlainLines
 from .._documents.source import read_bytes
 from .._errors import RareError
@@ -113,48 +114,66 @@ class PageTask:
         return self._earlier.source == self._source_digest
 
     def finished_pairs(self) -> Iterable[MemoryPair]:
-        """Return a person's corrections. They can be paired only with the source they are for."""
-        file = self._file
-        if not (self._is_edited and self._has_same_source and file.input and file.output):
+        """Return a person's corrections, each with its source.
+
+        The source may have changed since they were made. So they are read from a draft of the
+        new page, in which each new segment stands for its own translation.
+        """
+        file, output = self._file, self._output.stored
+        if not (self._is_edited and output and file.input and file.format and file.format.can_pair):
             return []
-        if not (file.format and file.format.can_pair):
-            return []
-        try:
-            return file.format.read_finished_pair(file.input, file.output, file.languages).pairs
-        except RareError:
-            return []  # The person has added or removed paragraphs, as is their right.
+        drafts = dict(self._finished)
+        for segment in self._open_segments:
+            drafts[segment] = _as_translation(StoredTranslation(segment.text, (), False))
+        page, ledger = self._assemble(drafts, Translations(drafts))
+        with TemporaryDirectory() as folder:
+            draft = Path(folder, output.name)
+            draft.write_bytes(page.content)
+            write_ledger(draft, ledger)
+            try:
+                pairs = file.format.read_finished_pair(file.input, draft, file.languages).pairs
+            except RareError:
+                return []  # The person has added or removed paragraphs, as is their right.
+        return [
+            replace(each, origin=each.origin.replace(str(draft), str(output))) for each in pairs
+        ]
 
     def run(self, job: BatchJob | None, outputs: ExitStack) -> Iterator[Translation]:
         """Write the whole page, and then yield the translation of each new, distinct segment."""
         if self._has_same_source and not self.has_work:
             return
         distinct = translate_segments(self._open_segments, job, self._finished)
-        stored = {}
-        for segment in self._document.segments():
-            translation = self._finished[segment]
-            faults, is_reused = tuple(translation.faults), bool(translation.record["match"])
-            stored[_key(segment)] = StoredTranslation(translation.text, faults, is_reused)
         translations = Translations(self._finished)
-        content = self._document.write(translations)
+        page, ledger = self._assemble(self._finished, translations)
         translations.update_records()
 
+        output = self._output.stored
         self._output.check_unchanged()
-        self.has_written = self._output.write(self._with_edits(content))
+        if output and page.displaced:
+            _save_displaced(output, page.displaced)
+        self.has_written = self._output.write(page.content)
         # The ledger comes last. Were it ahead of the page, the old lines would pass for edits.
-        if self._output.stored:
-            state = PageState(self._source_digest, self._settings, line_digests(content), stored)
-            ledger = Ledger(self._file.input, self._file.languages, {}, state)
-            write_ledger(self._output.stored, ledger)
+        if output:
+            write_ledger(output, ledger)
         yield from distinct
 
-    def _with_edits(self, content: bytes) -> bytes:
-        if not (self._earlier and self._is_edited and self._output.stored):
-            return content
+    def _assemble(
+        self, by_segment: dict[Input, Translation], translations: Translations
+    ) -> tuple[MergedPage, Ledger]:
+        """Return the page with these translations and a person's edits, and its ledger."""
+        stored = {}
+        for segment in self._document.segments():
+            translation = by_segment[segment]
+            faults, is_reused = tuple(translation.faults), bool(translation.record["match"])
+            stored[_key(segment)] = StoredTranslation(translation.text, faults, is_reused)
+        content = self._document.write(translations)
+        state = PageState(self._source_digest, self._settings, line_digests(content), stored)
+        ledger = Ledger(self._file.input, self._file.languages, {}, state)
+        if not (self._earlier and self._is_edited):
+            return MergedPage(content, []), ledger
         wraps = self._file.format is not None and self._file.format.name == "markdown"
-        merged = merge_edits(self._earlier.lines, self._output.earlier_content, content, wraps)
-        if merged.displaced:
-            _save_displaced(self._output.stored, merged.displaced)
-        return merged.content
+        edited = self._output.earlier_content
+        return merge_edits(self._earlier.lines, edited, content, wraps), ledger
 
 
 def _read_page(file: FileJob, is_trusted: bool) -> Document:

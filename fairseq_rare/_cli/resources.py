@@ -167,18 +167,18 @@ def _is_parallel_text(prefix: Path, languages: Locales) -> bool:
 
 def _may_serve(memory: Path, languages: Locales) -> bool:
     """Tell whether a memory may be for this language. `--memory de.po` is not for French."""
-    target = _target_of(memory, languages.source)
+    target = _target_of(memory)
     return target is None or languages.is_target(target)
 
 
-def _target_of(memory: Path, source_lang: str) -> str | None:
+def _target_of(memory: Path) -> str | None:
     """Return the one language that a memory is for, if it is a document that names one."""
     document_format = format_of(memory)
     if document_format is None or not memory.is_file():
         return None
     if document_format.is_catalogue:
         return languages_of_catalogue(memory, document_format.read_translated(memory)).target
-    return languages_of_translation(memory, memory.parent.parent / source_lang).target
+    return languages_of_translation(memory, None).target
 
 
 def _check_shared(path: Path, source_lang: str, is_read: Callable[[Path, str], bool]) -> None:
@@ -206,6 +206,6 @@ def _has_terms(path: Path, source_lang: str) -> bool:
 def _has_pairs(path: Path, source_lang: str) -> bool:
     from .._documents.memories import read_pairs
 
-    if _target_of(path, source_lang):
+    if _target_of(path):
         return False
     return any(read_pairs([path], Languages(source_lang, UNUSED_LANGUAGE)))

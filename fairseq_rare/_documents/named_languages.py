@@ -17,6 +17,8 @@ from .ledger import read_ledger
 
 GETTEXT_FOLDER = "LC_MESSAGES"
 """gettext looks for a language's catalogues in `LANG/LC_MESSAGES/`."""
+NEAREST_PARTS = 3
+"""With no source to compare it to, only a file's name and its nearest folders name its language."""
 
 _CODE = re.compile(r"[A-Za-z0-9_.-]+(?:@[A-Za-z0-9]+)?")
 _CODE_IN_NAME = re.compile(
@@ -56,16 +58,19 @@ def languages_of_translation(path: Path, source: Path | None) -> NamedLanguages:
     if ledger:
         return NamedLanguages(ledger.languages.source, ledger.languages.target)
     android_lang = language_of_android_folder(path)
-    if android_lang or source is None:
+    if android_lang:
         return NamedLanguages(target=android_lang)
+    if source is None:
+        return NamedLanguages(target=_only(_codes_in(path, NEAREST_PARTS)))
     # A code that both paths have, as in `src/id/`, is only a name that looks like one.
     own_codes, source_codes = _codes_in(path), _codes_in(source)
     return NamedLanguages(_only(source_codes - own_codes), _only(own_codes - source_codes))
 
 
-def _codes_in(path: Path) -> set[str]:
-    codes = set()
-    for part in Path(os.path.abspath(path)).parts:
+def _codes_in(path: Path, last_parts: int = 0) -> set[str]:
+    """Return the codes of languages in a path's last parts, or with 0, in all of them."""
+    codes: set[str] = set()
+    for part in Path(os.path.abspath(path)).parts[-last_parts:]:
         codes.update(filter(_is_locale, _CODE_IN_NAME.findall(part)))
     return codes
 

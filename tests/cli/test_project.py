@@ -2,8 +2,10 @@
 
 import json
 import re
+import shutil
 from pathlib import Path
 
+import polib
 import pytest
 from light_commands import ROOT
 from projects import Project
@@ -252,3 +254,47 @@ def test_the_pre_commit_hook_checks_the_files_that_it_matches(project):
     staged = [name for name in ("de.po", "a.pot", "a.py") if re.search(hook["files"], name)]
     project.run(" ".join([hook["entry"].removeprefix("fairseq-rare"), *staged]), status=1)
     assert project.out.startswith("de.po:5: wrong")
+
+
+def test_check_passes_over_the_source_among_files_with_one_language(project):
+    project.write("locales/en.json", '{"a": "Hello {name}"}')
+    project.write("locales/de.json", '{"a": "Hallo {Name}"}')
+    assert "1 checked, 1 wrong" in project.run("check locales/*.json", status=1)
+
+
+def test_the_manuals_project_keeps_corrections_and_learns_from_them(project):
+    shutil.copytree(ROOT / "examples/project", ".", dirs_exist_ok=True)
+    arguments = "-s en -t de,fr,ro --glossary terms.csv locales/en -o locales/{lang}/{path}"
+    engine = "tee -a .seen-{lang} | sed 's/ a / ein /; s/ote/otiz/; s/trash/Müll/'"
+    assert "9 files: 9 written" in project.translate(arguments, engine=engine)
+    assert "carnet" in project.read("locales/fr/app.json")
+
+    catalogue = polib.pofile("locales/de/server.po")
+    entry = catalogue.find("Move to trash")
+    entry.msgstr, entry.tcomment, entry.flags = "In den Papierkorb verschieben", "", []
+    catalogue.save()
+    project.edit("locales/de/app.json", "Pin this notiz", "Diese Notiz anheften")
+    corrected = "Gelöschte Notizen bleiben 30 Tage im Papierkorb."
+    project.edit(
+        "locales/de/help/start.md", "Deleted notizs stay in the Müll for 30 days.", corrected
+    )
+
+    new_keys = '"trash": "Move to trash", "kept": "Deleted notes stay in the trash for 90 days."'
+    project.edit("locales/en/app.json", '20 pictures."', f'50 pictures.",\n  {new_keys}')
+    project.edit("locales/en/help/start.md", "Read the", "Share a note.\n\nRead the")
+    project.take_seen("de")
+    assert "6 written, 3 up to date" in project.translate(arguments, engine=engine)
+    assert set(project.take_seen("de")) == {"A note can have 50 pictures.", "Share a note."}
+    texts = json.loads(project.read("locales/de/app.json"))
+    assert texts["pin"] == "Diese Notiz anheften"
+    assert texts["trash"] == "In den Papierkorb verschieben"
+    assert texts["kept"] == corrected.replace("30", "90")
+    assert f"{corrected}\n\nShare ein notiz.\n" in project.read("locales/de/help/start.md")
+
+    before = project.snapshot()
+    project.translate(arguments, engine=engine)
+    assert project.snapshot() == before
+    project.run("check locales --glossary terms.csv")
+    project.edit("locales/de/app.json", "{name}", "{Name}")
+    project.run("check locales --glossary terms.csv", status=1)
+    assert "locales/de/app.json:2: wrong" in project.out
