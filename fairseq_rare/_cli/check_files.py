@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import argparse
 import logging
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from .._documents.converters import refusal_of
 from .._documents.formats import FORMATS, Format, format_of
 from .._documents.languages import DEFAULT_SOURCE_LANG, Locales, is_same_locale, language_tag
-from .._documents.ledger import ledger_path
+from .._documents.ledger import ledger_path, read_ledger
 from .._documents.named_languages import languages_of_translation
 from .._errors import RareError, UsageError
 from .._files.atomic import is_same_file
@@ -43,29 +44,44 @@ def files_to_check(args: argparse.Namespace) -> list[FileToCheck]:
     for pattern in patterns:
         files += _files_of_pattern(pattern, args)
     if args.source is None:
-        for file in find_inputs(named, _names_its_source):
-            if _is_source(file.path, args.source_lang or DEFAULT_SOURCE_LANG, args.target_langs):
-                logger.info("%s: left out, since it is in the source language", file.path)
-            else:
-                files.append(FileToCheck(file.path))
-        return files
+        return files + _files_with_no_source(named, args)
     if args.source.is_dir():
-        for folder in named:
-            if not folder.is_dir():
-                raise UsageError(f"{folder}: is no folder, as --source is; name its own source")
-            for source in find_inputs([args.source], _can_pair):
-                path = folder / source.path.relative_to(args.source)
-                files.append(FileToCheck(path, source.path))
-        return files
-
-    def is_like_source(path: Path) -> bool:
-        return path.suffix == args.source.suffix
-
-    found = find_inputs(named, is_like_source)
+        return files + _files_of_folders(named, args.source)
+    found = find_inputs(named, lambda path: path.suffix == args.source.suffix)
     for file in found:
         # A pattern such as `locales/*.json` matches the source too.
         if len(found) == 1 or not is_same_file(file.path, args.source):
             files.append(FileToCheck(file.path, args.source))
+    return files
+
+
+def _files_with_no_source(named: list[Path], args: argparse.Namespace) -> list[FileToCheck]:
+    """Return the files that are translations. A shell's pattern may match their sources too."""
+    paths = [file.path for file in find_inputs(named, _names_its_source)]
+    sources = set()
+    for path in paths:
+        with suppress(RareError):  # A damaged ledger is reported when its file is checked.
+            ledger = read_ledger(path)
+            if ledger and ledger.source and not ledger_path(ledger.source).exists():
+                sources.add(ledger.source.resolve())
+    source_lang = args.source_lang or DEFAULT_SOURCE_LANG
+    files = []
+    for path in paths:
+        if path.resolve() in sources or _is_named_as_source(path, source_lang, args.target_langs):
+            logger.info("%s: left out, since it is in the source language", path)
+        else:
+            files.append(FileToCheck(path))
+    return files
+
+
+def _files_of_folders(folders: list[Path], source_folder: Path) -> list[FileToCheck]:
+    """Pair each source with the file that has the same place in each of the folders."""
+    files = []
+    for folder in folders:
+        if not folder.is_dir():
+            raise UsageError(f"{folder}: is no folder, as --source is; name its own source")
+        for source in find_inputs([source_folder], _can_pair):
+            files.append(FileToCheck(folder / source.path.relative_to(source_folder), source.path))
     return files
 
 
@@ -87,8 +103,8 @@ def _files_of_pattern(pattern: Path, args: argparse.Namespace) -> list[FileToChe
     return [file for file in files if file.source not in paths]
 
 
-def _is_source(path: Path, source_lang: str, target_langs: list[str]) -> bool:
-    """Tell whether a file is plainly no translation, as `locales/*.json` matches one."""
+def _is_named_as_source(path: Path, source_lang: str, target_langs: list[str]) -> bool:
+    """Tell whether a path is like `locales/en.json` or `values/strings.xml`."""
     if not _can_pair(path) or not path.is_file() or ledger_path(path).exists():
         return False
     named = languages_of_translation(path, None).target

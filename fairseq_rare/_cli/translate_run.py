@@ -77,7 +77,9 @@ class TranslateRun:
             languages = spellings.setdefault(file.languages.languages, file.languages)
             self._jobs_by_languages.setdefault(languages, []).append(file)
         has_one_language = len(args.target_langs) == 1 or not plan.is_project
-        self._resources = ProjectResources(args.glossary, args.memory, has_one_language)
+        # The outputs are memories anyway, and on the first run none of them is there.
+        memories = [path for path in args.memory if not (plan.is_project and path == args.output)]
+        self._resources = ProjectResources(args.glossary, memories, has_one_language)
         self._outputs = RunOutputs(args.records, args.report, plan.is_project)
         self._own_files = set(self._outputs.paths)
         for file in plan.jobs:

@@ -260,23 +260,28 @@ def test_check_passes_over_the_source_among_files_with_one_language(project):
     project.write("locales/en.json", '{"a": "Hello {name}"}')
     project.write("locales/de.json", '{"a": "Hallo {Name}"}')
     assert "1 checked, 1 wrong" in project.run("check locales/*.json", status=1)
+    project.write("a.md", "pear\n")
+    project.translate("a.md -s en -t de -o {name}.{lang}.md --memory {name}.{lang}.md")
+    assert "1 checked" in project.run("check *.md")
 
 
 def test_the_manuals_project_keeps_corrections_and_learns_from_them(project):
     shutil.copytree(ROOT / "examples/project", ".", dirs_exist_ok=True)
     arguments = "-s en -t de,fr,ro --glossary terms.csv locales/en -o locales/{lang}/{path}"
-    engine = "tee -a .seen-{lang} | sed 's/ a / ein /; s/ote/otiz/; s/trash/Müll/'"
-    assert "9 files: 9 written" in project.translate(arguments, engine=engine)
-    assert "carnet" in project.read("locales/fr/app.json")
+    # This engine adds an o to most words, and writes the term in all three languages.
+    engine = r"tee -a .seen-{lang} | sed -E 's/(^| )([A-Za-z]{0,20}[a-gijl-qsu-z])\b/\1\2o/g'"
+    engine += " | sed 's/notebook/Notizbuch, carnet, caiet/'"
+    log = project.translate(arguments, engine=engine)
+    assert "9 files: 9 written, 0 up to date; 36 filled; 12 terms found" in log
 
     catalogue = polib.pofile("locales/de/server.po")
     entry = catalogue.find("Move to trash")
     entry.msgstr, entry.tcomment, entry.flags = "In den Papierkorb verschieben", "", []
     catalogue.save()
-    project.edit("locales/de/app.json", "Pin this notiz", "Diese Notiz anheften")
+    project.edit("locales/de/app.json", "Pino thiso noteo", "Diese Notiz anheften")
     corrected = "Gelöschte Notizen bleiben 30 Tage im Papierkorb."
     project.edit(
-        "locales/de/help/start.md", "Deleted notizs stay in the Müll for 30 days.", corrected
+        "locales/de/help/start.md", "Deletedo noteso stayo ino theo trash for 30 dayso.", corrected
     )
 
     new_keys = '"trash": "Move to trash", "kept": "Deleted notes stay in the trash for 90 days."'
@@ -289,7 +294,7 @@ def test_the_manuals_project_keeps_corrections_and_learns_from_them(project):
     assert texts["pin"] == "Diese Notiz anheften"
     assert texts["trash"] == "In den Papierkorb verschieben"
     assert texts["kept"] == corrected.replace("30", "90")
-    assert f"{corrected}\n\nShare ein notiz.\n" in project.read("locales/de/help/start.md")
+    assert f"{corrected}\n\nShareo ao noteo.\n" in project.read("locales/de/help/start.md")
 
     before = project.snapshot()
     project.translate(arguments, engine=engine)
