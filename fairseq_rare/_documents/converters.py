@@ -14,16 +14,16 @@ class Converter:
 
     title: str
     suffixes: tuple[str, ...]
-    there: str
-    back: str
+    converts_to: str
+    programs: str
 
 
 CONVERTERS = (
-    Converter("Apple's strings", (".strings",), "prop2po --personality strings", "po2prop"),
-    Converter("Java's properties", (".properties",), "prop2po", "po2prop"),
-    Converter("YAML", (".yaml", ".yml"), "yaml2po", "po2yaml"),
-    Converter("Qt's TS", (".ts",), "Qt's lconvert", "lconvert"),
-    Converter("Word", (".docx",), "odf2xliff", "xliff2odf"),
+    Converter("Apple's strings", (".strings",), "PO", "translate-toolkit's prop2po"),
+    Converter("Java's properties", (".properties",), "PO", "translate-toolkit's prop2po"),
+    Converter("YAML", (".yaml", ".yml"), "PO", "translate-toolkit's yaml2po"),
+    Converter("Qt's TS", (".ts",), "PO", "Qt's lconvert"),
+    Converter("Word", (".docx",), "XLIFF", "LibreOffice and translate-toolkit's odf2xliff"),
 )
 
 
@@ -32,8 +32,8 @@ def refusal_of(path: Path) -> str | None:
     for converter in CONVERTERS:
         if plain_suffix(path) in converter.suffixes:
             return (
-                f"{path}: is named as {converter.title}, which is not read; convert it with "
-                f"{converter.there}, and the translation back with {converter.back}, as "
-                "docs/converters.md shows"
+                f"{path}: is named as {converter.title}, which is not read; convert it to "
+                f"{converter.converts_to} with {converter.programs}. docs/converters.md has the "
+                "commands, there and back"
             )
     return None

@@ -24,6 +24,7 @@ MAX_PIECES = 200
 
 _WORD = re.compile(r"=?[\w.-]+")
 _JAVA_CHOICE = re.compile(r"\{\s*\d+\s*,\s*choice\s*,")
+_MEDIAWIKI_CHOICE = re.compile(r"\{\{(?:PLURAL|GENDER):", re.IGNORECASE)
 
 
 @dataclass
@@ -122,6 +123,8 @@ def find_message_faults(text: str, target_lang: str) -> list[Fault]:
     faults = []
     if _JAVA_CHOICE.search(text):
         faults.append(Fault(FaultKind.FORMAT, "the texts of a choice are not translated"))
+    if _MEDIAWIKI_CHOICE.search(text):
+        faults.append(Fault(FaultKind.FORMAT, "the texts of a PLURAL or GENDER are not translated"))
     parts = parse(text)
     if _splits_a_sentence(parts):
         message = "the branches were translated apart from the text around them; make them agree"

@@ -10,6 +10,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 
+from .._languages.codes import language_of
 from .json_tree import JsonValue, renamed
 from .keyed_plurals import (
     CARDINAL,
@@ -20,12 +21,27 @@ from .keyed_plurals import (
     forms_by_category,
     shows_count,
 )
-from .keyed_tree import Resource
+from .keyed_tree import Resource, line_break_of
 from .languages import Locales
-from .plurals import rule_of
+from .plurals import parse_rule, rule_of
 
 _COUNT = re.compile(r"[{(_]-?\s*count\s*[,})_]")
 """This matches the variable that chooses the form: `{{count}}`, `%{count}` or `__count__`."""
+
+_OLDER_RULES = {
+    **dict.fromkeys("ay cgg fa ht ka ky tt ug".split(), "nplurals=1; plural=0"),
+    **dict.fromkeys("br se yo".split(), "nplurals=2; plural=n != 1"),
+    "cy": "nplurals=4; plural=n == 1 ? 0 : n == 2 ? 1 : n == 8 || n == 11 ? 3 : 2",
+    "ga": "nplurals=5; plural=n == 1 ? 0 : n == 2 ? 1 : n < 7 ? 2 : n < 11 ? 3 : 4",
+    "he": "nplurals=4; plural=n == 1 ? 0 : n == 2 ? 1 : n > 10 && n % 10 == 0 ? 2 : 3",
+    "lv": "nplurals=3; plural=n == 0 ? 2 : n % 10 == 1 && n % 100 != 11 ? 0 : 1",
+    "mt": (
+        "nplurals=4; plural=n == 1 ? 0 : n == 0 || (n % 100 > 1 && n % 100 < 11) ? 1 : "
+        "n % 100 > 10 && n % 100 < 20 ? 2 : 3"
+    ),
+    "sl": "nplurals=4; plural=n % 100 == 4 ? 3 : n % 100 < 4 ? n % 100 : 0",
+}
+"""For these languages, i18next 20 numbers the forms otherwise than Babel's gettext rules do."""
 
 
 def fit_plurals(group: Resource, languages: Locales) -> None:
@@ -65,7 +81,8 @@ def _placed(old: list[Resource], new: list[Resource]) -> dict[Resource, list[Res
     place = old[-1]
     for form in reversed(new):
         place = old_by_name.get(form.name, place)
-        form.lead, form.trail = place.lead, place.trail
+        if form.name != place.name:
+            form.lead, form.trail = line_break_of(place.lead), ""
         places[place].insert(0, form)
     return places
 
@@ -109,7 +126,8 @@ def _with_older_suffixes(
 ) -> tuple[list[Resource], list[Resource]]:
     """Return the old and the new forms of `key` and `key_plural`. They follow gettext's rules."""
     singular, plural = strings[key], strings[key + "_plural"]
-    rule = rule_of(languages.target_tag)
+    own_rule = _OLDER_RULES.get(language_of(languages.target_tag), "")
+    rule = parse_rule(own_rule) or rule_of(languages.target_tag)
     numbers = [each for each in rule.numbers if each] if rule else [(1,), (0, 2)]
     names = [key, key + "_plural"][: len(numbers)]
     if len(numbers) > 2:

@@ -18,7 +18,10 @@ MAX_PATH_CHARACTERS = 1000
 """The keys that lead to an object may be this long in all, since each of its values has them."""
 
 _DECODER = json.JSONDecoder(parse_int=str, parse_float=str)
-_SPACE = re.compile(r"[ \t\r\n]*")
+_COMMENT = r"//[^\r\n]*|/\*.*?(?:\*/|\Z)"
+"""JSON has no comments, but browsers allow them in an extension's messages."""
+_SPACE = re.compile(rf"(?:[ \t\r\n]+|{_COMMENT})*", re.DOTALL)
+_STRING_OR_COMMENT = re.compile(rf'"[^"\\]*(?:\\.[^"\\]*)*"?|(?P<comment>{_COMMENT})', re.DOTALL)
 _ESCAPE = re.compile(r"\\(?:u[dD][89abAB]..\\u....|u....|.)")
 _UNICODE_ESCAPE = re.compile(r"\\u(?!00[0-7])")
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -55,8 +58,14 @@ def parse_json(source: Source) -> Resource:
     return _JsonReader(source).read_file()
 
 
+def _blanked_if_comment(found: re.Match[str]) -> str:
+    if found["comment"]:
+        return re.sub(r"[^\r\n]", " ", found[0])
+    return found[0]
+
+
 def _check_syntax(source: Source) -> None:
-    text = source.text
+    text = _STRING_OR_COMMENT.sub(_blanked_if_comment, source.text)
     if not text.strip():
         raise source.error(0, "the file is empty; extract the messages again")
     try:
@@ -65,9 +74,7 @@ def _check_syntax(source: Source) -> None:
         raise source.error(0, f"is nested over {MAX_DEPTH} deep; flatten it") from None
     except json.JSONDecodeError as error:
         cause = f"{error.msg.removesuffix(' at').lower()}; correct it"
-        if text.startswith(("//", "/*"), error.pos):
-            cause = "JSON has no comments; remove this one"
-        elif text.startswith(("}", "]"), error.pos) and text[: error.pos].rstrip().endswith(","):
+        if text.startswith(("}", "]"), error.pos) and text[: error.pos].rstrip().endswith(","):
             cause = "JSON has no comma after the last value; remove it"
         elif error.msg == "Extra data":
             cause = "more follows the first value; put all the texts into one object"

@@ -9,7 +9,7 @@ from collections import deque
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from .keyed_tree import WHITE_SPACE, Indentation, Resource, Shape, key_in_group, line_break_of
+from .keyed_tree import Indentation, Resource, Shape, key_in_group, line_break_of
 from .ledger import Author, EntryState, LedgerEntry, digest, state_of
 
 
@@ -82,9 +82,9 @@ class MergedTree:
                 self.problems[existing] = f"has {counts}, so they cannot be paired, and stay"
             return existing
         tail = existing.tail
-        if children and not existing.children:
+        if children and not existing.children and not tail.strip():
             assert self._indentation
-            tail = tail.rstrip(WHITE_SPACE) + self._indentation.applied_to(template.tail, depth)
+            tail = self._indentation.applied_to(template.tail, depth)
         return replace(existing, children=children, tail=tail)
 
     def _added(self, template: Resource, key: str, depth: int) -> Resource:

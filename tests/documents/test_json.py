@@ -37,6 +37,11 @@ def test_a_byte_order_mark_and_its_encoding_stay(tmp_path, encoding):
     assert project.output.read_bytes() == '{"a": "CAFÉ"}'.encode(encoding)
 
 
+def test_comments_stay(tmp_path):
+    source = '// top\n{\n  // "x": "y",\n  "a" /* k */ : "see // this" // last\n}'
+    assert project_in(tmp_path).fill(source) == source.replace("see // this", "SEE // THIS")
+
+
 def test_a_translation_is_escaped_as_its_source_is(tmp_path):
     table = {"Wait…": 'Größe "x"\n…', "a <b>and/or</b>": "<b>und/oder</b>"}
     source = r'{"a": "Wait\u2026", "b": "a \u003cb>and\/or\u003c\/b>"}'
@@ -127,6 +132,7 @@ def test_ordinals_have_categories_of_their_own(tmp_path):
         ("fr", {"file": ONE, "file_plural": MANY}),
         ("ja", {"file": ONE}),
         ("pl", {"file": ONE, "file_0": ONE, "file_1": MANY, "file_2": MANY}),
+        ("he", {"file": ONE, "file_0": ONE, "file_1": MANY, "file_2": MANY, "file_3": MANY}),
     ],
 )
 def test_the_older_plural_keys_are_numbered_where_there_are_more_than_two(
@@ -197,7 +203,6 @@ def test_a_translation_that_breaks_a_placeholder_gives_way_to_its_source(tmp_pat
     ("content", "message"),
     [
         ('{\n"a": "b",\n}', "line [23]: not valid JSON.*(no comma after the last|trailing comma)"),
-        ('{\n// note\n"a": "b"}', "line 2: .*JSON has no comments"),
         ('{"a": "b"}\n{"a": "c"}', "line 2: .*more follows the first value"),
         ('"text"', "is a single value"),
         ("", "the file is empty"),
