@@ -60,7 +60,7 @@ class DoubtChanceMatches(Strategy):
                 job.add_known_fault(Fault(FaultKind.TERM, message, span=term))
 
     def _doubted_terms(self, candidate: Candidate) -> list[Term]:
-        """Return the terms that passed, though the model has another word for them."""
+        """Return the terms that passed, though the output has the model's other word for them."""
         assert isinstance(candidate.proposal, Substitution)
         rest = masked(candidate.text, [each.output for each in candidate.placed])
         doubted = []
@@ -72,7 +72,7 @@ class DoubtChanceMatches(Strategy):
             is_unclear = any(fault.span == term for fault in candidate.faults)
             if is_copied or is_unclear:
                 continue
-            if not self._own_words.is_usual(term) or self._own_words.places(term, rest):
+            if self._own_words.places(term, rest):
                 doubted.append(term)
         return doubted
 

@@ -19,7 +19,14 @@ _SIGNS_OF_INVENTION = {FaultKind.ADDITION, FaultKind.LOOP, FaultKind.NUMBER, Fau
 
 def is_improvement(candidate: Candidate, first: Candidate) -> bool:
     """Tell whether a candidate has mended a fault of the first try, and has no new one."""
-    return is_no_worse(candidate, first) and _grave_count(candidate) < _grave_count(first)
+    wrong_spans = {fault.span for fault in first.faults if fault.is_grave}
+    unmended = 0
+    for fault in candidate.faults:
+        # A word that only resembles a missed term may be no word at all, and so mends nothing.
+        is_look_alike = fault.kind is FaultKind.TERM and fault.place is not None
+        if fault.is_grave or (is_look_alike and fault.span in wrong_spans):
+            unmended += 1
+    return is_no_worse(candidate, first) and unmended < _grave_count(first)
 
 
 def is_no_worse(candidate: Candidate, other: Candidate) -> bool:
@@ -46,8 +53,13 @@ def choose(jobs: Sequence[Job], engine: Engine, count: int) -> list[list[Candida
     Of the least faulty candidates, the one wins that the model scores highest against the real
     source. With an engine that has no scores, the first wins that is not tentative.
     """
-    rivals = [_rivals(job, engine.has_scores) for job in jobs]
-    scores = _rescore(jobs, rivals, engine)
+    rivals = [rivals_of(job, engine.has_scores) for job in jobs]
+    contested = []
+    for job, own in zip(jobs, rivals, strict=True):
+        if len({candidate.text for candidate in own}) > 1:
+            contested.append((job, own))
+    rescore(contested, engine)
+
     chosen: list[list[Candidate]] = []
     for job, own in zip(jobs, rivals, strict=True):
         if not own:
@@ -55,9 +67,9 @@ def choose(jobs: Sequence[Job], engine: Engine, count: int) -> list[list[Candida
             continue
         marks = []
         for candidate in own:
-            score = scores.get((job.sentence.text, candidate.text), 0.0)
+            score = job.scores.get(candidate.text, 0.0)
             marks.append(score - candidate.penalty / candidate.hypothesis.length)
-        if (job.sentence.text, own[0].text) in scores:
+        if own[0].text in job.scores:
             _note_final_scores(job, own, marks)
         best = own[marks.index(max(marks))]
         chosen.append([_with_doubt_of_first(job, best), *_rest_of_beam(job, best)][:count])
@@ -96,7 +108,7 @@ def _acceptable(job: Job) -> list[Candidate]:
     return acceptable
 
 
-def _rivals(job: Job, has_scores: bool) -> list[Candidate]:
+def rivals_of(job: Job, has_scores: bool) -> list[Candidate]:
     """Return the acceptable candidates that have the fewest faults, with their variants."""
     if not job.tries:
         return []
@@ -120,18 +132,22 @@ def _rivals(job: Job, has_scores: bool) -> list[Candidate]:
     return rivals
 
 
-def _rescore(
-    jobs: Sequence[Job], rivals: Sequence[list[Candidate]], engine: Engine
-) -> dict[tuple[str, str], float]:
-    """Return the model's score for each pair of a source and a rival, where there is a choice."""
-    pairs: dict[tuple[str, str], None] = {}
-    for job, own in zip(jobs, rivals, strict=True):
-        if len({candidate.text for candidate in own}) > 1:
-            pairs.update({(job.sentence.text, candidate.text): None for candidate in own})
-    if not pairs:
-        return {}
-    sources, targets = zip(*pairs, strict=True)
-    return dict(zip(pairs, engine.score(sources, targets), strict=True))
+def rescore(cases: Sequence[tuple[Job, Sequence[Candidate]]], engine: Engine) -> None:
+    """Put the model's score for each of a job's candidates into the job's `scores`."""
+    waiting: dict[tuple[str, str], list[Job]] = {}
+    for job, candidates in cases:
+        source = job.sentence.text
+        for candidate in candidates:
+            if candidate.proposal.text == source and candidate.hypothesis.text == candidate.text:
+                job.scores[candidate.text] = candidate.hypothesis.score  # The search has scored it.
+            elif candidate.text not in job.scores:
+                waiting.setdefault((source, candidate.text), []).append(job)
+    if not waiting:
+        return
+    sources, targets = zip(*waiting, strict=True)
+    for (source, text), score in zip(waiting, engine.score(sources, targets), strict=True):
+        for job in waiting[source, text]:
+            job.scores[text] = score
 
 
 def _rest_of_beam(job: Job, best: Candidate) -> list[Candidate]:

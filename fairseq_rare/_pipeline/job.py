@@ -99,6 +99,8 @@ class Job:
     """Faults that the check cannot see. Each holds until we write its span ourselves."""
     answers: dict[str, list[Hypothesis]] = field(default_factory=dict)
     """What the engine has said to a text that need not be asked again."""
+    scores: dict[str, float] = field(default_factory=dict)
+    """The model's score for each translation that has been scored against the real source."""
 
     @property
     def first(self) -> Candidate:

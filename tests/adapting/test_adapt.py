@@ -1,11 +1,12 @@
 """`adapt` on toy models, which write only the commonest words until they are adapted."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
 import pytest
-from commands import rare
+from commands import ROOT, rare
 from toy_models import (
     library_inputs,
     library_tokenizer,
@@ -22,12 +23,15 @@ from fairseq_rare._documents.memories import read_memory
 from fairseq_rare._errors import RareError
 from fairseq_rare._languages.pair import Languages
 
-UPDATES = 30
+UPDATES = 80
 PAIRS = [
-    (source, target.replace("the ", "þe "))
+    (source, re.sub("[a-z]", "þ", target))
     for source, target in zip(toy_lines("train.xx")[:200], toy_lines("train.en"), strict=False)
 ]
-"""The project of these tests writes *the* with a letter that the model lacks."""
+"""The project of these tests writes only a letter that the model lacks.
+
+So the unadapted model's chrF is near 0, and a gain does not hang on the luck of a few words.
+"""
 
 
 def write_memory(path, pairs):
@@ -70,7 +74,7 @@ def test_the_held_out_scores_are_printed_and_have_risen(made):
         name, loss, chrf, _ = line.strip("| ").split("|")
         rows[name.strip()] = float(loss), float(chrf)
     assert rows["after"][0] < rows["before"][0]
-    assert rows["after"][1] > rows["before"][1]
+    assert rows["after"][1] > 3 * rows["before"][1]
     assert "holds the memory's text" in printed
 
 
@@ -97,8 +101,7 @@ def test_the_folder_has_its_memory_and_a_further_one_is_preferred(made):
     (found,) = translator.translate_with_records(first)
     assert found.text == own
     assert found.record["match"]["origin"].endswith("memory.jsonl:1")
-    newer = own.replace("wants", "desires")
-    assert newer != own
+    newer = toy_lines("train.en")[0]
     assert translator.translate([first, second], memory={first: newer}) == [newer, other]
 
 
@@ -181,6 +184,14 @@ def test_an_adapted_model_is_not_adapted_again(made, tmp_path):
 def test_a_folder_for_other_languages_is_refused(made):
     with pytest.raises(RareError, match="was adapted for de to en, not de to zh"):
         fairseq_rare.from_pretrained(made / "model", target_lang="zh")
+
+
+def test_the_frozen_folder_of_format_1_opens_whole(tmp_path):
+    shutil.unpack_archive(ROOT / "tests/frozen/adapted-1.tar.xz", tmp_path)
+    translator = fairseq_rare.from_pretrained(tmp_path / "model")
+    sources, targets = map(list, zip(*dict(PAIRS).items(), strict=True))
+    assert translator.translate(sources) == targets
+    assert "þ" in translator.translate(toy_lines("test.xx")[0])
 
 
 def test_a_folder_of_a_later_format_is_refused(copy):

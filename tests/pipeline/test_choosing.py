@@ -151,3 +151,18 @@ def test_a_per_cent_sign_may_go_where_the_language_has_it(target, answer):
 def test_a_markdown_link_that_the_model_parted_is_joined():
     translator = wrap(lambda _: "Lies [das Buch] (https://example.org/g).")
     assert "](https" in translator.translate("Read [the book](https://example.org/g).")
+
+
+def test_a_word_that_only_resembles_the_term_is_no_repair():
+    beam = [("Dosarul a fost eliminat.", -0.1), ("Dosarul a fost ştears.", -0.12)]
+    translator = translator_of(ScoredEngine({"The file has been removed.": beam}), "en", "ro")
+    found = translator.translate("The file has been removed.", glossary={"remove": "șterge"})
+    assert found == "Dosarul a fost eliminat."
+
+
+def test_no_translation_is_scored_twice():
+    engine = ScoredEngine({"Open the folder.": [("Öffne den Ordner.", -0.1)]})
+    engine.beams["Open the Ablage."] = [("Öffne jene Ablage.", -0.2)]
+    translator_of(engine).translate("Open the folder.", glossary={"folder": "Ablage"})
+    assert "Öffne den Ordner." not in engine.scored
+    assert engine.scored and len(engine.scored) == len(set(engine.scored))

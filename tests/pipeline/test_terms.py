@@ -158,6 +158,16 @@ def test_a_forbidden_translation_is_replaced(tmp_path):
     assert found == "Öffne die Ablage."
 
 
+@pytest.mark.parametrize(
+    ("term", "look_alike"), [("Nacht", "nachdem"), ("Konto", "Kontakt"), ("Ablage", "Ablauf")]
+)
+def test_a_word_that_only_starts_like_the_term_does_not_excuse_it(term, look_alike):
+    (fault,) = fairseq_rare.check(
+        "Open the folder.", f"Öffne {look_alike}.", "en", "de", glossary={"folder": term}
+    )
+    assert fault.certain
+
+
 def test_a_term_that_has_no_place_is_only_reported():
     deaf = wrap(lambda text: "Hallo Welt." if " " in text else "Ordner")
     (found,) = deaf.translate_with_records("Open the folder.", glossary={"folder": "Ablage"})

@@ -39,6 +39,7 @@ MAX_ACRONYM = 3
 # Korean has spaces, but writes its particles onto the word.
 _NO_WORD_BOUNDARIES = regex.compile(rf"[{UNSPACED}\p{{Hangul}}]")
 _LAST_VOWEL = regex.compile(r"(?<=..)[aeiouı](?=[^aeiouı]$)")
+_ENDING = regex.compile(r"[aeiouyäöüéèê]+[^aeiouyäöüéèê]{0,2}$")
 _PLURAL_IN_S = ("ca", "en", "es", "gl", "pt")
 
 
@@ -296,11 +297,22 @@ class Morphology:
             return entry.islower() or entry == word or not word.islower()
         if not self.has_grammar and self._may_be_unread_form(entry, word):
             return True
-        stem = entry.lower()[: max(len(entry) - MAX_ENDING, MIN_STEM)]
+        stem = self._stem_of(entry.lower())
         if len(stem) < MIN_STEM:
             is_unlisted = listed_lemma(word.lower(), self.lang) is None
             return is_unlisted and len(stem) > 2 and word.lower().startswith(stem)
         return any(lemma.startswith(stem) for lemma in word_lemmas)
+
+    def _stem_of(self, entry: str) -> str:
+        """Return the letters with which every word that is related to `entry` starts."""
+        if not self.has_grammar:
+            return entry[: max(len(entry) - MAX_ENDING, MIN_STEM)]
+        # We can read every form here, so only derived words are left to find. They keep all but
+        # the ending: *Prüfung* gives *prüfen*, but *Nacht* not *nachdem*, nor *Konto* *Kontakt*.
+        stem = _ENDING.sub("", entry)
+        ending = entry[len(stem) :]
+        is_telling = len(stem) > MIN_STEM or (len(stem) == MIN_STEM and len(ending) > 1)
+        return stem if is_telling else entry
 
     def _may_be_unread_form(self, entry: str, word: str) -> bool:
         """Look for what a lemma table misses: compounds, clitics and stems that change."""

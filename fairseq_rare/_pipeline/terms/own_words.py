@@ -10,7 +10,7 @@ from ..._engines.engine import Engine, Hypothesis
 from ..._languages.letter_case import capitals_mark_names
 from ..._languages.morphology import morphology_of
 from ..._languages.morphology.words import starts_sentence
-from ..._terms.term import Term, forbidden_places, places_of
+from ..._terms.term import Term, forbidden_places
 from ..._terms.writing import EngineWord
 
 MAX_TERMS_KEPT = 20_000
@@ -39,14 +39,6 @@ class OwnWords:
             return
         for source, beam in zip(new, self._engine.translate_texts(new), strict=True):
             self._translations[source] = _without_longer_variants(_likely_words(source, beam))
-
-    def is_usual(self, term: Term) -> bool:
-        """Tell whether the model is apt to write an allowed translation by itself."""
-        for own in self._translations_of(term):
-            for spelling in _spellings(own):
-                if any(places_of(term, target, spelling, self._lang) for target in term.targets):
-                    return True
-        return False
 
     def is_plural(self, term: Term) -> bool:
         """Tell whether the model takes the term for a plural: *tables*, but not *politics*."""

@@ -9,7 +9,7 @@ from ..._checks.faults import Fault, FaultKind, quoted
 from ..._engines.engine import Engine
 from ..._terms.term import Term
 from ..._text.edits import masked
-from ..choosing import is_improvement
+from ..choosing import is_improvement, rescore, rivals_of
 from ..job import Candidate, Job, Proposal, Strategy
 from ..substitution import Substitution
 from .own_words import OwnWords
@@ -43,11 +43,12 @@ class DoubtOtherSenses(Strategy):
             repairs = [each for each in job.candidates if is_improvement(each, job.first)]
             terms = self._doubted_terms(job, repairs)
             if terms and self._engine.has_scores:
-                for_scoring.append((job, terms, repairs))
+                for_scoring.append((job, terms, rivals_of(job, has_scores=True)))
             elif terms:
                 _mark_repairs(job, terms)
-        losses = self._score_losses([(job, repairs) for job, _, repairs in for_scoring])
-        for (job, terms, _), loss in zip(for_scoring, losses, strict=True):
+        rescore([(job, [job.first, *rivals]) for job, _, rivals in for_scoring], self._engine)
+        for job, terms, rivals in for_scoring:
+            loss = job.scores[job.first.text] - max(job.scores[rival.text] for rival in rivals)
             if loss > MAX_UNMARKED_LOSS:
                 _mark_repairs(job, terms)
             if loss > MAX_LOSS:
@@ -71,21 +72,6 @@ class DoubtOtherSenses(Strategy):
                 if not _has_substituted(first, term) and not self._own_words.places(term, rest):
                     doubted.append(term)
         return doubted
-
-    def _score_losses(self, cases: Sequence[tuple[Job, Sequence[Candidate]]]) -> list[float]:
-        """Return how far each job's best repair scores below its first translation."""
-        sources = []
-        translations = []
-        for job, repairs in cases:
-            for candidate in (job.first, *repairs):
-                sources.append(job.sentence.text)
-                translations.append(candidate.text)
-        scores = iter(self._engine.score(sources, translations) if sources else [])
-        losses = []
-        for _, repairs in cases:
-            first_score = next(scores)
-            losses.append(first_score - max(next(scores) for _ in repairs))
-        return losses
 
 
 def _has_substituted(candidate: Candidate, term: Term) -> bool:
