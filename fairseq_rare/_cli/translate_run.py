@@ -224,7 +224,7 @@ class TranslateRun:
         own_pairs = {file: _distinct(task.finished_pairs()) for file, task in tasks.items()}
         all_pairs = _distinct(pair for pairs in own_pairs.values() for pair in pairs)
         shared = self._resources.read_memory(self._files[languages].memories, languages, all_pairs)
-        memories = dict.fromkeys(tasks, shared)
+        memories: dict[FileJob, Memory | None] = dict.fromkeys(tasks, shared)
         preferred = {(pair.source, pair.context): pair.translation for pair in all_pairs}
         for file, pairs in own_pairs.items():
             overruled = []

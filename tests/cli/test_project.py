@@ -303,3 +303,17 @@ def test_the_manuals_project_keeps_corrections_and_learns_from_them(project):
     project.edit("locales/de/app.json", "{name}", "{Name}")
     project.run("check locales --glossary terms.csv", status=1)
     assert "locales/de/app.json:2: wrong" in project.out
+
+
+def test_a_pages_ledger_of_the_first_format_is_still_read(project):
+    """A change of the format, or of a segment's digest, would cost users their pages' history."""
+    project.write("a.md", "# First steps\n\nnew\n")
+    project.write("de.md", "# Erste Schritte\n\nVon Hand\n")
+    project.write(
+        ".de.md.fairseq-rare",
+        '{"format_version": 1, "source_file": "a.md", "source_lang": "en", "target_lang": "de", '
+        '"source": "e5bee14ab881", "settings": "96c9"}\n'
+        '{"segment": "7cd63035a8aa", "text": "Erste Schritte"}\n{"lines": "7b7855d25c58"}\n',
+    )
+    project.translate("a.md -s en -t de -o de.md")
+    assert project.read("de.md") == "# Erste Schritte\n\nVon Hand\n\nNEW\n"
