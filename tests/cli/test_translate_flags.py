@@ -25,9 +25,9 @@ def test_only_a_name_that_says_plain_text_is_read_as_lines(tmp_path):
 
 
 def test_another_file_is_refused_unless_the_user_names_its_format(tmp_path):
-    (tmp_path / "a.md").write_text("go\n")
-    assert "--format lines" in run_rare(*UPPER, tmp_path / "a.md", status=2).stderr
-    assert run_rare(*UPPER, tmp_path / "a.md", "--format", "lines").stdout == "GO\n"
+    (tmp_path / "a.srt").write_text("go\n")
+    assert "--format lines" in run_rare(*UPPER, tmp_path / "a.srt", status=2).stderr
+    assert run_rare(*UPPER, tmp_path / "a.srt", "--format", "lines").stdout == "GO\n"
     assert "is JSON" in run_rare(*UPPER, stdin='{\n  "key": "go"\n}\n', status=2).stderr
 
 
