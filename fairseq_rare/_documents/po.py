@@ -161,8 +161,9 @@ class PoCatalogue:
         if is_wanted:
             for keyword, form in sources_by_keyword(entry, self._header.rule, placeholders).items():
                 if is_redone or not entry.get(keyword):
+                    comment = f"{entry.comment} {form.hint}".strip()
                     messages[keyword] = reader.read(
-                        form.text, placeholders, form.context, entry.comment, entry.max_length
+                        form.text, placeholders, form.context, comment, entry.max_length
                     )
         if messages:
             self.counts.filled += 1

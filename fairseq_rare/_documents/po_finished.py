@@ -23,6 +23,8 @@ class FormSource:
 
     text: str
     context: str
+    hint: str = ""
+    """This tells an engine which form is wanted, where one text fills several."""
 
 
 def sources_by_keyword(
@@ -38,9 +40,19 @@ def sources_by_keyword(
     for form, text in enumerate(texts):
         keyword = f"msgstr[{form}]"
         # Where one text fills several forms, a memory's translation fits only one of them.
-        is_shared = texts.count(text) > 1
-        sources[keyword] = FormSource(text, context + keyword if is_shared else context)
+        if texts.count(text) > 1:
+            sources[keyword] = FormSource(text, context + keyword, _hint_for(rule.numbers[form]))
+        else:
+            sources[keyword] = FormSource(text, context)
     return sources
+
+
+def _hint_for(numbers: tuple[int, ...]) -> str:
+    # Zero is a poor example, unless the form serves nothing else.
+    examples = [number for number in numbers if number][:3] or numbers
+    if not examples:
+        return ""
+    return f"Use the plural form for these counts: {', '.join(map(str, examples))}."
 
 
 def finished_pairs(

@@ -1,6 +1,6 @@
 """The strategies for a chat model: as it is, ask again, substitute.
 
-It inflects terms by itself, so none is ever written into its translation in a form of our making.
+It inflects terms by itself, so we write one only when it has refused the term in every other way.
 """
 
 from __future__ import annotations
@@ -21,8 +21,9 @@ from .choosing import is_open
 from .job import Candidate, Job, Proposal, Strategy
 from .segments import Segment, offsets_inside, sentences_between
 from .strategies import failures_of
-from .substitutes import choose_substitutes
+from .substitutes import choose_substitutes, neutral_substitutes
 from .substitution import ModelProfile, Substitution
+from .terms.substitutes import TermSubstitute
 
 MAX_EXAMPLES = 3
 """This many of a memory's pairs are shown for each sentence."""
@@ -51,22 +52,22 @@ class ChatProposal(Substitution):
         model: ModelProfile,
         job: Job,
         substitutes: Mapping[Span, str],
-        given_terms: Sequence[Term] = (),
+        term_substitutes: Mapping[Term, TermSubstitute],
         rejected: Sequence[Rejection] = (),
     ) -> None:
-        """Each of `given_terms` has its translation put into the source, for the model to bend."""
-        super().__init__(model, job, job.sentence, substitutes, {})
+        super().__init__(model, job, job.sentence, substitutes, term_substitutes)
         self._job = job
-        for term in given_terms:
-            self.substitutes[term] = term.target
-        self.text = self._substituted_text()
+        # Where the model has read a term's own translation, the form that it writes stays.
+        self.term_substitutes = {
+            term: each for term, each in term_substitutes.items() if not each.is_target
+        }
 
         terms = []
         copies = []
         for span in job.sentence.spans:
-            if span in substitutes:
-                copies.append(substitutes[span])
-            elif isinstance(span, Term) and span in given_terms:
+            if span in substitutes or span in self.term_substitutes:
+                copies.append(self.substitutes[span])
+            elif isinstance(span, Term) and span in term_substitutes:
                 terms.append(replace(span, text=span.target, lemma=""))
             elif isinstance(span, Term):
                 terms.append(span)
@@ -98,7 +99,14 @@ class ChatProposal(Substitution):
                 continue
             candidate = self._restore_one(hypothesis)
             faults += self._stricter_faults(candidate)
+            faults += self._unseen_terms(candidate)
             yield replace(candidate, faults=[*candidate.faults, *faults])
+
+    def _unseen_terms(self, candidate: Candidate) -> Iterator[Fault]:
+        for term in self.term_substitutes:
+            if term.inflects(term.target) and candidate.has_written(term):
+                message = f"{quoted(term.target)} took a substitute's place; check the grammar"
+                yield Fault(FaultKind.TERM, message, certain=False, span=term)
 
     def _stricter_faults(self, candidate: Candidate) -> Iterator[Fault]:
         """Yield what the check lets pass in a person's work, and what only the file knows."""
@@ -130,7 +138,7 @@ class FirstAsk(Strategy):
         self._model = model
 
     def propose(self, job: Job) -> list[Proposal]:
-        return [ChatProposal(self._model, job, {})]
+        return [ChatProposal(self._model, job, {}, {})]
 
 
 class AskAgain(Strategy):
@@ -148,13 +156,14 @@ class AskAgain(Strategy):
         # A model that has been told a fault and has kept it will keep it once more.
         if len(rejected) > 1 and _reasons(rejected[-1]) == _reasons(rejected[-2]):
             return []
-        return [ChatProposal(self._model, job, {}, rejected=rejected)]
+        return [ChatProposal(self._model, job, {}, {}, rejected)]
 
 
 class AskWithSubstitutes(Strategy):
     """Start afresh, with a substitute for each span that has failed.
 
-    That of a term is its own translation. Tags have none, since tag projection places them.
+    A term gets its own translation first, and then a code.
+    Tags have none, since tag projection places them.
     """
 
     name = "substitute"
@@ -165,23 +174,32 @@ class AskWithSubstitutes(Strategy):
     def propose(self, job: Job) -> list[Proposal]:
         if not is_open(job) or _always_loses_tags(job):
             return []
-        given_terms = []
-        failures = {}
+        term_failures = {}
+        other_failures = {}
         for span, count in failures_of(job).items():
-            if isinstance(span, Term) and _is_given(span, count):
-                given_terms.append(span)
+            if isinstance(span, Term):
+                term_failures[span] = count
             elif span.text not in job.segment.kept_tags:
-                failures[span] = count
-        substitutes = choose_substitutes(job.sentence, failures)
-        proposal = ChatProposal(self._model, job, substitutes, given_terms)
+                other_failures[span] = count
+        substitutes = choose_substitutes(job.sentence, other_failures)
+        taken = " ".join([job.sentence.text, job.first.text, *substitutes.values()])
+        proposal = ChatProposal(self._model, job, substitutes, _for_terms(term_failures, taken))
         if any(each.proposal.text == proposal.text for each in job.tries):
             return []
         return [proposal]
 
 
-def _is_given(term: Term, failures: int) -> bool:
-    """Tell whether a term's substitute is its translation. If it has one form, a code follows."""
-    return term.inflects(term.target) or (term.target != term.text and failures == 0)
+def _for_terms(failures: Mapping[Term, int], taken: str) -> dict[Term, TermSubstitute]:
+    """`failures` counts the substitutes that each term has lost. No code may be in `taken`."""
+    chosen = {}
+    for term in sorted(failures, key=lambda term: term.start):
+        is_in_source_already = term.target.lower() == (term.lemma or term.text).lower()
+        if failures[term] == 0 and not is_in_source_already:
+            chosen[term] = TermSubstitute(term.target, is_target=True)
+        else:
+            chosen[term] = TermSubstitute(neutral_substitutes(taken)[0])
+            taken += f" {chosen[term].text}"
+    return chosen
 
 
 def is_about_kept_tag(fault: Fault, segment: Segment) -> bool:

@@ -177,20 +177,19 @@ def test_an_answer_of_another_protocol_is_refused_in_one_line(project, server, b
 @pytest.mark.parametrize(
     "answer",
     [
-        completion("Abra ahora la carpeta número 10", "length"),
-        completion("Abra ahora la carpeta número 10", None, tokens=9999),
+        completion("Abra ahora la carpeta secreta", "length"),
+        completion("Abra ahora la carpeta secreta", None, tokens=9999),
         completion(None, refusal="No."),
-        completion("Abra ahora la carpeta número 10", "content_filter"),
+        completion("Abra ahora la carpeta secreta", "content_filter"),
         failure(400, "The prompt triggered our content management policy"),
         failure(400, "This model's maximum context length is 512 tokens"),
     ],
 )
 def test_a_cut_or_refused_reply_marks_its_line_and_the_job_goes_on(project, server, answer):
-    server.answer = lambda body: (
-        translated(body) if text_in(body["messages"]) in LINES[1:] else answer
-    )
-    assert "1 of 40 lines to review" in project.ask("many.txt")
-    assert project.out.splitlines()[:2] == [LINES[0], backwards(LINES[1])]
+    project.write("two.txt", f"Open the secret folder now.\n{LINES[1]}\n")
+    server.answer = lambda body: answer if "secret" in str(body) else translated(body)
+    assert "1 of 2 lines to review" in project.ask("two.txt")
+    assert project.out.splitlines() == ["Open the secret folder now.", backwards(LINES[1])]
 
 
 def test_reasoning_is_left_out_and_given_room_wherever_the_server_puts_it(server):
@@ -325,6 +324,19 @@ def test_a_catalogues_context_comment_and_limit_reach_the_model(project, server)
     project.ask("a.pot")
     assert 'msgstr "Abrir"' in project.out and 'msgstr "Abierto"' in project.out
     assert "Review" not in project.out
+
+
+def test_each_plural_form_is_asked_for_with_the_counts_that_take_it(project, server):
+    project.write("a.pot", 'msgid "%d file"\nmsgid_plural "%d files"\nmsgstr[0] ""\nmsgstr[1] ""\n')
+
+    def answer(body):
+        forms = {"2, 3, 4": "%d файла", "5, 6, 7": "%d файлов", "%d file": "%d файл"}
+        return completion(next(form for sign, form in forms.items() if sign in str(body)))
+
+    server.answer = answer
+    project.ask("a.pot", target="ru")
+    assert '[0] "%d файл"\nmsgstr[1] "%d файла"\nmsgstr[2] "%d файлов"' in project.out
+    assert "msgstr" not in str(server.bodies)
 
 
 def test_a_translation_that_stays_too_long_is_marked_once(project, server):

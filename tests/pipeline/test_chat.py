@@ -48,7 +48,7 @@ def test_the_prompt_has_the_style_the_nearest_pairs_and_only_this_segments_terms
     glossary = {"folder": "carpeta", "printer": "impresora"}
     assert translator.translate(SOURCE, glossary=glossary, memory=memory) == GOOD
     (prompt,) = translator.chat.prompts
-    for part in ("Spanish (Mexico)", "Say usted.", "folder = carpeta", "ya la última carpeta"):
+    for part in ("Spanish (Mexico)", "Say usted.", '"folder" as "carpeta"', "ya la última carpeta"):
         assert part in prompt
     assert "impresora" not in prompt and "Salir" not in prompt
 
@@ -97,7 +97,16 @@ def test_a_stubborn_model_gets_the_terms_translation_in_its_source_and_inflects_
 def test_a_term_that_the_model_never_uses_is_reported_and_not_forced():
     translation, chat = translate(in_turn(GOOD), glossary={"folder": "archivador"})
     assert translation.text == GOOD and [fault.kind for fault in translation.faults] == ["term"]
-    assert len(chat.texts) == 3
+    assert len(chat.texts) == 4
+
+
+def test_a_term_that_comes_only_through_a_code_is_marked():
+    def answer(messages):
+        return GOOD.replace("carpeta", "X1") if "X1" in text_in(messages) else GOOD
+
+    translation, _ = translate(answer, glossary={"folder": "bandeja"})
+    assert translation.text == "Abra ahora la primera bandeja."
+    assert [(fault.kind, fault.certain) for fault in translation.faults] == [("term", False)]
 
 
 def test_a_placeholder_that_the_model_keeps_translating_gets_a_substitute():
@@ -132,7 +141,7 @@ def test_tags_that_the_model_cannot_place_are_projected(opening, closing, reply)
 def test_a_term_that_a_tag_cuts_in_two_is_still_given_and_checked():
     glossary = {"first folder": "carpeta inicial"}
     translation, chat = translate(in_turn(GOOD), "Open the <b>first</b> folder.", glossary=glossary)
-    assert "first folder = carpeta inicial" in chat.prompts[0]
+    assert '"first folder" as "carpeta inicial"' in chat.prompts[0]
     assert "term" in [fault.kind for fault in translation.faults]
 
 

@@ -9,7 +9,7 @@ import jinja2
 from jinja2 import meta
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
-from ..._checks.faults import Fault, review_of
+from ..._checks.faults import WHOLE_TEXT_KINDS, review_of
 from ..._errors import RareError, error_at
 from ..._files.lines import read_lines
 from ..._languages.names import english_name
@@ -71,14 +71,18 @@ class PromptTemplate:
             raise RareError(f"{self._path}: {error}; correct the template") from None
 
     def _correction(self, request: Request, rejection: Rejection) -> str:
+        grave = [fault for fault in rejection.faults if fault.is_grave]
         lines = ["That translation has faults:"]
-        grave: list[Fault] = [fault for fault in rejection.faults if fault.is_grave]
         for reason in review_of(grave):
             lines.append(f"- {reason}")
-        lines.append("Translate the text again, without them. Reply with the translation only.")
-        lines.append("")
-        lines.append(f"{self._source_language}: {request.text}")
-        lines.append(f"{self._target_language}:")
+        if any(fault.kind in WHOLE_TEXT_KINDS for fault in grave):
+            # The model may have taken the text for an order, or for a question.
+            lines.append(
+                "That is an answer, not a translation. Translate all the words of this text into "
+                f'{self._target_language}: "{request.text}"'
+            )
+        else:
+            lines.append("Correct them, and reply with the whole translation only.")
         return "\n".join(lines)
 
     def _variables(self, request: Request) -> dict[str, object]:
