@@ -92,7 +92,7 @@ def main():
         folder = args.keep or Path(temporary)
         folder.mkdir(exist_ok=True)
         if args.scaling is not None:
-            measure_scaling(folder, args.scaling or [20_000, 80_000, 2_000_000])
+            measure_scaling(folder, args.scaling or [60_000, 480_000])
         else:
             compare(args.files, flags, folder)
 

@@ -94,12 +94,13 @@ def _pair(text: str, element: MarkdownEvent, content_start: int, content_end: in
 
 
 def _is_meant_as_markup(pair: MarkdownPair, text: str) -> bool:
-    """CommonMark also finds markup in `2*3*4`, `items[i](x)` and `~/a~`."""
+    """CommonMark also finds markup in `2*3*4`, `items[i][j](x)` and `~/a~`."""
     opening, closing = pair.opening, pair.closing
     if opening.text == "~" or not _WORD_CHARACTER.search(text, opening.end, closing.start):
         return False
-    follows_a_letter = opening.start > 0 and LETTER.match(text, opening.start - 1)
-    if follows_a_letter and text[opening.start - 1] != "_":
+    before, after = text[opening.start - 1 : opening.start], text[closing.end : closing.end + 1]
+    if before == "]" or (before != "_" and LETTER.match(before)):
         return False
-    precedes_a_letter = LETTER.match(text, closing.end) and text[closing.end] != "_"
-    return not (precedes_a_letter and closing.text == "*")
+    if before + after == "><" and text[opening.end] == "<":  # It is like `<name>_<version>_<arch>`.
+        return False
+    return not (closing.text == "*" and after != "_" and LETTER.match(after))

@@ -46,6 +46,7 @@ def test_emphasis_and_links_move_with_their_words(opening, closing):
         "Use '*' for all or '*' for none.",
         "Fields with (*) are required, and (*) is shown.",
         "Call items[index](value) first.",
+        "Call items[row][column](value) first.",
         "Pass *args and **kwargs on.",
         "*** Warning: the disk is full ***",
         "Define __init__ first.",

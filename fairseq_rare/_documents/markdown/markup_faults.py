@@ -8,7 +8,6 @@ from collections.abc import Iterator
 
 from ..._checks.faults import Fault, FaultKind, quoted
 from ..._checks.markdown import emphasis_fault
-from ..._languages.codes import language_of
 from ..._text.protected import tag_name
 from ..passages import Role
 from .runs import InlineMarkup, Run
@@ -19,15 +18,15 @@ _LOOSE_DELIMITER = re.compile(r"\*+|~~|(?<![a-zA-Z0-9_])_+|(?<!_)_+(?![a-zA-Z0-9
 _TAG_TARGET = re.compile(r"""\s(?:href|src)=["']?([^"'\s>]*)""")
 
 
-def markup_faults(source: Run, translation: Run, lang: str) -> list[Fault]:
-    """Return what the translation has lost or changed. `lang` is its language."""
+def markup_faults(source: Run, translation: Run) -> list[Fault]:
+    """Return what the translation has lost or changed."""
     if source.element == "CodeBlock":
         if source.markup[0].identity == translation.markup[0].identity:
             return []
         # A translator may well translate the comments of an example.
         return [Fault(FaultKind.CODE, "the code block differs from the source's", certain=False)]
     return [
-        *_link_faults(source, translation, lang),
+        *_link_faults(source, translation),
         *_copy_faults(source, translation),
         *_emphasis_faults(source, translation),
     ]
@@ -47,7 +46,7 @@ def _targets(run: Run) -> Counter[str]:
     return targets
 
 
-def _link_faults(source: Run, translation: Run, lang: str) -> Iterator[Fault]:
+def _link_faults(source: Run, translation: Run) -> Iterator[Fault]:
     wanted, found = _targets(source), _targets(translation)
     others = list((found - wanted).elements())[::-1]
     for target in (wanted - found).elements():
@@ -58,10 +57,16 @@ def _link_faults(source: Run, translation: Run, lang: str) -> Iterator[Fault]:
         other = others.pop()
         # An anchor is made from a heading, and so changes with its translation.
         is_same_page = "#" in other and other.partition("#")[0] == target.partition("#")[0]
-        is_translated_page = language_of(lang) in re.split(r"[\W_]", other.lower())
+        is_translated_page = _without_languages(other) == _without_languages(target)
         if not is_same_page:
             message = f"the link to {quoted(target)} leads to {quoted(other)}"
             yield Fault(FaultKind.URL, message, certain=not is_translated_page)
+
+
+def _without_languages(target: str) -> list[str]:
+    """Return a target's parts, but for those that may name a language, as in `guide.zh-CN.md`."""
+    parts = re.findall(r"[^\W_]+", target)
+    return [part for part in parts if len(part) != 2 or not part.isalpha()]
 
 
 def _copies(run: Run) -> dict[str, FaultKind]:

@@ -50,7 +50,7 @@ class MarkdownPage:
                 continue
             texts.append((passage, spelling))
             edits += self._label_edits(run)
-            if _words_of(translation) != _words_of(passage.segment) and not run.image:
+            if _words_of(translation) != _words_of(passage.segment):
                 for anchor in anchors.get(run.start, ()):
                     edits.append(insertion(run.start, anchor_element(anchor)))
         edits = rewrite(self._source, texts, edits)

@@ -24,7 +24,6 @@ class TranslatedPage:
     def __init__(self, source: Path, translation: Path, languages: Locales) -> None:
         self._source = MarkdownFile(source, languages)
         self._translation = MarkdownFile(translation, Locales(languages.target, languages.target))
-        self._lang = languages.target
         self._source_lines = LineNumbers(self._source.source.text)
         self._lines = LineNumbers(self._translation.source.text)
         self._stretches = list(align(self._source.blocks, self._translation.blocks))
@@ -47,7 +46,7 @@ class TranslatedPage:
                 continue
             for source, translation in zip(stretch.source, stretch.translation, strict=True):
                 line = self._lines.at(translation.run.start)
-                faults = tuple(markup_faults(source.run, translation.run, self._lang))
+                faults = tuple(markup_faults(source.run, translation.run))
                 if source.passage or faults:
                     texts = (_words(source),), _words(translation)
                     is_fuzzy = self._is_by_a_machine(translation)
@@ -66,7 +65,7 @@ class TranslatedPage:
             for source, translation in zip(stretch.source, stretch.translation, strict=True):
                 if not source.passage or not translation.passage:
                     continue
-                faults = markup_faults(source.run, translation.run, self._lang)
+                faults = markup_faults(source.run, translation.run)
                 if any(fault.certain for fault in faults) or self._is_by_a_machine(translation):
                     continue
                 texts = with_short_tags(_parts(source.passage), _parts(translation.passage))
