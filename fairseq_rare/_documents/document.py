@@ -18,11 +18,10 @@ from .no_break_spaces import restore_no_break_spaces
 MACHINE_NOTE = "Machine translation by fairseq-rare"
 """Each entry that the engine fills gets this comment."""
 ACCEPTED_SUFFIX = ", accepted unread"
-"""This ends our comment if `--accept` wrote the entry as finished, since no person passed it."""
+"""Our comment has this if `--accept` wrote the entry as finished, since no person passed it."""
 REUSED_NOTE = "Reused by fairseq-rare"
 """An entry that we fill from a memory gets this comment, and the place of the match after it."""
 OWN_NOTES = (MACHINE_NOTE, REUSED_NOTE)
-"""An entry with a comment that starts with one of these is never a memory."""
 REVIEW_PREFIX = "Review: "
 """Each comment that gives a fault starts with this."""
 REPLACED_PREFIX = "Replaced: "
@@ -70,6 +69,11 @@ def reasons_of(targets: Iterable[Target]) -> list[str]:
 def is_own_note(comment: str) -> bool:
     """Tell whether a PO comment or an XLIFF note says that we filled its entry."""
     return comment.lstrip("# \t\r\n").startswith(OWN_NOTES)
+
+
+def is_accepted_note(comment: str) -> bool:
+    """Tell whether a comment says that we, and no person, wrote its entry as finished."""
+    return is_own_note(comment) and ACCEPTED_SUFFIX in comment
 
 
 def notes_for(targets: Iterable[Target], is_accepted: bool) -> list[str]:

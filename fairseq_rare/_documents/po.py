@@ -41,7 +41,7 @@ from .po_entries import (
     quote,
     read_entries,
 )
-from .po_finished import finished_pairs, sources_by_keyword
+from .po_finished import checksum_of, finished_pairs, sources_by_keyword
 from .po_header import Header, TargetHeader, declared_charset
 from .po_update import update_catalogue
 from .source import LINE_END, Source, SourceEdit, decode, read_bytes
@@ -210,7 +210,10 @@ class PoCatalogue:
             comment = f"# {REPLACED_PREFIX}{quote(replaced or '')}"
             if replaced and replaced != target.text and comment not in lines:
                 lines.append(comment)
-        lines.extend(f"# {note}" for note in notes_for(targets.values(), is_accepted))
+        for note in notes_for(targets.values(), is_accepted):
+            if is_accepted:
+                note += checksum_of(target.text for target in targets.values())
+            lines.append(f"# {note}")
         lines.extend(entry.comment_lines(EXTRACTED, REFERENCE))
 
         flags = [flag for flag in entry.flags if flag != "fuzzy"]

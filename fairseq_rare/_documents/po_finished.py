@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import re
+import zlib
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from .._memory.pairs import MemoryPair
 from .._text.placeholders import Placeholders
-from .document import is_own_note
+from .document import is_accepted_note
 from .languages import Locales
 from .line_numbers import LineNumbers
 from .messages import MessageReader
@@ -15,6 +17,8 @@ from .plurals import PluralRule, parse_rule, rule_of
 from .po_entries import PoEntry
 from .po_header import Header
 from .source import Source
+
+_CHECKSUM = re.compile(r" \([0-9a-f]{8}\)$")
 
 
 @dataclass(frozen=True)
@@ -75,7 +79,18 @@ def finished_pairs(
                 yield from reader.segment_pairs(pair, placeholders)
 
 
+def checksum_of(translations: Iterable[str]) -> str:
+    """Return the end of an accepted entry's comment, by which a later correction can be told."""
+    content = "\0".join(translations).encode(errors="replace")
+    return f" ({zlib.crc32(content):08x})"
+
+
 def _is_finished_by_a_person(entry: PoEntry) -> bool:
+    """Whoever takes the fuzzy flag off our entry has passed it, and so has whoever corrects it."""
     if not entry.is_message or not entry.is_translated or entry.is_fuzzy:
         return False
-    return not any(map(is_own_note, entry.translator_comments))
+    for comment in filter(is_accepted_note, entry.translator_comments):
+        written = _CHECKSUM.search(comment.rstrip())
+        if not written or written[0] == checksum_of(msgstr.value for msgstr in entry.msgstrs):
+            return False
+    return True

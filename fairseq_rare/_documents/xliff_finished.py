@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from .._memory.pairs import MemoryPair
-from .document import is_own_note
+from .document import is_accepted_note
 from .inline_codes import InlineCode, Part, with_short_tags
 from .languages import Locales
 from .line_numbers import LineNumbers
@@ -18,7 +18,7 @@ from .xliff_units import MarkedSegment, TextPair, Unit, XliffFile, placeholders_
 
 _IDENTIFIER = re.compile(r"""<[^<>]*?\s(?:id|mid|startRef)\s*=\s*["']([^"']*)""")
 _UNREAD_QUALIFIERS = ("mt-suggestion", "leveraged-mt", "tm-suggestion", "fuzzy-match")
-_READ_STATES = ("signed-off", "final")
+_READ_STATES = ("signed-off", "reviewed", "final")
 """A target with such a qualifier was proposed by a tool, and counts only in one of these states."""
 _UNFINISHED_IN_TRADOS = ("Draft", "RejectedTranslation", "RejectedSignOff")
 
@@ -39,16 +39,23 @@ def finished_pairs(file: XliffFile, locales: Locales) -> Iterator[MemoryPair]:
 
 
 def _is_ours(file: XliffFile, unit: Unit) -> bool:
-    return any(is_own_note(visible_text(note)) for note in file.notes_of(unit))
+    """Tell whether we wrote a unit as finished, and no person has signed it off since."""
+    if any(map(_is_signed_off, unit.pairs)):
+        return False
+    return any(is_accepted_note(visible_text(note)) for note in file.notes_of(unit))
+
+
+def _is_signed_off(pair: TextPair) -> bool:
+    """XLIFF 1.2 has the state on the target, and XLIFF 2 on the segment around it."""
+    states = {element.attributes.get("state") for element in (pair.target, pair.parent) if element}
+    return pair.parent.attributes.get("approved") == "yes" or not states.isdisjoint(_READ_STATES)
 
 
 def _is_finished(pair: TextPair) -> bool:
     if not pair.target or not pair.is_translated or pair.needs_review:
         return False
-    attributes = pair.target.attributes
-    is_approved = pair.parent.attributes.get("approved") == "yes"
-    if attributes.get("state-qualifier") in _UNREAD_QUALIFIERS:
-        return is_approved or attributes.get("state") in _READ_STATES
+    if pair.target.attributes.get("state-qualifier") in _UNREAD_QUALIFIERS:
+        return _is_signed_off(pair)
     for element in pair.parent.descendants():
         if local_name(element) == "seg" and element.attributes.get("conf") in _UNFINISHED_IN_TRADOS:
             return False

@@ -48,7 +48,7 @@ def test_the_outputs_finished_entries_outrank_a_memory_even_as_they_become_obsol
     run_rare(*TRANSLATE, template, "-o", output, "--memory", memory, "--accept")
     save, close, delete, empty = polib.pofile(str(output))[:4]
     assert save.msgstr == "Sichern"
-    assert save.tcomment == "Reused by fairseq-rare from old.tsv:1, accepted unread"
+    assert save.tcomment.startswith("Reused by fairseq-rare from old.tsv:1, accepted unread (")
     assert close.tcomment.startswith("Machine translation")
     assert delete.msgstr == "%(page)s löschen"
     assert 'de.po:5, which translates "Delete %(title)s"' in " ".join(delete.tcomment.split())

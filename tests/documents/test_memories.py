@@ -117,8 +117,10 @@ def test_only_what_a_person_finished_is_read_from_po(read):
     body = """
 msgid "&Open"\nmsgstr "Ö&ffnen"
 #, fuzzy\nmsgid "Fuzzy"\nmsgstr "Unklar"
-# Machine translation by fairseq-rare, accepted unread\nmsgid "Ours"\nmsgstr "Unser"
-# Reused by fairseq-rare from a.tmx:3\nmsgid "Again"\nmsgstr "Wieder"
+# Machine translation by fairseq-rare, accepted unread (1d1e6e6d)\nmsgid "Ours"\nmsgstr "Unser"
+# Machine translation by fairseq-rare, accepted unread (1d1e6e6d)\nmsgid "Our"\nmsgstr "Korrigiert"
+# Machine translation by fairseq-rare\nmsgid "Read"\nmsgstr "Gelesen"
+# Reused by fairseq-rare from a.tmx:3, accepted unread\nmsgid "Again"\nmsgstr "Wieder"
 msgid "Empty"\nmsgstr ""
 msgid "translator-credits"\nmsgstr "Erika"
 msgid "One file"\nmsgid_plural "%d files"\nmsgstr[0] "Eine Datei"\nmsgstr[1] "%d Dateien"
@@ -126,6 +128,8 @@ msgid "One page|{n} pages"\nmsgstr "Eine Seite|{n} Seiten"
 """
     assert read("de.po", po(body)) == [
         ("Open", "Öffnen"),
+        ("Our", "Korrigiert"),
+        ("Read", "Gelesen"),
         ("One file", "Eine Datei"),
         ("%d files", "%d Dateien"),
         ("One page", "Eine Seite"),
@@ -143,9 +147,11 @@ def test_xliff_pairs_have_the_very_segments_that_translate_would_send(read, tmp_
         '<target state-qualifier="mt-suggestion">Ja</target></trans-unit>',
         '<trans-unit id="4"><source>Up</source><target state="translated">Auf</target>'
         "<note>Machine translation by fairseq-rare, accepted unread</note></trans-unit>",
+        '<trans-unit id="5"><source>Down</source><target state="signed-off">Ab</target>'
+        "<note>Machine translation by fairseq-rare, accepted unread</note></trans-unit>",
     )
     source = "Move <x1/> to <g2>the <x3/></g2>"
-    assert read("a.xlf", text) == [(source, "<g2>Zu <x3/></g2> <x1/> schieben")]
+    assert read("a.xlf", text) == [(source, "<g2>Zu <x3/></g2> <x1/> schieben"), ("Down", "Ab")]
     path = tmp_path / "new.xlf"
     path.write_text(text.replace("target>", "note>", 2))
     catalogue = format_of(path).read_catalogue(path, Locales("en", "de"), FillOptions())

@@ -2,6 +2,7 @@ import codecs
 import os
 import shutil
 import subprocess
+import zlib
 from pathlib import Path
 
 import polib
@@ -32,7 +33,13 @@ msgstr ""
 
 """
 MACHINE = "# Machine translation by fairseq-rare\n"
-ACCEPTED = "# Machine translation by fairseq-rare, accepted unread\n"
+
+
+def accepted(msgstr):
+    checksum = zlib.crc32(msgstr.encode())
+    return f"# Machine translation by fairseq-rare, accepted unread ({checksum:08x})\n"
+
+
 PLURAL = '#, c-format\nmsgid "{}"\nmsgid_plural "%d files"\nmsgstr[0] ""\nmsgstr[1] ""\n'
 
 
@@ -76,7 +83,7 @@ msgid "Save"
 msgstr "Sichern\""""
     translate = Translator()
     before = (HEADER + body.format("", "")).replace("\n", newline)
-    after = (HEADER + body.format("OPEN", ACCEPTED)).replace("\n", newline)
+    after = (HEADER + body.format("OPEN", accepted("OPEN"))).replace("\n", newline)
     assert translated(po, before, translate) == after
     assert [(each.text, each.context) for each in translate.inputs] == [
         ("Open", "verb"),
@@ -184,10 +191,11 @@ def test_escapes_and_unusual_line_separators_are_read_as_gettext_reads_them(po):
 
 def test_the_charset_is_kept_until_a_translation_does_not_fit_it(po):
     latin = catalogue("café").replace("UTF-8", "ISO-8859-1").encode("latin-1")
-    expected = HEADER.replace("UTF-8", "ISO-8859-1") + ACCEPTED + 'msgid "café"\nmsgstr "CAFÉ"\n\n'
+    expected = HEADER.replace("UTF-8", "ISO-8859-1")
+    expected += accepted("CAFÉ") + 'msgid "café"\nmsgstr "CAFÉ"\n\n'
     assert translated(po, latin) == expected.encode("latin-1")
     output = translated(po, latin, Translator({"café": "Łódź"})).decode()
-    assert output == HEADER + ACCEPTED + 'msgid "café"\nmsgstr "Łódź"\n\n'
+    assert output == HEADER + accepted("Łódź") + 'msgid "café"\nmsgstr "Łódź"\n\n'
 
 
 def test_a_file_with_a_byte_order_mark_gives_what_a_clean_one_does(po):
@@ -426,7 +434,7 @@ def test_a_fuzzy_entry_is_redone_on_request_and_its_text_stays_in_a_comment(po):
     guess = f'{MACHINE}# Review: old\n#, fuzzy\n#| msgid "Shut"\nmsgid "Open"\nmsgstr "Zu"\n'
     assert translated(po, HEADER + guess) == HEADER + guess
     assert translated(po, HEADER + guess, redo_fuzzy=True) == (
-        f'{HEADER}# Replaced: "Zu"\n{ACCEPTED}msgid "Open"\nmsgstr "OPEN"\n'
+        f'{HEADER}# Replaced: "Zu"\n{accepted("OPEN")}msgid "Open"\nmsgstr "OPEN"\n'
     )
 
 
