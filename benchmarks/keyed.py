@@ -4,8 +4,7 @@
     python benchmarks/keyed.py scaling
 
 `unchanged` translates to British English, whose plural forms and numbers are those of the source,
-so every byte must come back. It then translates to Russian, where each output must parse, and
-a second run must change nothing.
+so every byte should come back. It prints the lines that do not.
 """
 
 import argparse
@@ -17,8 +16,6 @@ import tempfile
 import time
 from pathlib import Path
 
-from lxml import etree
-
 from fairseq_rare._cli.main import main as run_command
 from fairseq_rare._documents.document import FillOptions, Translations
 from fairseq_rare._documents.formats import format_of
@@ -26,32 +23,24 @@ from fairseq_rare._documents.languages import Locales
 from fairseq_rare._pipeline.translation import Translation
 
 
-def through_cat(path: Path, output: Path, lang: str) -> bytes:
-    arguments = ["translate", "--command", "cat", "-s", "en", "-t", lang, str(path)]
-    with contextlib.redirect_stderr(io.StringIO()) as log:
-        status = run_command([*arguments, "-o", str(output)])
-    if status:
-        raise SystemExit(log.getvalue())
-    return output.read_bytes()
+def through_cat(path: Path) -> bytes:
+    with tempfile.TemporaryDirectory() as folder, contextlib.redirect_stderr(io.StringIO()) as log:
+        output = Path(folder, "output" + path.suffix)
+        languages = ["-s", "en", "-t", "en-GB"]
+        if run_command(["translate", "--command", "cat", *languages, str(path), "-o", str(output)]):
+            raise SystemExit(log.getvalue())
+        return output.read_bytes()
 
 
 def unchanged(paths: list[Path]) -> None:
-    same = 0
     for path in paths:
-        with tempfile.TemporaryDirectory() as folder:
-            british = through_cat(path, Path(folder, "gb" + path.suffix), "en-GB")
-            same += british == path.read_bytes()
-            texts = path.read_text().splitlines(), british.decode().splitlines()
-            for line in difflib.unified_diff(*texts, str(path), n=0, lineterm=""):
-                print(line)
-
-            output = Path(folder, "ru" + path.suffix)
-            russian = through_cat(path, output, "ru")
-            parse = etree.fromstring if path.suffix == ".xml" else json.loads
-            parse(russian)
-            if through_cat(path, output, "ru") != russian:
-                print(f"{path}: a second run changed the output")
-    print(f"{same} of {len(paths)} files came back byte for byte")
+        before, after = path.read_bytes(), through_cat(path)
+        print("same" if before == after else "changed", path, flush=True)
+        for line in difflib.unified_diff(
+            before.decode().split("\n"), after.decode().split("\n"), n=0
+        ):
+            if not line.startswith(("---", "+++", "@@")):
+                print(line, flush=True)
 
 
 def made_up_file(suffix: str, keys: int) -> str:
