@@ -80,7 +80,7 @@ class AndroidString(KeyedValue):
             elements.setdefault(argument, deque()).append(element)
         known = "|".join(map(re.escape, [*elements, *self.quoted_tags])) or "(?!)"
 
-        written = []
+        written: list[str] = []
         text = ""
         for part in re.split(rf"({SHORT_TAG.pattern[1:-1]}|{known})", translation):
             if part in codes:

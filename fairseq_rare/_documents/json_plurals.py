@@ -54,7 +54,8 @@ def fit_plurals(group: Resource, languages: Locales) -> None:
     # A plural's new forms take the place of its old ones.
     replacements: dict[Resource, list[Resource]] = {}
     for name in strings:
-        old, new = [], []
+        old: list[Resource] = []
+        new: list[Resource] = []
         if name.endswith("_other"):
             old, new = _with_suffixes(strings, name.removesuffix("other"), languages)
         elif name == "other" and all(child.name in CATEGORIES for child in group.children):

@@ -1,4 +1,4 @@
-"""Read translation memories: TMX, PO, XLIFF, tables and parallel text."""
+"""Read translation memories: TMX, translated documents, tables and parallel text."""
 
 from __future__ import annotations
 
