@@ -26,7 +26,7 @@ from .._text.kinds import UNK
 from .characters import add_characters, missing_characters
 from .examples import MIN_HELD_OUT, Example, Split, examples_of, hold_out
 from .folder import UNADAPTED, complete_folder
-from .learner import Encoded, Learner
+from .learner import EncodedExample, Learner
 from .training import SCHEDULE, Checkpoint, train
 from .workspace import Workspace
 
@@ -53,7 +53,7 @@ class BaseModel:
 
 
 @dataclass(frozen=True)
-class Scores:
+class HeldOutScores:
     """How a model does on the held-out examples, by itself and with no help from the memory."""
 
     loss: float
@@ -63,20 +63,20 @@ class Scores:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Adaptation:
     examples: int
     held_out: int
     updates: int
     new_characters: str
-    before: Scores
-    after: Scores
+    before: HeldOutScores
+    after: HeldOutScores
     has_gained: bool
     """The folder is written only if this is true."""
 
 
 def adapt(
     base: BaseModel, memory: Memory, workspace: Workspace, max_updates: int | None = None
-) -> Outcome:
+) -> Adaptation:
     """Fine-tune a model on a memory and, if the held-out pairs gain, publish the folder."""
     _keep_freed_memory()
     try:
@@ -92,7 +92,7 @@ def adapt(
 
 def _adapt(
     base: BaseModel, memory: Memory, workspace: Workspace, max_updates: int | None
-) -> Outcome:
+) -> Adaptation:
     start = _starting_point(base, memory, workspace)
     learner = start.learner
     split = hold_out(list(start.examples))
@@ -112,7 +112,7 @@ def _adapt(
 
     before = _scores(first_translations, split.held_out, progress.loss_before)
     after = _scores(_translations(learner, split.held_out), split.held_out, progress.loss)
-    outcome = Outcome(
+    outcome = Adaptation(
         examples=len(training),
         held_out=len(held_out),
         updates=progress.updates,
@@ -138,7 +138,7 @@ class _StartingPoint:
     """This is that of the model as the user gave it."""
     characters: list[str]
     """These were added to the model's alphabet."""
-    examples: dict[Example, Encoded]
+    examples: dict[Example, EncodedExample]
 
 
 def _starting_point(base: BaseModel, memory: Memory, workspace: Workspace) -> _StartingPoint:
@@ -196,14 +196,14 @@ def _translations(learner: Learner, examples: Sequence[Example]) -> list[str]:
     return [beam[0].text.replace(UNK, "") for beam in beams]
 
 
-def _scores(translations: Sequence[str], examples: Sequence[Example], loss: float) -> Scores:
+def _scores(translations: Sequence[str], examples: Sequence[Example], loss: float) -> HeldOutScores:
     references = [example.target for example in examples]
     same = 0
     for translation, reference in zip(translations, references, strict=True):
         if translation.split() == reference.split():
             same += 1
     chrf = sacrebleu.corpus_chrf(translations, [references]).score
-    return Scores(round(loss, 3), round(chrf, 1), round(same / len(examples), 3))
+    return HeldOutScores(round(loss, 3), round(chrf, 1), round(same / len(examples), 3))
 
 
 def _keep_freed_memory() -> None:

@@ -30,7 +30,7 @@ _IGNORED = -100
 
 
 @dataclass(frozen=True)
-class Encoded:
+class EncodedExample:
     """An example as the model's ids."""
 
     source: list[int]
@@ -38,7 +38,7 @@ class Encoded:
     """It runs from the decoder's start and any language tag to `</s>`."""
 
 
-Batch = Sequence[Encoded]
+Batch = Sequence[EncodedExample]
 
 
 class Learner(TransformersEngine):
@@ -72,7 +72,7 @@ class Learner(TransformersEngine):
             layer.weight[self._new_ids] = layer.weight[ids[UNK]].clone()
         self._new_rows = torch.nn.Parameter(output_layer.weight[self._new_ids].clone())
 
-    def encode(self, example: Example) -> Encoded | None:
+    def encode(self, example: Example) -> EncodedExample | None:
         """Return None for an example that is too long, or that the model cannot spell."""
         source = self._encode(example.source)
         target = self.tokenizer.encode_target(example.target)
@@ -82,7 +82,9 @@ class Learner(TransformersEngine):
             return None
         tokenizer = self._library_tokenizer
         framed += [tokenizer.target_ids[token] for token in target]
-        return Encoded([tokenizer.source_ids[token] for token in source], [*framed, self._eos])
+        return EncodedExample(
+            [tokenizer.source_ids[token] for token in source], [*framed, self._eos]
+        )
 
     @torch.no_grad()
     def loss(self, batches: Sequence[Batch]) -> float:

@@ -19,7 +19,7 @@ import safetensors.torch
 from tqdm import tqdm
 
 from .._files.atomic import writing_to
-from .learner import Batch, Encoded, Learner
+from .learner import Batch, EncodedExample, Learner
 
 logger = logging.getLogger(__name__)
 
@@ -103,8 +103,8 @@ class Checkpoint:
 
 def train(
     learner: Learner,
-    training: Sequence[Encoded],
-    held_out: Sequence[Encoded],
+    training: Sequence[EncodedExample],
+    held_out: Sequence[EncodedExample],
     checkpoint: Checkpoint,
     max_updates: int | None,
 ) -> Progress:
@@ -152,7 +152,7 @@ def _note_round(progress: Progress, loss: float, updates: int) -> None:
         progress.loss = loss
 
 
-def _endless_batches(examples: Sequence[Encoded]) -> Iterator[Batch]:
+def _endless_batches(examples: Sequence[EncodedExample]) -> Iterator[Batch]:
     """Yield the batches of one pass after another. Their order is the same in every run."""
     for epoch in count():
         generator = random.Random(epoch)
@@ -161,10 +161,10 @@ def _endless_batches(examples: Sequence[Encoded]) -> Iterator[Batch]:
         yield from batches
 
 
-def _in_batches(examples: Sequence[Encoded]) -> list[Batch]:
+def _in_batches(examples: Sequence[EncodedExample]) -> list[Batch]:
     """Put examples of about one length together, so that little time goes to padding."""
     batches: list[Batch] = []
-    batch: list[Encoded] = []
+    batch: list[EncodedExample] = []
     for example in sorted(examples, key=_width):
         if batch and (len(batch) + 1) * 2 * _width(example) > SCHEDULE.batch_tokens:
             batches.append(batch)
@@ -173,5 +173,5 @@ def _in_batches(examples: Sequence[Encoded]) -> list[Batch]:
     return [*batches, batch]
 
 
-def _width(example: Encoded) -> int:
+def _width(example: EncodedExample) -> int:
     return max(len(example.source), len(example.target))

@@ -11,7 +11,7 @@ from .._errors import RareError
 from .arguments import Commands, add_command, add_memory, format_table, integer, locale
 
 if TYPE_CHECKING:
-    from .._adapting.adapt import Outcome
+    from .._adapting.adapt import Adaptation
 
 
 def add_commands(commands: Commands) -> None:
@@ -82,7 +82,7 @@ def _adapt(args: argparse.Namespace) -> None:
     print(f"Wrote {args.output}. It holds the memory's text, so share it only as you would that.")
 
 
-def _table_of(outcome: Outcome) -> str:
+def _table_of(outcome: Adaptation) -> str:
     rows = [[f"{outcome.held_out} held-out sentences", "loss", "chrF", "same"]]
     for name, scores in (("before", outcome.before), ("after", outcome.after)):
         rows.append([name, f"{scores.loss:.3f}", f"{scores.chrf:.1f}", f"{scores.same:.0%}"])

@@ -78,7 +78,7 @@ def _experiment(args: argparse.Namespace) -> None:
         raise UsageError(f"--gen-subset must be one of {', '.join(prefixes)}")
 
     # These load slow libraries, which --help and a mistake in the flags should not wait for.
-    from .._experiment.experiment import Experiment, Plan
+    from .._experiment.experiment import Experiment, ExperimentPlan
     from .._experiment.folders import Corpus
 
     corpus = Corpus(
@@ -91,7 +91,7 @@ def _experiment(args: argparse.Namespace) -> None:
     report = summary.with_suffix(".html")
     check_outputs([*corpus.files(corpus.langs), *args.reference], [summary, report])
     _check_references(args.reference, prefixes[args.gen_subset], args.source_lang)
-    plan = Plan(
+    plan = ExperimentPlan(
         corpus=corpus,
         recipes=recipes,
         seeds=args.seeds,

@@ -39,7 +39,7 @@ class MarkedWord:
 
 
 @dataclass(frozen=True)
-class Example:
+class ExampleSentence:
     line: int
     gap: float
     """The last system's chrF is this much higher than the first's."""
@@ -154,7 +154,7 @@ def _shows_attention(system: System) -> bool:
     return any(record["attention"] for record in system.records or ())
 
 
-def _examples(test: TestSet, first: System, last: System) -> list[Example]:
+def _examples(test: TestSet, first: System, last: System) -> list[ExampleSentence]:
     """Return the sentences on which each of the two systems is furthest ahead."""
     if first is last:
         return []
@@ -173,7 +173,7 @@ def _examples(test: TestSet, first: System, last: System) -> list[Example]:
             rows.append(("reference", [MarkedWord(word) for word in reference]))
         for system in (first, last):
             rows.append((system.name, _marked_output(system, row)))
-        examples.append(Example(row + 1, gaps[row], rows))
+        examples.append(ExampleSentence(row + 1, gaps[row], rows))
     return examples
 
 

@@ -34,7 +34,7 @@ _CHECKPOINT = "checkpoint_best.pt"
 
 
 @dataclass(frozen=True)
-class Plan:
+class ExperimentPlan:
     """What `fairseq-rare experiment` is asked to do."""
 
     corpus: Corpus
@@ -56,7 +56,7 @@ class Plan:
 class Experiment:
     """An experiment does only the steps whose results are missing or out of date."""
 
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, plan: ExperimentPlan) -> None:
         self._plan = plan
         self._runner = CommandRunner(plan.workers)
         self._plugin_flags = plugin_flags(plan.user_dir)

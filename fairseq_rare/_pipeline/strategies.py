@@ -44,7 +44,7 @@ def repairing_pipeline(
     own_words = OwnWords(engine, languages.target)
     common_words = CommonWords(engine, languages.source, languages.target)
     for_terms = TermSubstitutes(common_words, own_words, alphabet.can_read, languages)
-    planner = Planner(engine, model, for_terms)
+    planner = SubstitutePlanner(engine, model, for_terms)
     in_place = ReplaceInPlace(languages, own_words, engine.has_scores)
 
     strategies = [AsItIs(planner), AsTyped(planner), DoubtChanceMatches(engine, model, own_words)]
@@ -62,7 +62,7 @@ def plain_pipeline(engine: Engine) -> Pipeline:
     return Pipeline(engine, PlainReader(), [Plain()], "plain")
 
 
-class Planner:
+class SubstitutePlanner:
     """Decides which spans of a sentence get which substitutes."""
 
     def __init__(self, engine: Engine, model: ModelProfile, for_terms: TermSubstitutes) -> None:
@@ -123,7 +123,7 @@ class AsItIs(Strategy):
 
     name = "as it is"
 
-    def __init__(self, planner: Planner) -> None:
+    def __init__(self, planner: SubstitutePlanner) -> None:
         self._planner = planner
 
     def propose(self, job: Job) -> list[Proposal]:
@@ -135,7 +135,7 @@ class AsTyped(Strategy):
 
     name = "as typed"
 
-    def __init__(self, planner: Planner) -> None:
+    def __init__(self, planner: SubstitutePlanner) -> None:
         self._planner = planner
 
     def propose(self, job: Job) -> list[Proposal]:
@@ -155,7 +155,7 @@ class Substitute(Strategy):
 
     name = "substitute"
 
-    def __init__(self, planner: Planner, tries_at_once: int) -> None:
+    def __init__(self, planner: SubstitutePlanner, tries_at_once: int) -> None:
         self._planner = planner
         self._tries_at_once = tries_at_once
 
