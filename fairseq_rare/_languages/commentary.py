@@ -40,7 +40,7 @@ REFUSAL = regex.compile(
 """Matches the start of a refusal in English, in lower-cased text."""
 
 PREAMBLE = regex.compile(
-    r"(?:(?:sure|certainly|of course|okay|ok)\b\W*)?(?:here(?:['’]s| is| you go)\b.*|$)"
+    r"(?:(?:sure|certainly|of course|okay|ok)\b\W*)?(?:here(?:['’]s| is| you go)\b.*|translation|$)"
 )
 """Matches the English words by which a chat model announces its answer, in lower-cased text."""
 

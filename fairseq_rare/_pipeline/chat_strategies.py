@@ -230,7 +230,7 @@ def _nearest_pairs(job: Job) -> list[MemoryPair]:
     matches = []
     for sentence in sentences_between([0, *stops, len(paragraph.text)], paragraph.text, []):
         matches += memory.fuzzy_matches(tokens_of(sentence.text), MAX_EXAMPLES)
-    pairs = {}
+    pairs: dict[MemoryPair, None] = {}
     for match in sorted(matches, key=lambda match: -match.similarity):
         if match.similarity >= MIN_SIMILARITY:
             pair = match.pair

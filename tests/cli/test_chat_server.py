@@ -215,6 +215,19 @@ def test_a_model_that_refuses_the_cap_and_the_temperature_is_asked_without_them(
     assert "max_completion_tokens" in server.bodies[-1]
 
 
+def test_a_cap_that_is_too_large_for_the_model_is_left_to_the_server(project, server):
+    server.script = [failure(400, "'max_tokens' or 'max_completion_tokens' is too large: 4200")]
+    project.ask()
+    assert project.out == backwards(LINES[0]) + "\n"
+    assert set(server.bodies[-1]) == {"model", "messages", "temperature"}
+
+
+def test_a_dummy_key_that_is_a_word_stays_in_a_translation(project, server, monkeypatch):
+    monkeypatch.setenv("FAIRSEQ_RARE_API_KEY", "redlof")
+    project.ask()
+    assert project.out == "nepO eht redlof rebmun 10 won.\n"
+
+
 def test_the_settings_for_other_services_and_plain_proxies_have_no_effect(
     project, server, monkeypatch
 ):

@@ -181,6 +181,7 @@ def test_only_the_translation_is_kept_of_a_reply(reply):
         ('Use "Save" for "Open"', '"Guardar" sustituye a "Abrir"'),
         ("Save replaces Open", '"Guardar" sustituye a "Abrir"'),
         ("Translation: not finished", "Traducción: sin terminar"),
+        ("OK. Open the folder.", "OK.\nAbra la carpeta."),
         ("Spanish: not installed", "Español: no instalado"),
         ("Warning, the disk is full", "Aviso: el disco está lleno"),
         ("It is kept. Note: this is slow.", "Se conserva.\nNota: esto es lento."),
@@ -217,6 +218,12 @@ def test_the_source_is_copied_if_no_reply_is_a_translation(reply, kind):
     translation, _ = translate(in_turn(reply))
     assert translation.text == SOURCE
     assert [(fault.kind, fault.certain) for fault in translation.faults] == [(kind, True)]
+
+
+def test_a_label_is_taken_off_though_the_source_speaks_of_translating():
+    good = "Traduce esto al francés."
+    translation, _ = translate(in_turn(f"Translation: {good}"), "Translate this into French.")
+    assert (translation.text, translation.review) == (good, [])
 
 
 def test_a_model_that_obeys_the_source_is_asked_again():

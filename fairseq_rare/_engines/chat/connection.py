@@ -9,6 +9,7 @@ from __future__ import annotations
 import json
 import logging
 import random
+import re
 import threading
 import urllib.request
 from collections import Counter
@@ -34,6 +35,9 @@ SECONDS_TO_CONNECT = 10.0
 MAX_RESPONSE_BYTES = 1 << 24
 MAX_QUOTED_CHARACTERS = 300
 HIDDEN_KEY = "[key]"
+
+_DUMMY_KEY = re.compile(r".{0,7}|[A-Za-z]{8,12}")
+"""People give a key such as *x* or *anything* to a server that wants none."""
 
 
 @dataclass(frozen=True)
@@ -74,10 +78,11 @@ class Connection:
 
     def __init__(self, settings: ServerSettings) -> None:
         self._settings = settings
-        self.key = read_key()
+        self._key = read_key()
+        self.key_may_be_a_word = _DUMMY_KEY.fullmatch(self._key) is not None
         self._headers = {"User-Agent": f"fairseq-rare/{__version__}"}
-        if self.key:
-            self._headers["Authorization"] = f"Bearer {self.key}"
+        if self._key:
+            self._headers["Authorization"] = f"Bearer {self._key}"
         self._pool = _pool_for(settings)
         self._has_said_that_it_waits = False
 
@@ -85,12 +90,16 @@ class Connection:
         return RareError(self.without_key(f"{self._settings.base_url}: {message}"))
 
     def without_key(self, text: str) -> str:
-        return text.replace(self.key, HIDDEN_KEY) if self.key else text
+        if not self._key:
+            return text
+        if self.key_may_be_a_word:
+            return re.sub(rf"(?<![\w.]){re.escape(self._key)}(?!\w)", HIDDEN_KEY, text)
+        return text.replace(self._key, HIDDEN_KEY)
 
     def key_error(self, response: ServerResponse) -> RareError:
         """Servers quote a part of a wrong key, so their own words are left out here."""
         status = f"status {response.status}"
-        if not self.key:
+        if not self._key:
             return self.error(f"the server wants a key ({status}); put it in {KEY_VARIABLE}")
         return self.error(
             f"the server refuses the key ({status}); "

@@ -42,7 +42,7 @@ class ReplyReader:
     def __init__(self, languages: Languages) -> None:
         self._target_names = [name.lower() for name in bare_names(languages.target)]
         self._source_names = [name.lower() for name in bare_names(languages.source)]
-        self._knows_refusals = language_of(languages.target) != REFUSALS_LANGUAGE
+        self._english_stands_out = language_of(languages.target) != REFUSALS_LANGUAGE
 
     def translation_in(self, reply: Reply, source: str) -> Hypothesis:
         """Return the translation of `source`, with the faults that only the reply itself shows."""
@@ -56,7 +56,7 @@ class ReplyReader:
         return Hypothesis(_without_enclosing_marks(text, source), cut=reply.is_cut, faults=faults)
 
     def _is_refusal(self, text: str, source: str) -> bool:
-        if not self._knows_refusals or REFUSAL.match(source.lower()):
+        if not self._english_stands_out or REFUSAL.match(source.lower()):
             return False
         return REFUSAL.match(text.lower()) is not None
 
@@ -84,7 +84,7 @@ class ReplyReader:
             return False
         if line.endswith((":", "：")):
             return not _COLON.search(source) or self._announces(line[:-1], source)
-        return label is None and PREAMBLE.fullmatch(line.lower()) is not None
+        return label is None and self._is_english_chatter(line.lower(), source)
 
     def _announces(self, label: str, source: str) -> bool:
         """Tell whether the words before a colon are like *Translation* or *Spanish*."""
@@ -93,8 +93,13 @@ class ReplyReader:
             return True
         if words.partition(" (")[0] in self._target_names:
             return True
-        is_english = self._knows_refusals and PREAMBLE.fullmatch(words) is not None
-        return is_english and not PREAMBLE.match(source.lower())
+        return self._is_english_chatter(words, source)
+
+    def _is_english_chatter(self, words: str, source: str) -> bool:
+        """Tell whether some words announce an answer, and cannot be the start of a translation."""
+        if not self._english_stands_out or source.lower().startswith(words):
+            return False
+        return PREAMBLE.fullmatch(words) is not None
 
 
 def _without_reasoning(text: str, source: str) -> str:

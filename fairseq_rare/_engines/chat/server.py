@@ -19,8 +19,6 @@ from .settings import ServerSettings
 logger = logging.getLogger(__name__)
 
 MAX_MODELS_NAMED = 8
-MIN_SECRET_CHARACTERS = 8
-"""A shorter key is a dummy for a server that wants none, and may be a word of a translation."""
 
 _GREETING = Conversation((Turn("user", "Hello"),), max_tokens=16)
 _TOO_LONG = regex.compile(r"(?i)context[ _](?:length|size|window)|too (?:long|large|many tokens)")
@@ -76,9 +74,12 @@ class ChatServer(ChatModel):
                     stop.set()
             raise self._failure or error from None
 
-    def _reply_to(self, conversation: Conversation, stop: threading.Event) -> Reply:
+    def _reply_to(
+        self, conversation: Conversation, stop: threading.Event, has_cap: bool = True
+    ) -> Reply:
         body: dict[str, Any] = {"model": self._settings.model, "messages": conversation.messages}
-        body[self._name_of_cap] = conversation.max_tokens
+        if has_cap:
+            body[self._name_of_cap] = conversation.max_tokens
         if self._takes_temperature:
             body["temperature"] = self._settings.temperature
         response = self._connection.post("/chat/completions", body, stop)
@@ -88,11 +89,14 @@ class ChatServer(ChatModel):
             raise self._connection.key_error(response)
 
         if response.status == 413 or _TOO_LONG.search(response.complaint):
+            if has_cap:
+                # Our cap may be all that is too large, and the server has a limit of its own.
+                return self._reply_to(conversation, stop, has_cap=False)
             return Reply(is_cut=True)
         if _FILTERED.search(response.complaint):
             return Reply(is_refused=True)
         if self._adapts_to(response, body):
-            return self._reply_to(conversation, stop)
+            return self._reply_to(conversation, stop, has_cap)
         raise self._request_error(response)
 
     def _adapts_to(self, response: ServerResponse, body: dict[str, Any]) -> bool:
@@ -139,7 +143,7 @@ class ChatServer(ChatModel):
             self.usage.input_tokens += input_tokens
             self.usage.output_tokens += output_tokens
 
-        if len(self._connection.key) >= MIN_SECRET_CHARACTERS:
+        if not self._connection.key_may_be_a_word:
             text = self._connection.without_key(text)
         reason = choice.get("finish_reason")
         # Ollama may give no reason, and then only the count shows that the cap was reached.
