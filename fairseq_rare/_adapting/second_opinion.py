@@ -2,6 +2,7 @@
 
 Such a model turns *Issues found* into *Elemente gefunden*, since its memory often found items and
 never issues. The lexicon cannot judge a word that the memory lacks, but the unadapted model can.
+It also falls into a sentence that it has learnt, and so drops the *no* that sets a new one apart.
 """
 
 from __future__ import annotations
@@ -10,6 +11,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 
 from .._engines.engine import Engine, Hypothesis, Request
+from .._languages.negation import is_negated, negation_departs
 from .._memory.aligning import phrases_of
 from .._memory.lexicon import MIN_LETTERS, stem_of
 from .._memory.memory import Memory
@@ -39,16 +41,28 @@ class SecondOpinion(Engine):
 
     def translate(self, requests: Sequence[Request]) -> list[list[Hypothesis]]:
         beams = self._adapted.translate(requests)
+        languages = self._memory.languages
+        source_lang, target_lang = languages.source, languages.target
         doubted = {}
         for index, (request, beam) in enumerate(zip(requests, beams, strict=True)):
             accounted = self._accounted_for(request.text)
-            if self._has_rare_word(request.text) and _strangers(beam[0].text, accounted):
+            best = beam[0].text
+            has_stranger = self._has_rare_word(request.text) and _strangers(best, accounted)
+            negations = (is_negated(request.text, source_lang), is_negated(best, target_lang))
+            if has_stranger or set(negations) == {True, False}:
                 doubted[index] = accounted
         if not doubted:
             return beams
         opinions = self._unadapted.translate([requests[index] for index in doubted])
         for (index, accounted), opinion in zip(doubted.items(), opinions, strict=True):
-            beams[index] = _without_exchanges(beams[index], opinion, accounted)
+            source = requests[index].text
+            faithful = []
+            for hypothesis in beams[index]:
+                if not negation_departs(hypothesis.text, source, opinion[0].text, languages):
+                    faithful.append(hypothesis)
+            if self._has_rare_word(source):
+                faithful = _without_exchanges(faithful, opinion, accounted)
+            beams[index] = faithful or opinion
         return beams
 
     def score(self, sources: Sequence[str], targets: Sequence[str]) -> list[float]:
@@ -87,12 +101,11 @@ class SecondOpinion(Engine):
 def _without_exchanges(
     beam: list[Hypothesis], opinion: list[Hypothesis], accounted: set[str]
 ) -> list[Hypothesis]:
-    """Keep the hypotheses whose words the lexicon or the opinion has, or else take the opinion."""
+    """Keep the hypotheses whose words the lexicon or the opinion has."""
     allowed = set(accounted)
     for hypothesis in opinion:
         allowed |= _stems(_words_of(hypothesis.text))
-    kept = [hypothesis for hypothesis in beam if not _strangers(hypothesis.text, allowed)]
-    return kept or opinion
+    return [hypothesis for hypothesis in beam if not _strangers(hypothesis.text, allowed)]
 
 
 def _strangers(text: str, stems: set[str]) -> list[str]:

@@ -22,6 +22,7 @@ MIN_WORDS_AROUND_NAME = 3
 _ACCENTED_WORD = r"(?=\p{L}*?[\p{Latin}--\p{ASCII}])\p{Lu}\p{Latin}++"
 _ACCENTED_NAME = regex.compile(rf"\b{_ACCENTED_WORD}(?: {_ACCENTED_WORD})*+", regex.V1)
 _RARE_SIGNS = regex.compile(r"[<>{}^~\\`]+")
+_GAP = regex.compile(r"\S [ .,]")
 _DEBRIS = regex.compile(r"\ufffd|Ã[\xa1-\xbf\x80-\x9f]|â€|</s>|<pad>|(?<=\w)&#\d+;(?=\w)")
 _CAPITALISED = regex.compile(r"\b\p{Lu}\p{Ll}{2,}\b")
 _TWO_NAMES = regex.compile(r"(?<![\w-]|\p{Lu}\w* )(\p{Lu}\p{Ll}+) (\p{Lu}\p{Ll}+)\b(?! \p{Lu})")
@@ -49,6 +50,16 @@ def rare_signs_arrive(comparison: Comparison) -> Iterator[Fault]:
         if translation.count(sign[0]) < source.count(sign[0]):
             span = Span(sign.start(), sign.end(), Kind.SYMBOL, sign[0])
             yield Fault(FaultKind.SYMBOL, f"{quoted(span.text)} is missing", leaves_a_gap, span)
+
+
+def foreign_words_leave_no_gap(comparison: Comparison) -> Iterator[Fault]:
+    """A word in another script may be transcribed, but a gap shows that it is lost."""
+    translation = comparison.translation
+    if not _GAP.search(translation) or _GAP.search(comparison.source.text):
+        return
+    for span in comparison.source.spans:
+        if span.kind is Kind.FOREIGN and not span.strict and span.text not in translation:
+            yield Fault(FaultKind.NAME, f"{quoted(span.text)} has left only a gap", span=span)
 
 
 def names_keep_their_spelling(comparison: Comparison) -> Iterator[Fault]:
@@ -109,6 +120,7 @@ def no_debris_is_left(comparison: Comparison) -> Iterator[Fault]:
 RULES: list[Rule] = [
     names_keep_their_letters,
     rare_signs_arrive,
+    foreign_words_leave_no_gap,
     names_keep_their_spelling,
     surnames_are_not_translated,
     no_word_is_unknown,

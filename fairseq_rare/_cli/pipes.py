@@ -69,6 +69,7 @@ def _replace(args: argparse.Namespace) -> None:
         import_user_dir(args.user_dir)
     method_class = method_named(args.rare_method)
     folder = Folder.open(args.data)
+    folder.check_threshold(args.rare_threshold)
     method = method_class(folder.resources(args.rare_threshold))
     if args.split:
         _replace_split(folder, method, args.split, args.output)

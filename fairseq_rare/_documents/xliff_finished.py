@@ -19,7 +19,7 @@ from .xliff_units import MarkedSegment, TextPair, Unit, XliffFile, placeholders_
 _IDENTIFIER = re.compile(r"""<[^<>]*?\s(?:id|mid|startRef)\s*=\s*["']([^"']*)""")
 _UNREAD_QUALIFIERS = ("mt-suggestion", "leveraged-mt", "tm-suggestion", "fuzzy-match")
 _READ_STATES = ("signed-off", "reviewed", "final")
-"""A target with such a qualifier was proposed by a tool, and counts only in one of these states."""
+"""A target with such a qualifier was proposed by a tool. It counts only in one of these states."""
 _UNFINISHED_IN_TRADOS = ("Draft", "RejectedTranslation", "RejectedSignOff")
 
 
@@ -54,7 +54,8 @@ def _is_signed_off(pair: TextPair) -> bool:
 def _is_finished(pair: TextPair) -> bool:
     if not pair.target or not pair.is_translated or pair.needs_review:
         return False
-    if pair.target.attributes.get("state-qualifier") in _UNREAD_QUALIFIERS:
+    qualifier = pair.target.attributes.get("state-qualifier", "")
+    if qualifier in _UNREAD_QUALIFIERS or qualifier.startswith("rejected-"):
         return _is_signed_off(pair)
     for element in pair.parent.descendants():
         if local_name(element) == "seg" and element.attributes.get("conf") in _UNFINISHED_IN_TRADOS:

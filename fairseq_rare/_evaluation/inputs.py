@@ -51,6 +51,13 @@ def read_test_set(source: Path, references: Sequence[Path]) -> TestSet:
     test = TestSet(str(source), sources, read_references(references, source, len(sources)))
     if not sources:
         raise RareError(f"{source}: is empty; give the text that was translated")
+    if len(references) > 1:
+        for row, words in enumerate(sources):
+            if words and not any(test.references_of(row)):
+                raise RareError(
+                    f"{references[0]}:{row + 1}: is empty in every reference, so any translation "
+                    "would count as wrong; fill the line, or take it out of all the files"
+                )
     return test
 
 

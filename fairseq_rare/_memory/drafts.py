@@ -13,10 +13,12 @@ from itertools import islice, product
 import regex
 
 from .._languages.lemmas import listed_lemma
+from .._languages.negation import is_negated
 from .._terms.writing import EngineWord, can_write, writings
 from .._text.edits import Edit, apply_edits
 from .aligning import translation_of
 from .lexicon import MIN_LETTERS, as_term
+from .matches import fits_in_place
 from .memory import FuzzyMatch, Memory
 from .pairs import VARIABLE, Token, keys_of, tokens_of
 
@@ -89,7 +91,10 @@ class Drafter:
         for kind, old_start, old_stop, new_start, new_stop in matcher.get_opcodes():
             old, new = range(old_start, old_stop), range(new_start, new_stop)
             if kind == "equal":
-                choices.append([self._new_variables(match, target, old, new)])
+                new_variables = self._new_variables(match, target, old, new)
+                if new_variables is None:
+                    return None
+                choices.append([new_variables])
                 continue
             if not old:  # New words are written together with the word beside them.
                 shift = -1 if old_start > 0 else 0
@@ -142,8 +147,11 @@ class Drafter:
 
     def _new_variables(
         self, match: FuzzyMatch, target: Sequence[Token], old: range, new: range
-    ) -> list[Edit]:
-        """Return an edit for each placeholder or number that the two sources spell differently."""
+    ) -> list[Edit] | None:
+        """Return an edit for each placeholder or number that the two sources spell differently.
+
+        The result is None if one of them needs other words around it.
+        """
         old_texts = [match.pair.source[token.start : token.end] for token in match.source_tokens]
         edits = []
         for old_index, new_index in zip(old, new, strict=True):
@@ -157,7 +165,11 @@ class Drafter:
             rank = old_texts[:old_index].count(old_text)
             if rank < len(copies):
                 edits.append(Edit(range(copies[rank].start, copies[rank].end), new_text))
-        return edits
+        return edits if self._all_fit(edits, match.pair.translation) else None
+
+    def _all_fit(self, edits: Sequence[Edit], translation: str) -> bool:
+        lang = self._memory.languages.target
+        return all(fits_in_place(edit.text, edit.old, translation, lang) for edit in edits)
 
     def _from_lexicon(self, phrase: range) -> list[str]:
         """Return the memory's translations of some tokens, with this sentence's variables."""
@@ -168,12 +180,19 @@ class Drafter:
             self._text[token.start : token.end] for token in tokens if token.key == VARIABLE
         ]
         texts = []
+        lang = self._memory.languages.source
         for translation in self._memory.translations(" ".join(keys_of(tokens))):
             old = [token for token in tokens_of(translation.spelling) if token.key == VARIABLE]
-            if len(old) == len(variables) and translation.probability >= MIN_PROBABILITY:
-                edits = [
-                    Edit(range(t.start, t.end), new) for t, new in zip(old, variables, strict=True)
-                ]
+            if len(old) != len(variables) or translation.probability < MIN_PROBABILITY:
+                continue
+            # A phrase that was seen once may have taken up the negation of its sentence.
+            was_negated = translation.count == 1 and is_negated(translation.example.source, lang)
+            if was_negated and not is_negated(self._text, lang):
+                continue
+            edits = []
+            for token, variable in zip(old, variables, strict=True):
+                edits.append(Edit(range(token.start, token.end), variable))
+            if self._all_fit(edits, translation.spelling):
                 texts.append(apply_edits(translation.spelling, edits)[0])
         return texts[:TRANSLATIONS_OF_A_PHRASE]
 

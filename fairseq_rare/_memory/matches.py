@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 
 import regex
 
 from .._checks.check import check, check_text, read_original
 from .._checks.comparison import Original
-from .._checks.faults import WHOLE_TEXT_KINDS, Fault, FaultKind
+from .._checks.faults import WHOLE_TEXT_KINDS, Fault, FaultKind, quoted
+from .._languages.morphology import morphology_of
 from .._languages.plural_category import plural_category
 from .._numbers import NumberSpan
 from .._terms.glossary import Glossary
@@ -24,6 +26,9 @@ from .pairs import VARIABLE, MemoryPair, tokens_of
 
 FUZZY_MATCHES_FOR_TERMS = 3
 """This many of the nearest pairs are looked at for one that differs only in its terms."""
+ANY_COUNT = "100"
+
+_ENDING = regex.compile(r"-?[\p{Latin}\p{Cyrillic}]")
 
 
 @dataclass(frozen=True)
@@ -57,6 +62,8 @@ def find_reuse(
         # A person has read this translation, so only what is new in it can be in doubt.
         doubts = [fault for fault in faults if fault.kind is FaultKind.TERM or not is_exact]
         doubts = [fault for fault in doubts if fault.kind not in WHOLE_TEXT_KINDS]
+        if not is_exact:
+            doubts += _doubts_about_terms(pair, original, glossary)
         doubts += _disagreement(pair, pairs)
         return Reuse(pair, text, check(original, text).placed, doubts, is_exact)
     return None
@@ -115,6 +122,8 @@ def _with_new_spans(pair: MemoryPair, new: Original, glossary: Glossary | None) 
             ):
                 return None
             terms[new_span] = word
+        elif _has_ending(places[old_span], pair.translation):
+            return None
         else:
             edits.append(Edit(places[old_span], new_span.target, new_span))
     term_places = [word.place for word in terms.values()]
@@ -138,6 +147,37 @@ def _takes_same_words(new: NumberSpan, old: NumberSpan, lang: str) -> bool:
     if new.number.value is None or old.number.value is None:
         return new.number.value == old.number.value
     return plural_category(new.number.value, lang) == plural_category(old.number.value, lang)
+
+
+def fits_in_place(variable: str, place: range, translation: str, lang: str) -> bool:
+    """Tell whether the words around a number or placeholder also suit another one."""
+    old = translation[place.start : place.stop]
+    if old == variable:
+        return True
+    if _has_ending(place, translation):
+        return False
+    # What is no whole number is taken for a large one, as a translator takes a placeholder.
+    counts = [Decimal(text if text.isdecimal() else ANY_COUNT) for text in (old, variable)]
+    return plural_category(counts[0], lang) == plural_category(counts[1], lang)
+
+
+def _has_ending(place: range, translation: str) -> bool:
+    """The ending of *1er* or *2nd* belongs to its own number."""
+    ends_in_digit = translation[place.start : place.stop][-1:].isdecimal()
+    return ends_in_digit and _ENDING.match(translation, place.stop) is not None
+
+
+def _doubts_about_terms(pair: MemoryPair, new: Original, glossary: Glossary | None) -> list[Fault]:
+    """Return a doubt for each new term with which the match's other words may not agree."""
+    morphology = morphology_of(new.languages.target)
+    old = read_original(pair.source, new.languages, glossary, new.placeholders)
+    doubts = []
+    for old_span, new_span in zip(old.spans, new.spans, strict=True):
+        is_new_term = isinstance(new_span, Term) and new_span.target != old_span.target
+        if is_new_term and not morphology.mends_agreement(old_span.target, new_span.target):
+            message = f"the words around {quoted(new_span.target)} were written for another term"
+            doubts.append(Fault(FaultKind.TERM, message, certain=False, span=new_span))
+    return doubts
 
 
 def _skeleton(original: Original) -> str:

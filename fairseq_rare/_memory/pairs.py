@@ -23,6 +23,8 @@ VARIABLE = "\ufffc"
 _TOKEN = regex.compile(
     rf"(?P<number>\d+(?:[.,]\d+)*)|[{UNSPACED}]\p{{M}}*|[\w--[\d{UNSPACED}]]+|\S", regex.V1
 )
+_ACRONYM = regex.compile(r"\p{Lu}{2,3}")
+"""Such a word keeps its capitals, since US is not *us*."""
 _QUOTATION_MARKS = frozenset("\"'`‘’‚“”„«»‹›「」『』")
 
 
@@ -99,6 +101,8 @@ def _prose_tokens(text: str, start: int, end: int) -> list[Token]:
             key = VARIABLE
         elif match[0] in _QUOTATION_MARKS:
             key = "'"
+        elif _ACRONYM.fullmatch(match[0]):
+            key = match[0]
         else:
             key = match[0].lower()
         tokens.append(Token(key, match.start(), match.end()))

@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 
 from .._checks.faults import FaultKind
 from .._engines.engine import Engine, Hypothesis
+from .._languages.negation import is_negated, negation_departs
 from .._memory.drafts import Drafter
 from .._memory.lexicon import preferred_terms
 from .._memory.memory import Memory
@@ -109,7 +110,12 @@ class Contest:
         self._memory = memory
         sentence = job.sentence
         self._tokens = tokens_of(sentence.text, [s for s in sentence.spans if s.is_protected])
-        matches = memory.fuzzy_matches(self._tokens, FUZZY_MATCHES)
+        # The translation of *do not strip* may be *keep*, from which no word can be taken off.
+        lang = memory.languages.source
+        matches = []
+        for match in memory.fuzzy_matches(self._tokens, FUZZY_MATCHES):
+            if is_negated(match.pair.source, lang) == is_negated(sentence.text, lang):
+                matches.append(match)
         self.drafter = Drafter(memory, sentence.text, self._tokens, matches)
         self._supporter = Supporter(memory, self._tokens, matches, own.text)
         self._own_score = self._memory_score(own.text)
@@ -119,6 +125,8 @@ class Contest:
         if self.job.sentence.text[0].isupper():
             text = text[:1].upper() + text[1:]
         if not text or text in self.rivals or not self._ends_rightly(text):
+            return
+        if negation_departs(text, self.job.sentence.text, self.own.text, self._memory.languages):
             return
         gain = self._memory_score(text) - self._own_score
         if gain <= WEIGHTS.margin:

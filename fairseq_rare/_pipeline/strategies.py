@@ -53,7 +53,7 @@ def repairing_pipeline(
     at_once = 2 if engine.has_scores else 1
     for _ in range(MAX_SUBSTITUTE_TRIES // at_once):
         strategies += [Substitute(planner, at_once), in_place]
-    strategies.append(DoubtOtherSenses(engine, own_words))
+    strategies += [WithOwnTerms(planner), in_place, DoubtOtherSenses(engine, own_words)]
     return Pipeline(engine, RawReader(languages, alphabet), strategies, "repair", nbest)
 
 
@@ -178,6 +178,27 @@ class Substitute(Strategy):
                 asked.add(substitution.text)
                 proposals.append(substitution)
         return proposals
+
+
+class WithOwnTerms(Strategy):
+    """If a term had a substitute from the start and none came through, let the model translate it.
+
+    Its own word for the term is better than whatever it made of a substitute.
+    """
+
+    name = "with its own terms"
+
+    def __init__(self, planner: SubstitutePlanner) -> None:
+        self._planner = planner
+
+    def propose(self, job: Job) -> list[Proposal]:
+        if not is_open(job):
+            return []
+        from_the_start = self._planner.sure_to_fail(job)
+        others = {span: 0 for span in from_the_start if not isinstance(span, Term)}
+        if len(others) == len(from_the_start):
+            return []
+        return [self._planner.substitution(job, others)]
 
 
 class Plain(Strategy):

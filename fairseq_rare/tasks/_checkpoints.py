@@ -140,8 +140,12 @@ class Checkpoints:
         """Return the method and settings of this run, from its flags and its checkpoint."""
         if self.metadata:
             choice = self._choose_for_generation()
+            earlier = self.metadata[0]
         else:
             choice = choose_for_training(self._cfg, self._starting_point)
+            earlier = self._starting_point.metadata if self._starting_point else None
+        if earlier is None or earlier.threshold != choice.threshold:
+            self._folder.check_threshold(choice.threshold)
         method = method_named(choice.method)
         if self._cfg.rare_without and not issubclass(method, Zero):
             raise UsageError(

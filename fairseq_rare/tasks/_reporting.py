@@ -52,7 +52,7 @@ def describe_replacement(tally: Tally | None) -> str:
         counts.append(f"{status} {source:,} + {target:,}")
     return (
         f"{tally.method} handles {tally.handled:.1%} of the {tally.total:,} rare tokens of the "
-        f"training text (source + target): {'; '.join(counts)}"
+        f"whole training text (source + target): {'; '.join(counts)}"
     )
 
 

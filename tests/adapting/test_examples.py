@@ -1,10 +1,14 @@
-"""What a model is trained on."""
+"""What a model is trained on, and when the unadapted model is heard."""
 
+import pytest
 from functions import ScoredEngine, translator_of
+from memories import PROJECT
 
 from fairseq_rare._adapting.characters import missing_characters
 from fairseq_rare._adapting.examples import Example, examples_of, hold_out
+from fairseq_rare._adapting.second_opinion import SecondOpinion
 from fairseq_rare._languages.pair import Languages
+from fairseq_rare._memory.memory import Memory
 from fairseq_rare._memory.pairs import MemoryPair
 
 
@@ -71,3 +75,20 @@ def test_letters_and_marks_are_worth_adding_but_not_the_signs_of_code():
     translations = ["‚Öl‘ → {a}", "‚Öfen‘ → {b}"]
     assert missing_characters(translations, WithoutBraces({})) == ["Ö", "‚"]
     assert missing_characters(translations[:1], WithoutBraces({})) == []
+
+
+@pytest.mark.parametrize(
+    ("source", "adapted", "unadapted", "expected"),
+    [
+        ("Issues found", "Seiten gefunden", "Probleme gefunden", "Probleme gefunden"),
+        ("Delete no page", "Seite löschen", "Keine Seite löschen", "Keine Seite löschen"),
+        ("Delete the page", "Die Seite löschen", "Das Blatt tilgen", "Die Seite löschen"),
+    ],
+)
+def test_the_unadapted_model_is_heard_on_a_rare_word_or_a_lost_negation(
+    source, adapted, unadapted, expected
+):
+    memory = Memory.of_pairs([MemoryPair(*pair) for pair in PROJECT], Languages("en", "de"))
+    second = ScoredEngine({source: [(unadapted, -0.1)]})
+    engine = SecondOpinion(ScoredEngine({source: [(adapted, -0.1)]}), lambda: second, memory)
+    assert engine.translate_texts([source])[0][0].text == expected

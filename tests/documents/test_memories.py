@@ -137,6 +137,11 @@ msgid "One page|{n} pages"\nmsgstr "Eine Seite|{n} Seiten"
     ]
 
 
+def test_a_row_that_is_still_to_be_translated_is_no_pair(read):
+    rows = ["en,de,status", "Open,Öffnen,approved", "Close,#N/A,", "Save,TODO,", "Up,Ab,Draft"]
+    assert read("a.csv", "\n".join([*rows, "Down,Auf,rejected"])) == [("Open", "Öffnen")]
+
+
 def test_xliff_pairs_have_the_very_segments_that_translate_would_send(read, tmp_path):
     text = xliff(
         '<trans-unit id="1"><source>Move <x id="a"/> to <g id="b">the <x id="c"/></g></source>'

@@ -54,12 +54,20 @@ def test_a_match_gets_the_new_term_in_its_form():
         ("Open %(name)s.", ("Open %(name)s.", "%(Name)s öffnen."), "de", None),
         ("Open the folder.", ("Open the folder.", "Ordner öffnen."), "de", {"folder": "Ablage"}),
         ("It has 5 files.", ("It has 2 files.", "В нём 2 файла."), "ru", None),
+        ("Due on day 3.", ("Due on day 2.", "Fällig am 2ten Tag."), "de", None),
         ("Really delete?", ("Really delete.", "Wirklich löschen."), "de", None),
         ("Wait %s days.", ("Wait 3 days.", "Drei Tage warten."), "de", None),
     ],
 )
 def test_a_match_that_would_be_wrong_is_not_reused(source, pair, target, glossary):
     assert translated(source, [pair], target, glossary=glossary).record["match"] is None
+
+
+def test_a_match_whose_words_may_not_agree_with_the_new_term_is_marked():
+    memory = [("The folder was deleted", "Le dossier a été supprimé")]
+    glossary = {"folder": "dossier", "page": "page"}
+    found = translated("The page was deleted", memory, "fr", glossary=glossary)
+    assert "were written for another term" in found.review[0]
 
 
 def test_the_latest_of_two_translations_is_taken_and_the_line_is_marked():

@@ -75,3 +75,28 @@ def test_a_memory_never_loses_a_placeholder_or_a_tag(words, translator):
 def test_the_check_doubts_a_word_that_the_memory_translates_otherwise(translation, glossary, kinds):
     faults = fairseq_rare.check(SOURCE, translation, "en", "de", glossary, memory=PROJECT)
     assert [(fault.kind, fault.certain) for fault in faults] == kinds
+
+
+NEGATIVE = [
+    ("Do not show hidden files", "Versteckte Dateien nicht anzeigen"),
+    ("Do not overwrite existing files", "Vorhandene Dateien nicht überschreiben"),
+    ("Do not strip leading slashes from the file names", "Führende Striche im Namen erhalten"),
+    ("Send usage data to the makers", "Nutzungsdaten an die Hersteller senden"),
+]
+
+
+@pytest.mark.parametrize(
+    ("source", "own", "memory"),
+    [
+        ("Show hidden files", "Verborgene Akten zeigen", NEGATIVE),
+        ("Strip leading slashes from the file names", "Erste Zeichen entfernen", NEGATIVE),
+        ("Send no usage data to the makers", "Keine Daten an die Macher schicken", NEGATIVE),
+        ("US", "USA", [("us", "uns")]),
+        ("7 selected", "7 markiert", [("1 selected", "1 Element ausgewählt")]),
+        ("%(n)d selected", "%(n)d markiert", [("1 selected", "1 Element ausgewählt")]),
+    ],
+)
+def test_a_like_pair_that_says_something_else_does_not_win(source, own, memory):
+    """The model would let any rival pass."""
+    engine = ScoredEngine({source: [(own, -5.0)]})
+    assert translator_of(engine).translate(source, memory=memory) == own

@@ -287,3 +287,12 @@ def test_wrapping_a_function_imports_no_model_library():
         "print({'torch', 'fairseq', 'transformers', 'kenlm', 'gensim', 'scipy'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
+
+
+def test_a_foreign_word_that_leaves_a_gap_is_tried_again_but_not_one_that_was_transcribed():
+    def engine(text):
+        return text.replace("Open", "Öffne").replace(" now", " jetzt").replace("北京", "Peking")
+
+    dropping = wrap(lambda text: engine(text).replace("東京", ""))
+    assert dropping.translate("Open 東京 now.") == "Öffne 東京 jetzt."
+    assert dropping.translate("Open 北京 now.") == "Öffne Peking jetzt."

@@ -7,12 +7,13 @@ import sys
 
 import pytest
 from commands import rare
-from functions import careless, chaotic, identity, silent, wrap
+from functions import ScoredEngine, careless, chaotic, identity, silent, table, translator_of, wrap
 from hypothesis import given
 from hypothesis import strategies as st
 from toy_models import converted_t5
 
 import fairseq_rare
+from fairseq_rare._engines.engine import Hypothesis
 from fairseq_rare._engines.function import FunctionEngine
 from fairseq_rare._languages.morphology import morphology_of
 from fairseq_rare._pipeline.terms.common_words import CommonWords
@@ -383,3 +384,37 @@ def test_evaluate_says_what_it_lacks(files):
     assert "needs -s and -t" in evaluate(files, files / "good.txt", check=False).refusal
     result = evaluate(files, "-s", "en", "-t", "de", files / "short.txt", check=False)
     assert "has 3 lines" in result.refusal
+
+
+def test_a_term_that_the_model_lacks_takes_the_place_of_its_unk():
+    engine = table({"Open the folder.": "Öffne den <unk>."})
+    translator = wrap(lambda text: engine(text) if " " in text and "folder" in text else "<unk>")
+    assert (
+        translator.translate("Open the folder.", glossary={"folder": "Pfad"}) == "Öffne den Pfad."
+    )
+
+
+def test_a_model_that_garbles_every_substitute_is_left_its_own_word():
+    class WithoutCapitals(ScoredEngine):
+        knows_alphabet = True
+
+        def unwritable(self, characters):
+            return "".join(filter(str.isupper, characters))
+
+        def translate(self, requests):
+            texts = ["he sees a cat." if "Katze" in r.text else "he sees met." for r in requests]
+            return [[Hypothesis(text, -0.1)] for text in texts]
+
+    translator = translator_of(WithoutCapitals({}), "de", "en")
+    (found,) = translator.translate_with_records(
+        "Er sieht Katze.", glossary={"Katze": "Maine Coon"}
+    )
+    assert found.text == "he sees a cat."
+    assert found.review == ["'Katze' is not translated as 'Maine Coon'"]
+
+
+def test_a_name_that_the_model_was_given_keeps_the_glossarys_capitals():
+    phrases = {"Er sieht": "He sees", "Maine Coon": "Maine coon"}
+    translator = wrap(lambda text: phrasebook(phrases)(text).replace(" Katze", ""), "de", "en")
+    found = translator.translate("Er sieht Katze.", glossary={"Katze": "Maine Coon"})
+    assert found == "He sees Maine Coon."

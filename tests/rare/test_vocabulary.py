@@ -81,6 +81,11 @@ def test_a_given_dictionary_serves_both_sides_when_they_are_joined(data, small, 
     assert (tmp_path / "data/dict.xx.txt").read_bytes() == (data / "dict.en.txt").read_bytes()
 
 
+def test_a_threshold_that_leaves_no_word_is_refused(small, tmp_path):
+    result = prepare_without_sizes(tmp_path, "--thresholdsrc", 9999, corpus=small, check=False)
+    assert "lower the threshold" in result.refusal
+
+
 @pytest.mark.parametrize(
     ("flags", "remedy"),
     [

@@ -87,7 +87,10 @@ def rare(*argv, **options):
 
 def prepare_arguments(destdir, *flags, corpus=TOY):
     splits = [s for s in ("train", "valid", "test") if list(corpus.glob(f"{s}.xx*"))]
-    prefixes = [item for split in splits for item in (f"--{split}pref", corpus / split)]
+    prefixes = []
+    for split in splits:
+        if f"--{split}pref" not in flags:
+            prefixes += [f"--{split}pref", corpus / split]
     return ["prepare", "-s", "xx", "-t", "en", *prefixes, "--destdir", destdir, *SIZES, *flags]
 
 

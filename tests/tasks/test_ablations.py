@@ -57,6 +57,11 @@ def test_parts_of_zero_are_refused_for_a_method_that_has_none(data, tmp_path):
     assert "parts of zero, and the method is bi-sim" in result.refusal
 
 
+def test_a_threshold_is_refused_for_a_model_of_whole_words(data, tmp_path):
+    result = run_training(data, tmp_path, "--rare-threshold", 5, check=False)
+    assert "--rare-threshold is for subword models" in result.refusal
+
+
 def test_the_training_log_names_the_method_and_what_it_replaced(data, resources, tmp_path):
     log = run_training(data, tmp_path, "--max-update", 1).out
     assert "'rare_method': 'zero'" in log and "'rare_method': None" not in log

@@ -267,7 +267,7 @@ def test_combined_validation_sets_count_as_one(data, model, tmp_path):
 
 def test_restore_file_makes_a_warm_start_and_checks_the_vocabulary(data, model, tmp_path):
     allow_checkpoint_types()
-    flags = ["--restore-file", model("unk"), *UNCHANGED]
+    flags = ["--restore-file", model("unk"), "--rare-method", "zero", *UNCHANGED]
     assert "--reset-optimizer" in run_training(data, tmp_path, *flags, check=False).refusal
     flags += ["--reset-optimizer", "--reset-dataloader", "--reset-meters"]
     before, after = (torch.load(p)["model"] for p in (model("unk"), train(data, tmp_path, *flags)))

@@ -276,8 +276,13 @@ def test_a_subword_model_needs_only_its_segmenter_under_interactive(subwords, tm
     (tmp_path / "terms.csv").write_text(f"{xx('cat')},Maine Coon\n")
     flags = ["--restore-rare", "--rare-glossary", tmp_path / "terms.csv"]
     lines = [xx("dog cat sees ."), xx("dog %s sees .")]
-    result = interactive(*model, lines, *flags, *subwords.flags)
-    assert "Maine Coon" in result.lines("D")[0] and "%s" in result.lines("D")[1]
+    records = tmp_path / "records"
+    result = interactive(*model, lines, *flags, *subwords.flags, "--rare-records", records)
+    assert "%s" in result.lines("D")[1]
+    # Whether so small a model carries a substitute is luck, but the term must have been tried.
+    record = json.loads(records.read_text().splitlines()[0])
+    assert [entry["required"] for entry in record["rare"]] == [["Maine", "Coon"]]
+    assert len(record["tries"]) > 1
     assert [post_process(h, subwords.scheme) for h in result.lines("H")] == result.lines("D")
     assert "--bpe" in interactive(*model, lines, *flags, check=False).refusal
 

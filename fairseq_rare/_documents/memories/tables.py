@@ -37,6 +37,12 @@ _LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n|\Z)")
 _QUOTED_CELL = re.compile(r'(?<![^\t\r\n])"((?:[^"]|"")*)"(?![^\t\r\n])')
 _NEEDS_QUOTES = re.compile(r'["\t\n,;]')
 _YES = ("true", "yes", "1", "x")
+_NO_TRANSLATION = re.compile(r"(?i)#?n/a|n\.a\.|tbd|(?-i:TODO)|#(?:ref|value|name)[!?]|[-–—?]+")
+"""People and spreadsheets write these where a translation is still to come."""
+_UNFINISHED = re.compile(
+    r"(?i)draft|reject|fuzzy|needs?[ _-]|untranslated|machine|obsolete|deprecated|in progress"
+    r"|(?:todo|new|mt)$"
+)
 
 
 @dataclass(frozen=True)
@@ -191,6 +197,11 @@ def _pairs_in_rows(rows: Iterable[Row], layout: ColumnLayout, place: str) -> Ite
             continue  # The spreadsheet has changed the text.
         context = "" if context_column is None else row.cell(context_column)
         texts = row.cell(source_column), row.cell(target_column)
+        statuses = [row.cell(column) for column in layout.status_columns.get(target_column, ())]
+        if any(map(_UNFINISHED.match, statuses)):
+            continue
+        if _NO_TRANSLATION.fullmatch(texts[1]) and not _NO_TRANSLATION.fullmatch(texts[0]):
+            continue
         if all(texts):
             yield MemoryPair(*texts, f"{place}:{row.line}", context)
 

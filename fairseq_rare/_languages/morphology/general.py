@@ -116,6 +116,13 @@ class Morphology:
         """Return the term's grammar. Lemma tables do not give it, so here it is "other"."""
         return Analysis("other")
 
+    def mends_agreement(self, old: str, new: str) -> bool:
+        """Tell whether a sentence is right once we have written one term in another's place.
+
+        Without a language's genders, that is sure only if its words do not inflect at all.
+        """
+        return self.has_grammar or not marks_number(self.lang)
+
     def spellings_in_sentence(self, label: str) -> list[str]:
         """Return how a term is written inside a sentence, if its capital may be a label's only."""
         if not has_words(self.lang):

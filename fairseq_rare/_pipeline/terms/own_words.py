@@ -12,6 +12,7 @@ from ..._languages.morphology import morphology_of
 from ..._languages.morphology.words import starts_sentence
 from ..._terms.term import Term, forbidden_places
 from ..._terms.writing import EngineWord
+from ..._text.kinds import UNK
 
 MAX_TERMS_KEPT = 20_000
 """With more terms than this, all are forgotten, so that a long run's memory stays level."""
@@ -19,6 +20,8 @@ MIN_LETTERS_LOW_IN_BEAM = 3
 """Below the top of the beam, a shorter word than this is an article or a conjunction."""
 MAX_EXTRA_WORDS = 2
 """An answer that is this much longer than the term is its translation, and not yet a sentence."""
+
+_UNKNOWN_WORD = regex.compile(rf"(?<!\w){UNK}(?!\w)")
 
 
 class OwnWords:
@@ -29,16 +32,21 @@ class OwnWords:
         self._lang = lang
         self._morphology = morphology_of(lang)
         self._translations: dict[str, list[str]] = {}
+        self._unknown: set[str] = set()
+        """The model writes `<unk>` for these terms."""
 
     def look_up(self, terms: Iterable[Term]) -> None:
         """Translate those terms that are new, in one call."""
         if len(self._translations) > MAX_TERMS_KEPT:
             self._translations.clear()
+            self._unknown.clear()
         new = sorted({_entry_of(term) for term in terms} - self._translations.keys())
         if not new:
             return
         for source, beam in zip(new, self._engine.translate_texts(new), strict=True):
             self._translations[source] = _without_longer_variants(_likely_words(source, beam))
+            if _UNKNOWN_WORD.search(beam[0].text):
+                self._unknown.add(source)
 
     def is_plural(self, term: Term) -> bool:
         """Tell whether the model takes the term for a plural: *tables*, but not *politics*."""
@@ -48,7 +56,8 @@ class OwnWords:
     def places(self, term: Term, output: str) -> list[EngineWord]:
         """Return where `output` has the likeliest wrong translation of the term.
 
-        That is a forbidden one, or else one of the model's own, or else a copy of the source.
+        That is a forbidden one, or else one of the model's own, or else the `<unk>` of a model that
+        lacks the term, or else a copy of the source.
         """
         banned = forbidden_places(term, output, self._lang)
         for word in term.forbidden:
@@ -61,6 +70,8 @@ class OwnWords:
             if places:
                 is_copy = word.lower() == _entry_of(term).lower()
                 return [EngineWord(place, "" if is_copy else word) for place in places]
+        if _entry_of(term) in self._unknown and (gaps := list(_UNKNOWN_WORD.finditer(output))):
+            return [EngineWord(range(gap.start(), gap.end())) for gap in gaps]
         copy = "[ -]".join(map(regex.escape, term.text.split()))
         copies = regex.finditer(rf"(?i)(?<!\p{{Latin}}){copy}(?!\p{{Latin}})", output)
         return [EngineWord(range(match.start(), match.end())) for match in copies]
@@ -99,7 +110,7 @@ def _entry_of(term: Term) -> str:
 def _likely_words(source: str, beam: Sequence[Hypothesis]) -> list[str]:
     texts = []
     for rank, hypothesis in enumerate(beam):
-        text = hypothesis.text.strip(" .:")
+        text = _UNKNOWN_WORD.sub("", hypothesis.text).strip(" .:")
         is_too_short = rank > 0 and len(text) < MIN_LETTERS_LOW_IN_BEAM
         is_sentence = len(text.split()) > len(source.split()) + MAX_EXTRA_WORDS
         if _word_set(text) and not is_too_short and not is_sentence:

@@ -40,8 +40,8 @@ def find_term_substitutes(
     rest = output
     for term, substitute in substitutes.items():
         words = _engine_words(term, substitute, rest, languages.target)
-        if substitute.is_target and not _needs_writing(term, substitute, words, rest, languages):
-            continue  # The check will find the term, or miss it.
+        if substitute.is_target and _can_stay(term, substitute, words, rest, languages):
+            continue
         if words and can_write(term, words[0], output, languages.source, languages.target, scored):
             found.words[term] = words[0]
             found.repeats[term] = [word.place for word in words[1:]]
@@ -88,28 +88,28 @@ def _engine_words(
     return [EngineWord(place) for place in substitute_places(substitute.text, output)]
 
 
-def _needs_writing(
+def _can_stay(
     term: Term,
     substitute: TermSubstitute,
     words: Sequence[EngineWord],
     output: str,
     languages: Languages,
 ) -> bool:
-    """Tell whether a term's translation, which the engine was given, came out in need of a form.
+    """Tell whether a term's translation, which the engine was given, came out in a form to keep.
 
     A form that the engine has made is its own words. One that it only copied shows nothing.
     """
     if not words:
-        return False
+        return any(places_of(term, target, output, languages.target) for target in term.targets)
     word = words[0]
     if word.lemma:
-        return True  # We know its grammar, and the engine's article may be for another gender.
+        return False  # We know its grammar, and the engine's article may be for another gender.
     given = in_standard_letters(substitute.text.lower(), languages.target)
     written = in_standard_letters(output[word.place.start : word.place.stop], languages.target)
     if written.lower() != given:
-        return False
+        return True
     is_verb = morphology_of(languages.target).analyse(term.target).part_of_speech == "verb"
-    return not (is_verb and term.source_form(languages.source).is_dictionary_form)
+    return is_verb and term.source_form(languages.source).is_dictionary_form
 
 
 def term_writings(

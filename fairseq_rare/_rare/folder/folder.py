@@ -9,7 +9,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from ..._errors import RareError
+from ..._errors import RareError, UsageError
 from ..._terms.files import read_glossary
 from ..._terms.glossary import Glossary
 from ..._text.kinds import is_reserved
@@ -204,6 +204,14 @@ class Folder:
             text = self.text("train", side)
             words = text.words.take(np.flatnonzero(text.counts >= threshold))
         return frozenset(word for word in words if not is_reserved(word))
+
+    def check_threshold(self, threshold: int | None) -> None:
+        """Refuse a --rare-threshold that could have no effect."""
+        if threshold is not None and not self.manifest.subwords:
+            raise UsageError(
+                f"--rare-threshold is for subword models, and in {self.path} a word is rare if it "
+                "is outside the vocabulary; leave it out, or prepare with --thresholdsrc"
+            )
 
     def resources(self, threshold: int | None = None) -> Resources:
         """Return the resources to translate with, which include those of the `companions`."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -77,6 +78,11 @@ class PaperMethod(Method):
             )
         ranked = []
         for neighbour, score in zip(neighbours, scores, strict=True):
+            if score is None or math.isnan(score):
+                raise RareError(
+                    f"{type(self).__name__}.score returned {score} for {neighbour.word!r}; "
+                    "return a number for each neighbour"
+                )
             ranked.append((neighbour.word, float(score)))
         return sorted(ranked, key=lambda candidate: -candidate[1])
 

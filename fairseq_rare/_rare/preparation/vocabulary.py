@@ -26,7 +26,7 @@ MIN_KNOWN_COUNT = 5
 MIN_RARE_SHARE = 0.005
 """At least this share of the tokens is left rare, so that the model has some to learn from."""
 MAX_RARE_SHARE = 0.15
-"""If more of a tiny corpus would be rare, words that are seen twice are known too."""
+"""If more of a tiny corpus would be rare, more words are known, but none seen only once."""
 
 
 def choose_dictionaries(settings: Settings, source: Text, target: Text) -> list[Entries]:
@@ -55,6 +55,11 @@ def _dictionary(
             kept = len(counts)  # The segmentation has already set the size.
         else:
             kept = choose_known_words(counts, len(texts[0]))
+        if counts and not kept:
+            raise RareError(
+                f"{settings.trainpref}: has no {name} word that is seen {side.threshold:,} times; "
+                "lower the threshold"
+            )
         entries = padded(ranked[:kept])
         rare_share = sum(counts[kept:]) / max(sum(counts), 1)
         logger.info(

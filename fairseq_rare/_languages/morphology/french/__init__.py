@@ -52,6 +52,10 @@ class French(Morphology):
         gender: Gender = "feminine" if phrase.agreement.feminine else "masculine"
         return Analysis("noun", gender, phrase.agreement.plural)
 
+    def mends_agreement(self, old: str, new: str) -> bool:
+        """We mend the article and the adjectives, but not the participle of *a été supprimé*."""
+        return self.analyse(old).gender == self.analyse(new).gender
+
     def form_choice(
         self, term: str, source: SourceForm, model_lemma: str = "", model_form: str = ""
     ) -> FormChoice:
