@@ -44,6 +44,8 @@ class Weights:
     losses: float = -0.3
     model: float = 0.2
     """This is the worth of one unit of the model's log probability."""
+    max_model_loss: float = 15.0
+    """A rival that loses more log probability than this is garbled, whatever its words are."""
     margin: float = 0.4
     """A rival must be this much better than the translation that was chosen without it."""
     margin_without_model: float = 1.4
@@ -165,8 +167,9 @@ class Contest:
         for rival in self.rivals.values():
             if has_scores and rival.model_loss is None:
                 continue
-            gain = rival.gain - WEIGHTS.model * (rival.model_loss or 0.0)
-            if gain > best_gain:
+            loss = rival.model_loss or 0.0
+            gain = rival.gain - WEIGHTS.model * loss
+            if gain > best_gain and loss <= WEIGHTS.max_model_loss:
                 best, best_gain = rival, gain
         return best
 

@@ -82,7 +82,9 @@ def test_a_given_dictionary_serves_both_sides_when_they_are_joined(data, small, 
 
 
 def test_a_threshold_that_leaves_no_word_is_refused(small, tmp_path):
-    result = prepare_without_sizes(tmp_path, "--thresholdsrc", 9999, corpus=small, check=False)
+    result = prepare_without_sizes(
+        tmp_path / "data", "--thresholdsrc", 9999, prefix=small, check=False
+    )
     assert "lower the threshold" in result.refusal
 
 
