@@ -3,7 +3,8 @@
     intact.py MODEL SOURCE_LANG TARGET_LANG [--data DIR] --text SOURCE REFERENCE
     intact.py MODEL SOURCE_LANG TARGET_LANG [--data DIR] --catalogues F.po [F.po …]
 
-Placeholders are counted by a pattern of this file's own, not by the product's.
+Placeholders and tags are counted by a pattern of this file's own, not by the product's. Each is
+scored as one token, since its many pieces would inflate BLEU.
 """
 
 import argparse
@@ -36,12 +37,14 @@ def messages(paths: list[Path]) -> list[tuple[str, str]]:
 def row(
     name: str, found: list[fairseq_rare.Translation], pairs: list[tuple[str, str]]
 ) -> list[object]:
-    texts, references = [t.text for t in found], [[reference for _, reference in pairs]]
+    texts = [t.text for t in found]
     intact = sum(
         Counter(PLACEHOLDER.findall(source)) == Counter(PLACEHOLDER.findall(text))
         for (source, _), text in zip(pairs, texts, strict=True)
     )
     forced = sum(any("by force" in reason for reason in t.review) for t in found)
+    texts = [PLACEHOLDER.sub(" X ", text) for text in texts]
+    references = [[PLACEHOLDER.sub(" X ", reference) for _, reference in pairs]]
     return [
         name,
         len(pairs),
