@@ -107,6 +107,7 @@ class MessageReader:
         bar_forms = find_forms(text)
         if len(bar_forms) > 1 and placeholders_in(text, placeholders):
             faults.extend(self._count_faults(bar_forms))
+        placeholders = replace(placeholders, is_message=True)
         whole = Input(
             text, placeholders=placeholders, context=context, comment=comment, max_length=max_length
         )

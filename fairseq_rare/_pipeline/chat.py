@@ -173,7 +173,7 @@ def _markup_of(text: str, segment: Segment) -> tuple[Counter[tuple[str, str]], l
     protected = find_protected(text, segment.placeholders)
     pairs: Counter[tuple[str, str]] = Counter()
     halves = []
-    for pair in all_pairs(take_out_pairs(text, protected)[2]):
+    for pair in all_pairs(take_out_pairs(text, protected, segment.placeholders.is_message)[2]):
         if pair.closing and pair.words:
             pairs[pair.opening.text, pair.closing.text] += 1
         elif pair.is_half:

@@ -117,7 +117,7 @@ def parse_raw(
     """Take a raw text's tags out, find its protected spans and terms, and cut it into sentences."""
     source = _without_soft_hyphens(source, placeholders)
     protected = _merged(source, find_protected(source, placeholders))
-    text, untagged_spans, pairs = take_out_pairs(source, protected)
+    text, untagged_spans, pairs = take_out_pairs(source, protected, placeholders.is_message)
     tags = []
     if keeps_tags:
         tags = list(_movable_tags(pairs))

@@ -15,3 +15,5 @@ class Placeholders:
     """The user's own regular expressions. What they match is a placeholder."""
     is_plural: bool = False
     """Whether the message has plural forms, so that one of its placeholders holds a count."""
+    is_message: bool = False
+    """Whether a program shows the text. In other prose, `*sighs*` need not be emphasis."""

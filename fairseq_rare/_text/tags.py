@@ -61,14 +61,17 @@ class TagPair:
         return not self.is_entity and not self.opening.text.startswith("<")
 
 
-def take_out_pairs(source: str, spans: Sequence[Span]) -> tuple[str, list[Span], list[TagPair]]:
+def take_out_pairs(
+    source: str, spans: Sequence[Span], is_message: bool = False
+) -> tuple[str, list[Span], list[TagPair]]:
     """Return the untagged text, the other spans at their new offsets, and the outermost pairs.
 
     `spans` are the protected spans of `source`. Tags that part sentences stay in the text, and so
     do those that play a word's part. Placeholders that act as a pair of tags are taken out too, and
-    so are the brackets of `<Untitled>`, and Markdown's emphasis and links.
+    so are the brackets of `<Untitled>`, and Markdown's emphasis and links. Single asterisks are
+    taken for emphasis only if the text `is_message`.
     """
-    spans, brackets = _with_brackets_as_tags(source, spans)
+    spans, brackets = _with_brackets_as_tags(source, spans, is_message)
     placeholders = placeholder_pairs(source, spans) | brackets
     for index in (*placeholders, *placeholders.values()):
         spans[index] = replace(spans[index], kind=Kind.TAG)
@@ -99,7 +102,9 @@ def take_out_pairs(source: str, spans: Sequence[Span]) -> tuple[str, list[Span],
     return untagged.finished(), untagged.kept_spans, untagged.outermost_pairs
 
 
-def _with_brackets_as_tags(source: str, spans: Sequence[Span]) -> tuple[list[Span], dict[int, int]]:
+def _with_brackets_as_tags(
+    source: str, spans: Sequence[Span], is_message: bool
+) -> tuple[list[Span], dict[int, int]]:
     """Make two tags of the brackets or delimiters around words, so that the words are prose.
 
     Return the spans, and the index of each closing tag for that of its opening one.
@@ -107,6 +112,9 @@ def _with_brackets_as_tags(source: str, spans: Sequence[Span]) -> tuple[list[Spa
     closing_at = {}
     delimiters: list[Span] = []
     for pair in _movable_markdown(source, spans):
+        is_single = pair.opening.text == "*" and source[pair.opening.end] != "*"
+        if is_single and not is_message:
+            continue
         delimiters += (pair.opening, pair.closing)
         closing_at[pair.opening.start] = pair.closing.start
 

@@ -4,6 +4,8 @@ import pytest
 from functions import identity, table, wrap
 
 import fairseq_rare
+from fairseq_rare._pipeline.segments import parse_raw
+from fairseq_rare._text.placeholders import Placeholders
 
 
 def faults_of(source, translation, target="de"):
@@ -16,7 +18,6 @@ def faults_of(source, translation, target="de"):
     [
         ("**", "**"),
         ("_", "_"),
-        ("*", "*"),
         ("~~", "~~"),
         ("***", "***"),
         ("[", "](https://example.org/a%20b_(c))"),
@@ -33,6 +34,24 @@ def test_emphasis_and_links_move_with_their_words(opening, closing):
     assert result.text == f"Den {opening}Bericht{closing} bitte jetzt öffnen."
     assert result.review == []
     assert translator.seen[0] == "Please open the report now."
+
+
+def test_single_asterisks_are_emphasis_in_a_message_and_prose_in_a_line():
+    source = "Please open the *report* now."
+    for is_message, given in ((True, "Please open the report now."), (False, source)):
+        segment = parse_raw(source, "en", None, Placeholders(is_message=is_message))
+        assert segment.text == given
+
+
+@pytest.mark.parametrize(
+    ("source", "translation"),
+    [
+        ("This is _very important_ for you.", "Das ist _sehr wichtig_ für dich."),
+        ("The browser shows each <contents> now.", "Der Browser zeigt jetzt alle <contents>."),
+    ],
+)
+def test_signs_that_the_engine_wrote_by_itself_are_not_doubled(source, translation):
+    assert wrap(lambda text: translation).translate(source) == translation
 
 
 @pytest.mark.parametrize(
