@@ -19,7 +19,7 @@ from .._text.edits import Edit, apply_edits
 from .aligning import translation_of
 from .lexicon import MIN_LETTERS, as_term
 from .matches import fits_in_place
-from .memory import FuzzyMatch, Memory
+from .memory import FuzzyMatch, Memory, PhraseTranslation
 from .pairs import VARIABLE, Token, keys_of, tokens_of
 
 MIN_SIMILARITY = 0.5
@@ -28,6 +28,8 @@ TRANSLATIONS_OF_A_PHRASE = 2
 MIN_PROBABILITY = 0.2
 """A rarer translation of a phrase is more likely a wrong link than a choice."""
 MAX_DRAFTS_OF_A_MATCH = 4
+MIN_PAIRS_TO_TRUST_A_LINK = 300
+"""In a smaller memory the aligner mostly guesses, so a link counts only if it is seen twice."""
 
 _LEFT_OVER_SPACE = regex.compile(r"(?<= ) +| +(?=[.,](?!\w))")
 
@@ -51,6 +53,7 @@ class Drafter:
         self._memory = memory
         self._text = text
         self._tokens = tokens
+        self._trusts_every_link = len(memory) >= MIN_PAIRS_TO_TRUST_A_LINK
         self._matches = [match for match in matches if match.similarity >= MIN_SIMILARITY]
 
     def unknown_phrases(self) -> list[str]:
@@ -102,16 +105,42 @@ class Drafter:
                 new = range(new_start + shift, new_stop + shift + 1)
             run = translation_of(old, match.links)
             if run is None:
-                is_slight = all(len(match.source_tokens[k].key) < MIN_LETTERS for k in old)
+                is_slight = all(self._is_slight(match.source_tokens[k]) for k in old)
                 if new or not is_slight or any(source in old for source, _ in match.links):
                     return None
                 continue
+            if not self._is_sure(
+                match.source_tokens[old.start : old.stop], target[run.start : run.stop]
+            ):
+                return None
             place = range(target[run.start].start, target[run.stop - 1].end)
             ways = self._ways_to_write(new, place, match, translate)
             if not ways:
                 return None
             choices.append(ways)
         return choices
+
+    def _is_slight(self, token: Token) -> bool:
+        """Tell whether a token that has no link is likely to have no translation, as *the* may."""
+        if not token.is_word:
+            return True
+        if len(token.key) >= MIN_LETTERS or not self._trusts_every_link:
+            return False
+        return sum(each.probability for each in self._memory.translations(token.key)) < 0.5
+
+    def _is_sure(self, phrase: Sequence[Token], linked: Sequence[Token]) -> bool:
+        """Tell whether the tokens that a match links to a phrase are really its translation."""
+        if self._trusts_every_link:
+            return True
+        for translation in self._memory.translations(" ".join(keys_of(phrase))):
+            if list(translation.keys) == keys_of(linked):
+                return self._is_trusted(translation, phrase)
+        return False
+
+    def _is_trusted(self, translation: PhraseTranslation, phrase: Sequence[Token]) -> bool:
+        """A phrase that is the whole of its pair needs no link."""
+        is_whole_pair = keys_of(tokens_of(translation.example.source)) == keys_of(phrase)
+        return self._trusts_every_link or translation.count > 1 or is_whole_pair
 
     def _ways_to_write(
         self, phrase: range, place: range, match: FuzzyMatch, translate: Translate
@@ -184,6 +213,8 @@ class Drafter:
         for translation in self._memory.translations(" ".join(keys_of(tokens))):
             old = [token for token in tokens_of(translation.spelling) if token.key == VARIABLE]
             if len(old) != len(variables) or translation.probability < MIN_PROBABILITY:
+                continue
+            if not self._is_trusted(translation, tokens):
                 continue
             # A phrase that was seen once may have taken up the negation of its sentence.
             was_negated = translation.count == 1 and is_negated(translation.example.source, lang)

@@ -91,6 +91,7 @@ NEGATIVE = [
         ("Show hidden files", "Verborgene Akten zeigen", NEGATIVE),
         ("Strip leading slashes from the file names", "Erste Zeichen entfernen", NEGATIVE),
         ("Send no usage data to the makers", "Keine Daten an die Macher schicken", NEGATIVE),
+        ("Sign out", "Ausloggen", [("Sign out now", "Jetzt abmelden"), ("Help", "Hilfe")]),
         ("US", "USA", [("us", "uns")]),
         ("7 selected", "7 markiert", [("1 selected", "1 Element ausgewählt")]),
         ("%(n)d selected", "%(n)d markiert", [("1 selected", "1 Element ausgewählt")]),
