@@ -47,7 +47,7 @@ def index(folder: Path, size: str) -> None:
 def translate(folder: Path, size: str, model: str, test: str) -> None:
     sources = [line.split("\t")[0] for line in read_lines(Path(test))]
     memory = folder / f"{size}.tsv"
-    translator = fairseq_rare.load(model, source_lang="en", target_lang="de")
+    translator = fairseq_rare.from_pretrained(model, source_lang="en", target_lang="de")
     translator.translate(sources[-WARM_UP_SENTENCES:])
     start = time.process_time()
     translator.translate([], memory=memory)
