@@ -1,7 +1,7 @@
 """Translate a page: a file without keys, such as HTML, Markdown or plain text.
 
 Its ledger has the translation of each segment, so only new segments need the model. It also has
-the digests of the lines that we wrote, so a person's edits can be found and kept.
+the digests of the units that we wrote, so a person's edits can be found and kept.
 """
 
 from __future__ import annotations
@@ -9,13 +9,13 @@ from __future__ import annotations
 import json
 import logging
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from .._checks.faults import review_of
-from .._documents.document import Document, EntryCounts, Translations
+from .._documents.document import EntryCounts, PageDocument, Translations
 from .._documents.ledger import (
     Ledger,
     PageState,
@@ -27,6 +27,7 @@ from .._documents.ledger import (
     write_ledger,
 )
 from .._documents.merging import MergedPage, merge_edits
+from .._documents.page_units import CutPage, cut_page, digests_of, parts_of_lines
 from .._documents.plain_lines import PlainLines
 from .._documents.source import read_bytes
 from .._errors import RareError
@@ -61,9 +62,6 @@ class PageTask:
     def __init__(self, file: FileJob, options: PageOptions) -> None:
         self._file = file
         self._document = _read_page(file, options.is_trusted)
-        self._source_digest = ""
-        if file.input and file.input.is_file():
-            self._source_digest = digest(read_bytes(file.input))
         self._output = OutputFile(file.output)
         self._earlier = self._read_state(options)
         self._is_edited = False
@@ -107,12 +105,6 @@ class PageTask:
             f"leave out {self._file.input}, or give --overwrite to replace it"
         )
 
-    @property
-    def _has_same_source(self) -> bool:
-        if not self._earlier or not self._source_digest:
-            return False
-        return self._earlier.source == self._source_digest
-
     def finished_pairs(self) -> Iterable[MemoryPair]:
         """Return a person's corrections, each with its source.
 
@@ -140,8 +132,6 @@ class PageTask:
 
     def run(self, job: BatchJob | None, outputs: ExitStack) -> Iterator[Translation]:
         """Write the whole page, and then yield the translation of each new, distinct segment."""
-        if self._has_same_source and not self.has_work:
-            return
         distinct = translate_segments(self._open_segments, job, self._finished)
         translations = Translations(self._finished)
         page, ledger = self._assemble(self._finished, translations)
@@ -167,16 +157,40 @@ class PageTask:
             faults, is_reused = tuple(translation.faults), bool(translation.record["match"])
             stored[_key(segment)] = StoredTranslation(translation.text, faults, is_reused)
         content = self._document.write(translations)
-        state = PageState(self._source_digest, self._settings, line_digests(content), stored)
-        ledger = Ledger(self._file.input, self._file.languages, {}, state)
-        if not (self._earlier and self._is_edited):
-            return MergedPage(content, []), ledger
-        wraps = self._file.format is not None and self._file.format.name == "markdown"
-        edited = self._output.earlier_content
-        return merge_edits(self._earlier.lines, edited, content, wraps), ledger
+        lines = line_digests(content)
+        earlier = self._earlier
+        page = MergedPage(content, [])
+        units = []
+        if earlier and earlier.lines == lines:
+            page, units = MergedPage(self._output.earlier_content, []), earlier.units
+        elif self._output.stored:
+            new = self._cut(content)
+            units = digests_of(new, lines)
+            if earlier and self._is_edited:
+                page = self._with_edits(earlier, new)
+        state = PageState(self._settings, units, stored)
+        return page, Ledger(self._file.input, self._file.languages, {}, state)
+
+    def _with_edits(self, earlier: PageState, new: CutPage) -> MergedPage:
+        edited = self._cut(self._output.earlier_content)
+        ancestor = [unit.parts for unit in earlier.units]
+        if not all(ancestor):
+            ancestor = parts_of_lines(earlier.lines)
+            edited, new = cut_page(edited.source, []), cut_page(new.source, [])
+        texts = [stored.text for stored in earlier.translations.values()]
+        return merge_edits(ancestor, edited, new, texts)
+
+    def _cut(self, content: bytes) -> CutPage:
+        """Cut a translation into units. One that is past a limit of its format is cut by lines."""
+        assert self._output.stored
+        source = self._document.decode(self._output.stored, content)
+        passages = []
+        with suppress(RareError):
+            passages = self._document.passages_in(source)
+        return cut_page(source, passages)
 
 
-def _read_page(file: FileJob, is_trusted: bool) -> Document:
+def _read_page(file: FileJob, is_trusted: bool) -> PageDocument:
     if file.format is None:
         return PlainLines(read_plain_lines(file, is_trusted))
     return file.format.read(file.input or STANDARD_INPUT, file.languages)
@@ -196,10 +210,10 @@ def _as_translation(stored: StoredTranslation) -> Translation:
     return Translation(stored.text, record)
 
 
-def _save_displaced(output: Path, lines: list[bytes]) -> None:
+def _save_displaced(output: Path, units: list[str]) -> None:
     path = output.with_name(output.name + REPLACED_SUFFIX)
     earlier = read_bytes(path) if path.exists() else b""
-    write_bytes(path, earlier + b"".join(line.rstrip(b"\r\n") + b"\n" for line in lines))
+    write_bytes(path, earlier + "".join(unit.lstrip("\n") for unit in units).encode())
     logger.warning(
         "warning: %s: the source has changed where a person had edited the translation, so those "
         "passages are translated anew; the edited lines are saved in %s",

@@ -4,16 +4,54 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Iterable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import TextIO
 
+from .._errors import RareError
 from .._files.atomic import atomic_text, is_stream
+from .._files.progress import ProgressFile
 from .._pipeline.record import dump_record
 from .._pipeline.translation import Translation
 from .plan import FileJob
 
 logger = logging.getLogger(__name__)
+
+_WRITTEN_KEY = "written"
+
+
+class WrittenTranslations:
+    """What failed runs wrote into a catalogue. The run that completes it reports those too."""
+
+    def __init__(self, progress: ProgressFile | None) -> None:
+        self._progress = progress
+        saved = progress.get(_WRITTEN_KEY) if progress else None
+        self._earlier = [Translation(each["text"], each["record"]) for each in saved or []]
+        self._all: list[Translation] = []
+
+    def add(self, translation: Translation) -> None:
+        if self._progress:
+            self._all.append(translation)
+
+    def of_failed_runs(self) -> list[Translation]:
+        """Return, once, those that this run has not made again. They are numbered after its own."""
+        made = {_identity_of(translation) for translation in self._all}
+        earlier = [each for each in self._earlier if _identity_of(each) not in made]
+        self._earlier = []
+        for translation in earlier:
+            translation.record["id"] = len(self._all)
+            self._all.append(translation)
+        return earlier
+
+    def save(self) -> None:
+        """This follows another error, which is the one to tell."""
+        if self._progress:
+            with suppress(RareError):
+                self._progress.add({_WRITTEN_KEY: [vars(each) for each in self._all]})
+
+
+def _identity_of(translation: Translation) -> tuple[str, ...]:
+    return translation.record["input"], *translation.record.get("notes", [])
 
 
 class RunOutputs:
@@ -27,6 +65,7 @@ class RunOutputs:
         self._records: TextIO | None = None
         self._shown: dict[FileJob, list[Translation]] = {}
         self.has_translations = False
+        self.is_finished = False
 
     @property
     def paths(self) -> list[Path]:
@@ -48,6 +87,7 @@ class RunOutputs:
 
     def finish(self, files: Iterable[FileJob], keeps_earlier: bool) -> None:
         """Write both files. With `keeps_earlier`, those of an earlier run stay as they are."""
+        self.is_finished = True
         with self._stack:
             if self._report_path and not self._is_kept(self._report_path, keeps_earlier):
                 self._write_report(self._report_path, files)

@@ -29,7 +29,7 @@ from .page_task import PageOptions, PageTask
 from .path_patterns import has_language_field, with_language
 from .plan import FileJob, Plan
 from .resources import ProjectResources, check_readable
-from .run_outputs import RunOutputs
+from .run_outputs import RunOutputs, WrittenTranslations
 from .summary import ProjectSummary, Summary
 from .translate_files import LINES, check_output_format
 from .translate_tasks import CatalogueTask, LinesTask, Task
@@ -88,6 +88,8 @@ class TranslateRun:
         self._loader = ModelLoader(args)
         self._engine_names: list[object] = [args.model, args.command, args.data]
         self._summary = ProjectSummary(len(plan.jobs) + len(plan.errors))
+        self._has_new_output = False
+        """Whether a translation of this run has reached an output."""
         self._check_files()
 
     def run(self) -> bool:
@@ -98,8 +100,8 @@ class TranslateRun:
             for languages, files in self._jobs_by_languages.items():
                 self._translate_language(languages, files)
         except BaseException as error:
-            # The next run will not translate the finished files again, and so not report them.
-            if self._plan.is_project and self._outputs.has_translations:
+            # The next run will not translate what is written again, and so not report them.
+            if self._has_new_output:
                 self._outputs.finish(self._plan.jobs, keeps_earlier=False)
             else:
                 self._outputs.abandon(error)
@@ -249,33 +251,53 @@ class TranslateRun:
             fills_as_fuzzy=file.is_catalogue and not args.accept,
             names_memory=bool(args.memory),
         )
-        with ExitStack() as stack:
-            job = None
-            if tools and task.has_work:
-                summary.glossary = tools.glossary
-                settings = JobSettings(
-                    tools.glossary,
-                    tuple(args.placeholder),
-                    tools.fingerprint,
-                    tools.memories[file],
-                    _is_typed(file),
-                )
-                job = BatchJob(tools.model, settings, progress)
-                stack.enter_context(job.saving_progress())
-            for translation in task.run(job, stack):
-                summary.add(translation)
-                self._outputs.add(file, translation)
-            if not self._plan.is_project:
-                self._outputs.finish([file], keeps_earlier=not task.has_work)
+        written = WrittenTranslations(progress if isinstance(task, CatalogueTask) else None)
+        summary.counts = task.counts
+        try:
+            with ExitStack() as stack:
+                job = None
+                if tools and task.has_work:
+                    summary.glossary = tools.glossary
+                    job = self._start_job(file, tools, progress)
+                    stack.enter_context(job.saving_progress())
+                for translation in task.run(job, stack):
+                    summary.add(translation)
+                    written.add(translation)
+                    self._outputs.add(file, translation)
+                for translation in written.of_failed_runs():
+                    self._outputs.add(file, translation)
+                if not self._plan.is_project:
+                    self._outputs.finish([file], keeps_earlier=not task.has_work)
+        except BaseException:
+            if task.has_written and summary.total and not self._outputs.is_finished:
+                for translation in written.of_failed_runs():
+                    self._outputs.add(file, translation)
+                written.save()
+                self._has_new_output = True
+                self._summary.add(summary, is_written=False)  # It is counted as failed.
+                if summary.is_document:
+                    self._print_summary(file, summary)
+            raise
         if progress:
             progress.remove()
         sys.stdout.flush()
-        summary.counts = task.counts
+        self._has_new_output |= self._plan.is_project and summary.total > 0
         self._summary.add(summary, task.has_written)
-        if not self._plan.is_project:
-            print(summary, file=sys.stderr)
-        elif task.has_written or task.has_work:
+        if task.has_written or task.has_work or not self._plan.is_project:
+            self._print_summary(file, summary)
+
+    def _start_job(
+        self, file: FileJob, tools: LanguageTools, progress: ProgressFile | None
+    ) -> BatchJob:
+        patterns, memory = tuple(self._args.placeholder), tools.memories[file]
+        settings = JobSettings(tools.glossary, patterns, tools.fingerprint, memory, _is_typed(file))
+        return BatchJob(tools.model, settings, progress)
+
+    def _print_summary(self, file: FileJob, summary: Summary) -> None:
+        if self._plan.is_project:
             print(f"{file.output}: {summary.as_one_of_many()}", file=sys.stderr)
+        else:
+            print(summary, file=sys.stderr)
 
     @contextmanager
     def _going_on_after_failure(self, files: int = 1) -> Iterator[None]:

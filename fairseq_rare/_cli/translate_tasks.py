@@ -68,7 +68,7 @@ class LinesTask:
         self._output = file.output
         self.counts = EntryCounts()
         self.has_work = True
-        self.has_written = True
+        self.has_written = False
 
     def finished_pairs(self) -> Iterable[MemoryPair]:
         """Return no pairs, since lines of text hold only one language."""
@@ -80,6 +80,8 @@ class LinesTask:
         stream = outputs.enter_context(atomic_text(self._output)) if self._output else sys.stdout
         for translation in job.translate(self._lines):
             print(translation.text, file=stream)
+            if not self._output:
+                self.has_written = True  # A file appears only at the end, but this line is out.
             if not translation.record["input"].strip():
                 self.counts.skipped += 1
             elif translation.record["id"] in job.resumed:
@@ -87,6 +89,7 @@ class LinesTask:
             else:
                 self.counts.filled += 1
             yield translation
+        self.has_written = True
 
 
 def read_plain_lines(file: FileJob, is_trusted: bool) -> Iterator[Input]:
@@ -215,7 +218,10 @@ class CatalogueTask:
         return self._catalogue.finished
 
     def run(self, job: BatchJob | None, outputs: ExitStack) -> Iterator[Translation]:
-        """Write the whole file, and then yield the translation of each distinct segment."""
+        """Write the whole file, and then yield the translation of each distinct segment.
+
+        If the job fails, what was finished is written and yielded before the error is raised.
+        """
         finished: dict[Input, Translation] = {}
         translations = Translations(finished)
         try:
@@ -226,6 +232,10 @@ class CatalogueTask:
             if finished and self._output.stored:
                 with suppress(RareError):
                     self._write(translations)
+            if self.has_written:
+                self.counts.filled = translations.filled
+                translations.update_records()
+                yield from {id(each): each for each in finished.values()}.values()
             raise
         self._write(translations)
         translations.update_records()

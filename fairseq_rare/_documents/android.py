@@ -32,7 +32,7 @@ _SHAPES = {
     "array": Shape.LIST,
 }
 """These are the resources that can hold text."""
-_NAME_OF_IDENTIFIERS = re.compile(r"(?i)pref(?:erence)?s?_?key|_key$|values$")
+_NAME_OF_IDENTIFIERS = re.compile(r"(?i)pref(?:erence)?s?_?key|_key$|values(?: \(.*\))?$")
 """By custom such a resource holds what a preference stores, which must not change."""
 _COMMENTS_ON_SAME_LINE = re.compile(r"(?:[ \t]*<!--(?:(?!-->).)*-->)+(?=[ \t]*[\r\n])")
 _COMMENT = re.compile(r"<!--(.*?)-->", re.DOTALL)
@@ -161,8 +161,7 @@ def _read_child(source: Source, parent: Element, element: Element) -> Resource:
 def _mark_what_is_no_text(resource: Resource) -> None:
     """Work out which of a resource's values are text, and give those the comment before it."""
     values: list[KeyedValue] = [each.value for _, each in resource.walk() if each.value]
-    has_such_a_name = _NAME_OF_IDENTIFIERS.search(resource.name)
-    if has_such_a_name and all(could_be_identifier(value.text) for value in values):
+    if _is_stored_by_a_preference(resource, [value.text for value in values]):
         resource.copy_whole(resource.is_optional)
     comments = _COMMENT.findall(resource.trail) or _COMMENT.findall(resource.lead)
     for value in values:
@@ -171,6 +170,15 @@ def _mark_what_is_no_text(resource: Resource) -> None:
             value.is_text = value.has_own_words and is_prose(value.text, value.formats)
         if comments:
             value.comment = " ".join(comments[-1].split())
+
+
+def _is_stored_by_a_preference(resource: Resource, texts: list[str]) -> bool:
+    if not _NAME_OF_IDENTIFIERS.search(resource.name):
+        return False
+    if resource.shape is Shape.LIST:
+        # A preference may store any text. Only a list of sentences is surely there to be read.
+        return not all(text[:1].isupper() and text.endswith((".", "!", "?")) for text in texts)
+    return all(map(could_be_identifier, texts))
 
 
 def _fit_plural(plural: Resource, languages: Locales) -> None:

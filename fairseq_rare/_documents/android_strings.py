@@ -104,6 +104,11 @@ class AndroidString(KeyedValue):
         opening = self._opening_for(resource.opening, translation)
         return replace(resource, opening=opening, content="".join(written))
 
+    def opening_when_moved(self, old_opening: str, new_opening: str) -> str:
+        if 'formatted="false"' in old_opening:
+            return self._opening_for(new_opening, self.text)
+        return new_opening
+
     def _opening_for(self, opening: str, translation: str) -> str:
         """The build takes two per cent signs for arguments with no numbers, and refuses them."""
         is_verified = re.match(r"<string\s", opening) and not re.search(r"\sformatted\b", opening)

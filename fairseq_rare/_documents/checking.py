@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from .._checks.check import check_text
-from .._checks.faults import Fault, severity
+from .._checks.faults import Fault, FaultKind, severity
 from .._languages.pair import Languages
 from .._memory.checking import check_against_memory
 from .._memory.memory import Memory
@@ -17,6 +17,7 @@ from .accelerators import AcceleratorFinder
 from .apostrophes import find_quoting_fault, quoting_of, unquote
 from .bar_plurals import find_forms, split_at_bars
 from .document import TranslatedEntry
+from .icu_braces import find_brace_error
 from .plurals import placeholders_in
 
 BAR_FORM_NUMBER = 1
@@ -50,6 +51,9 @@ class EntryChecker:
         )
         if quoting_fault:
             faults.append(quoting_fault)
+        brace_error = find_brace_error(entry.sources[0], entry.translation, placeholders.formats)
+        if brace_error:
+            faults.append(Fault(FaultKind.FORMAT, brace_error))
         sources = [unquote(source, quoting) for source in entry.sources]
         translation = unquote(entry.translation, quoting)
 

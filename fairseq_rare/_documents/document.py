@@ -14,6 +14,7 @@ from .._pipeline.translation import Input, Translation
 from .._text.placeholders import Placeholders
 from .ledger import LedgerEntry
 from .no_break_spaces import restore_no_break_spaces
+from .source import Source
 
 MACHINE_NOTE = "Machine translation by fairseq-rare"
 """Each entry that the engine fills gets this comment."""
@@ -106,6 +107,8 @@ class Translations:
     def __init__(self, by_segment: Mapping[Input, Translation]) -> None:
         self._by_segment = by_segment
         self._flagged: list[tuple[Input, Fault]] = []
+        self.filled = 0
+        """A catalogue counts here the entries that it has written."""
 
     def has_all(self, segments: Iterable[Input]) -> bool:
         return all(segment in self._by_segment for segment in segments)
@@ -148,6 +151,15 @@ class Document(Protocol):
 
     def write(self, translations: Translations) -> bytes:
         """Return the whole file with the translations in it."""
+
+
+class PageDocument(Document, Protocol):
+    """A document without keys. It reads its translation too, so that edits can be merged."""
+
+    def decode(self, path: Path, content: bytes) -> Source: ...
+
+    def passages_in(self, translation: Source) -> list[tuple[int, int]]:
+        """Return where each of a translation's texts starts and ends."""
 
 
 @dataclass(frozen=True)

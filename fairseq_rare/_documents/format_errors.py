@@ -6,6 +6,7 @@ from .._text.edits import masked
 from .._text.placeholders import Placeholders
 from .._text.protected import is_positional
 from .._text.spans import Span
+from .icu_braces import find_brace_error
 from .messages import Message
 from .plurals import placeholders_in
 
@@ -15,7 +16,7 @@ _SIGNS_OF_FORMAT = {
     "sh": "$",
     "i18next": "{}",
     "vue-i18n": "@",
-    # ICU's braces are counted by the pipeline, since its branches may be moved.
+    # ICU's braces have a check of their own, since its branches may be moved.
     **dict.fromkeys(("icu-message", "arb"), ""),
 }
 """These characters start or end a placeholder. In every other format, a per cent sign does."""
@@ -26,6 +27,9 @@ def find_format_error(message: Message, text: str, placeholders: Placeholders) -
 
     This guards the file itself, so it holds under `--plain` too, when no check is run.
     """
+    brace_error = find_brace_error(message.source, text, placeholders.formats)
+    if brace_error:
+        return brace_error
     formats = [name for name in sorted(placeholders.formats) if not name.startswith("no-")]
     if not formats:
         return None

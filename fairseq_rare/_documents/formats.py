@@ -11,10 +11,10 @@ from .._files.lines import plain_suffix
 from .._languages.codes import language_of
 from .document import (
     Catalogue,
-    Document,
     FillOptions,
     FinishedPairs,
     OneLanguageCatalogue,
+    PageDocument,
     TranslatedFile,
 )
 from .file_names import android_qualifier
@@ -58,9 +58,9 @@ class Format:
             return language_tag(lang).replace("-", "_")
         return lang
 
-    def read(self, path: Path, languages: Locales) -> Document:
+    def read(self, path: Path, languages: Locales) -> PageDocument:
         """Read a file that is translated as a whole."""
-        document: Document = import_module(f".{self.name}", __package__).read(path, languages)
+        document: PageDocument = import_module(f".{self.name}", __package__).read(path, languages)
         return document
 
     def read_catalogue(self, path: Path, languages: Locales, options: FillOptions) -> Catalogue:

@@ -41,6 +41,8 @@ class Page:
         self, source: Source, languages: Locales, is_xhtml: bool, declares_encoding: bool
     ) -> None:
         self._source = source
+        self._languages = languages
+        self._is_xhtml = is_xhtml
         self._edits: list[SourceEdit] = []
         templates = Templates(source)
         root = read_html(source, templates.masked, is_xhtml)
@@ -73,6 +75,16 @@ class Page:
             edits.insert(0, insertion(self._head.content_start, '<meta charset="utf-8">'))
         edits = rewrite(self._source, texts, edits)
         return self._source.encode_markup(self._source.edited(edits))
+
+    def passages_in(self, translation: Source) -> list[tuple[int, int]]:
+        templates = Templates(translation)
+        root = read_html(translation, templates.masked, self._is_xhtml)
+        target = self._languages.target
+        finder = PassageFinder(translation, templates, root, Locales(target, target))
+        return [(each.passage.start, each.passage.end) for each in finder.passages]
+
+    def decode(self, path: Path, content: bytes) -> Source:
+        return decode(path, content, declared_encoding(content, self._is_xhtml))
 
 
 def _review_comment(reason: str) -> str:

@@ -37,6 +37,7 @@ from .ledger import (
     entry_of_kept,
     ledger_path,
 )
+from .left_keys import settle_left_keys
 from .line_numbers import LineNumbers
 from .messages import Message, MessageReader
 from .plurals import placeholders_in
@@ -172,6 +173,7 @@ class KeyedCatalogue:
         self.counts = EntryCounts()
         self.finished = self._files.finished_pairs()
         self.warnings: list[str] = []
+        settle_left_keys(self._files.tree)
         for resource, pair in self._files.tree.pairs.items():
             self._read_pair(resource, pair)
 
@@ -183,7 +185,7 @@ class KeyedCatalogue:
         if not value.is_text:
             if not pair.template.is_optional:
                 self.counts.skipped += 1
-            if is_open:
+            if is_open or state is EntryState.FUZZY:
                 self._open[resource] = OpenKey(pair, None, placeholders)
         elif is_open or (state is EntryState.FUZZY and self._options.redo_fuzzy):
             self.counts.filled += 1
@@ -232,6 +234,7 @@ class KeyedCatalogue:
             # The job was interrupted. Until it is resumed the program shows the source.
             return resource if open_key.pair.state else copy
 
+        translations.filled += 1
         value = _value_of(template)
         target = value.checked(message.translated(translations), translations)
         if template.form and template.form.fault:

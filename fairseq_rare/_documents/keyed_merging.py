@@ -51,10 +51,13 @@ class MergedTree:
         """This has each resource of `root` that stays though it does not fit the template."""
         self.old_entries: dict[Resource, LedgerEntry] = {}
         """This has the ledger's entry for each value of the translation, wherever it has moved."""
+        self.left: list[Resource] = []
+        """These are the resources of `root` whose keys the template does not have."""
         if existing:
             for key, resource in existing.walk():
                 if key in entries:
-                    self.old_entries[resource] = entries[key]
+                    text = resource.value.text if resource.value else ""
+                    self.old_entries[resource] = entries[key].side_for(text)
         self.root = self._merged(template, existing, "", 0)
 
     def _merged(
@@ -121,6 +124,8 @@ class MergedTree:
                 run[0] = self._merged(child, by_name[child.name], child_key, depth + 1)
             elif not child.is_optional:
                 run.append(self._added_beside(child, existing.children, child_key, depth + 1))
+        names = {child.name for child in template.children}
+        self.left += [child for child in existing.children if child.name not in names]
         children = first
         for run in runs.values():
             children.extend(run)
@@ -174,11 +179,13 @@ class MergedTree:
 
     def _is_ours(self, existing: Resource) -> bool:
         """Tell whether a resource holds nothing that a person wrote."""
-        for _, resource in existing.walk():
-            if resource.value and resource.value.text:
-                entry = self.old_entries.get(resource)
-                if not entry or entry.author is Author.PERSON:
-                    return False
-                if entry.translation != digest(resource.value.text):
-                    return False
-        return True
+        return not any(self.is_by_a_person(resource) for _, resource in existing.walk())
+
+    def is_by_a_person(self, resource: Resource) -> bool:
+        """Tell whether a resource of the translation is a value that a person wrote."""
+        if not resource.value or not resource.value.text:
+            return False
+        entry = self.old_entries.get(resource)
+        if not entry or entry.author is Author.PERSON:
+            return True
+        return entry.translation != digest(resource.value.text)

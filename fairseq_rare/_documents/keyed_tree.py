@@ -46,6 +46,10 @@ class KeyedValue:
         """Return `resource` with a checked translation of `message` for its content."""
         raise NotImplementedError
 
+    def opening_when_moved(self, old_opening: str, new_opening: str) -> str:
+        """Return the opening that the value needs under another key."""
+        return new_opening
+
 
 @dataclass(frozen=True)
 class PluralForm:

@@ -6,7 +6,7 @@ files, and no pattern such as `*.json` matches the name.
 
 A ledger is made to be committed. It holds no date and no absolute path, and its digests do not
 depend on line ends. It is JSON Lines, with a header and then one entry on each line, so that git
-can merge it and a person can delete a line.
+can merge it and a person can delete a line. Where git cannot, both sides are read.
 """
 
 from __future__ import annotations
@@ -14,8 +14,9 @@ from __future__ import annotations
 import hashlib
 import json
 import os
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from pathlib import Path
 from typing import Any
@@ -30,7 +31,8 @@ FORMAT_VERSION = 1
 SUFFIX = ".fairseq-rare"
 
 _DIGEST_CHARACTERS = 12
-_LINE_DIGESTS_PER_LINE = 100
+_CONFLICT_MARKERS = ("<<<<<<<", "|||||||", "=======", ">>>>>>>")
+_START_OF_CONFLICT = re.compile(rb"^<{7} ", re.MULTILINE)
 
 
 class Author(Enum):
@@ -63,6 +65,14 @@ class LedgerEntry:
     translation: str
     """This is the digest of its translation."""
     author: Author
+    rival: LedgerEntry | None = None
+    """This is the key's other entry, if the ledger has both sides of a merge."""
+
+    def side_for(self, translation: str) -> LedgerEntry:
+        """Return the entry of that side of a merge whose translation the output has."""
+        if self.rival and self.rival.translation == digest(translation):
+            return self.rival
+        return replace(self, rival=None) if self.rival else self
 
 
 @dataclass(frozen=True)
@@ -74,17 +84,28 @@ class StoredTranslation:
 
 
 @dataclass(frozen=True)
+class UnitDigests:
+    """A line or a paragraph as a machine wrote it. `page_units` says what its parts are."""
+
+    lines: tuple[str, ...]
+    parts: tuple[str, ...]
+    """A ledger may have none, and its page is then merged by lines."""
+
+
+@dataclass(frozen=True)
 class PageState:
     """What a machine wrote for a page, which is a file without keys, such as HTML or Markdown."""
 
-    source: str
-    """This is the digest of the whole source file."""
     settings: str
     """This is the digest of the model, the glossaries and the other options."""
-    lines: list[str] = field(default_factory=list)
-    """These are the digests of the machine's lines, by which a person's edits are found."""
+    units: list[UnitDigests] = field(default_factory=list)
+    """By these a person's edits are found."""
     translations: dict[str, StoredTranslation] = field(default_factory=dict)
     """Each is stored under its segment's digest, so that it need not be made again."""
+
+    @property
+    def lines(self) -> list[str]:
+        return [line for unit in self.units for line in unit.lines]
 
 
 @dataclass(frozen=True)
@@ -161,25 +182,45 @@ def read_ledger(output: Path) -> Ledger | None:
         return None
     ledger = None
     entries: dict[str, LedgerEntry] = {}
-    for number, line in enumerate(read_lines(path), 1):
-        if not line.strip():
-            continue
+    for number, line in _lines_of_both_sides(path, output):
         try:
             fields = json.loads(line)
             if ledger is None:
                 ledger = _read_header(path, fields, entries)
+            elif "format_version" in fields:
+                # Each side of a merge has brought its header.
+                check_languages(output, _read_header(path, fields, {}), ledger.languages)
             elif ledger.page:
                 _read_page_line(fields, ledger.page)
             else:
+                key, author = str(fields["key"]), Author(fields["by"])
                 digests = str(fields["source"]), str(fields["translation"])
-                entries[str(fields["key"])] = LedgerEntry(*digests, Author(fields["by"]))
+                entries[key] = LedgerEntry(*digests, author, entries.get(key))
         except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
             message = (
                 f"is no line of the ledger that says which texts of {output.name} a machine "
-                "wrote; finish the merge if one is under way, or restore the file"
+                f"wrote; restore the file from version control, or delete it and {output.name} "
+                "to have all of that translated anew"
             )
             raise error_at(path, number, message) from None
     return ledger
+
+
+def _lines_of_both_sides(path: Path, output: Path) -> Iterator[tuple[int, str]]:
+    """Yield a ledger's numbered lines, without the markers of a conflict and its common base."""
+    is_in_base = False
+    has_checked_output = False
+    for number, line in enumerate(read_lines(path), 1):
+        if line.startswith(_CONFLICT_MARKERS):
+            if not has_checked_output and _START_OF_CONFLICT.search(output.read_bytes()):
+                raise RareError(
+                    f"{output}: has the markers of a conflict; resolve it as in the source, and "
+                    f"run the command again, which resolves {path.name} too"
+                )
+            has_checked_output = True
+            is_in_base = line.startswith("|")
+        elif line.strip() and not is_in_base:
+            yield number, line
 
 
 def _read_header(
@@ -193,13 +234,14 @@ def _read_header(
     languages = Locales(str(fields["source_lang"]), str(fields["target_lang"]))
     page = None
     if "settings" in fields:
-        page = PageState(str(fields["source"]), str(fields["settings"]))
+        page = PageState(str(fields["settings"]))
     return Ledger(source, languages, entries, page)
 
 
 def _read_page_line(fields: Mapping[str, Any], page: PageState) -> None:
     if "lines" in fields:
-        page.lines.extend(fields["lines"].split())
+        lines, parts = fields["lines"].split(), fields.get("parts", "").split()
+        page.units.append(UnitDigests(tuple(lines), tuple(parts)))
         return
     faults = []
     for each in fields.get("faults", []):
@@ -209,6 +251,7 @@ def _read_page_line(fields: Mapping[str, Any], page: PageState) -> None:
 
 
 def _page_lines(page: PageState) -> list[str]:
+    """Blank lines keep the entries apart, since git takes changes of neighbours for a conflict."""
     lines = []
     for segment, stored in page.translations.items():
         fields: dict[str, object] = {"segment": segment, "text": stored.text}
@@ -216,10 +259,9 @@ def _page_lines(page: PageState) -> list[str]:
             fields["faults"] = [fault.as_json() for fault in stored.faults]
         if stored.is_reused:
             fields["reused"] = True
-        lines.append(json.dumps(fields))
-    for start in range(0, len(page.lines), _LINE_DIGESTS_PER_LINE):
-        digests = page.lines[start : start + _LINE_DIGESTS_PER_LINE]
-        lines.append(json.dumps({"lines": " ".join(digests)}))
+        lines += ["", json.dumps(fields)]
+    for unit in page.units:
+        lines += ["", json.dumps({"lines": " ".join(unit.lines), "parts": " ".join(unit.parts)})]
     return lines
 
 
@@ -262,7 +304,7 @@ def write_ledger(output: Path, ledger: Ledger) -> None:
         "target_lang": ledger.languages.target,
     }
     if ledger.page:
-        header.update(source=ledger.page.source, settings=ledger.page.settings)
+        header["settings"] = ledger.page.settings
     lines = [json.dumps(header)]
     if ledger.page:
         lines += _page_lines(ledger.page)

@@ -1,108 +1,197 @@
-"""Carry a person's edits of a page over to its new translation, line by line.
+"""Carry a person's edits of a page over to its new translation.
 
-This is a three-way merge, as version control makes it. Their common ancestor is the machine's
-earlier translation, of whose lines the ledger has the digests.
+This is a three-way merge, by the units of `page_units` and then by the parts of each. The common
+ancestor is the machine's earlier translation, of which the ledger has the digests.
 """
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections import Counter, deque
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from difflib import SequenceMatcher
 
-from .ledger import line_digests
+from .ledger import digest
+from .page_units import CutPage, PageUnit, is_text, page_text, texts_of
+from .pairing import Pairing, pair_units
 
+Ancestor = Sequence[tuple[str, ...]]
+"""This has the digests of each unit's parts."""
 
-@dataclass(frozen=True)
-class LineChange:
-    """`lines` take the place of the ancestor's lines from `start` to `end`."""
-
-    start: int
-    end: int
-    lines: list[bytes]
-
-    @property
-    def is_insertion(self) -> bool:
-        return self.start == self.end
+_LAYOUT = " \t\n|-:"
+"""An edit of nothing but these, as in the padding of a table, is not worth a warning."""
+_START = -1
+"""This stands for the index of the unit before the first."""
 
 
 @dataclass(frozen=True)
 class MergedPage:
     content: bytes
-    displaced: list[bytes]
-    """A person wrote these lines in a passage whose source has changed, so they had to go."""
+    displaced: list[str]
+    """A person edited these units, whose source has changed, so the edits had to go."""
 
 
-def merge_edits(ancestor: Sequence[str], edited: bytes, new: bytes, wraps: bool) -> MergedPage:
-    """Return the new translation with the edits. Where both changed a line, the new one wins.
+def merge_edits(
+    ancestor: Ancestor, edited: CutPage, new: CutPage, earlier_texts: Iterable[str] = ()
+) -> MergedPage:
+    """Return the new translation with the edits. Where both changed a text, the new one wins.
 
-    If the page `wraps` a sentence over several lines, lines that changed together stay together.
+    `earlier_texts` are those of the ancestor that are known. They show what an edit was made from.
     """
-    edits = _changes(ancestor, edited, wraps)
-    updates = _changes(ancestor, new, wraps)
-    # A gap between two lines has the number of the line after it.
-    replaced_lines: set[int] = set()
-    replaced_gaps: set[int] = set()
-    for update in updates:
-        replaced_lines.update(range(update.start, update.end))
-        replaced_gaps.update(_gaps_within(update))
-    filled_gaps = {update.start for update in updates if update.is_insertion}
-    already_made = {_without_line_ends(change) for change in updates}
+    known = {digest(text): text for text in earlier_texts}
+    for unit in new.units:
+        known.update(zip(texts_of(unit.digests), texts_of(unit.parts), strict=True))
+    merger = _PageMerger(ancestor, edited.units, new.units, known)
+    text = page_text(merger.merged_units(), like=edited.source)
+    return MergedPage(new.source.encode_markup(text), merger.displaced)
 
-    kept = []
-    displaced = []
-    for edit in edits:
-        if _without_line_ends(edit) in already_made:
-            continue
-        is_in_conflict = (
-            edit.start in replaced_gaps
-            or not replaced_lines.isdisjoint(range(edit.start, edit.end))
-            or not filled_gaps.isdisjoint(_gaps_within(edit))
-        )
-        if is_in_conflict:
-            displaced += [line for line in edit.lines if line.strip()]
+
+class _PageMerger:
+    def __init__(
+        self,
+        ancestor: Ancestor,
+        edited: Sequence[PageUnit],
+        new: Sequence[PageUnit],
+        known: Mapping[str, str],
+    ) -> None:
+        self._ancestor, self._edited, self._new = ancestor, edited, new
+        self._edits = _paired(ancestor, edited, known)
+        self._updates = _with_repeats_found(ancestor, new, _paired(ancestor, new, known).partners)
+        self._origins = {index: old for old, index in self._updates.items()}
+        self.displaced: list[str] = []
+
+    def merged_units(self) -> list[str]:
+        """Return the units in the new order, but for those that a person has added or moved."""
+        placed_after = self._placed_by_hand()
+        units = placed_after.get(_START, [])
+        for index, unit in enumerate(self._new):
+            old = self._origins.get(index)
+            if old is None:
+                units.append(unit.text)
+            elif old not in self._edits.partners:
+                # A person has deleted it. It comes back if its source has changed.
+                if texts_of(unit.digests) != texts_of(self._ancestor[old]):
+                    units.append(unit.text)
+            elif old not in self._edits.moved:
+                units.append(self._merged(old))
+            units += placed_after.get(index, [])
+        return units
+
+    def _placed_by_hand(self) -> dict[int, list[str]]:
+        """Return what a person has added or moved, under the index of the new unit before it.
+
+        The edits of the units that have left the source are displaced on the way.
+        """
+        origins = {index: old for old, index in self._edits.partners.items()}
+        added_by_source: Counter[tuple[str, ...]] = Counter()
+        for index, unit in enumerate(self._new):
+            if index not in self._origins:
+                added_by_source[texts_of(unit.digests)] += 1
+
+        placed_after: dict[int, list[str]] = {}
+        place = _START
+        follows_removed = False
+        after_removed: list[str] = []
+        for index, unit in enumerate(self._edited):
+            old = origins.get(index)
+            if old is None and added_by_source[texts_of(unit.digests)]:
+                added_by_source[texts_of(unit.digests)] -= 1  # The new page has it already.
+            elif old is None and follows_removed:
+                after_removed.append(unit.text)
+            elif old is None:
+                placed_after.setdefault(place, []).append(unit.text)
+            elif old not in self._updates:
+                # What was added amid a removed stretch has lost its place too.
+                self.displaced += after_removed
+                follows_removed, after_removed = True, []
+                if texts_of(unit.digests) != texts_of(self._ancestor[old]):
+                    self.displaced.append(unit.text)
+            else:
+                placed_after.setdefault(place, []).extend(after_removed)
+                follows_removed, after_removed = False, []
+                if old in self._edits.moved:
+                    placed_after[place].append(self._merged(old))
+                else:
+                    place = self._updates[old]
+        placed_after.setdefault(place, []).extend(after_removed)
+        return placed_after
+
+    def _merged(self, old: int) -> str:
+        """Return a unit that all three versions have, with each edit whose own part is the same."""
+        digests = self._ancestor[old]
+        edited, new = self._edited[self._edits.partners[old]], self._new[self._updates[old]]
+        if new.digests == digests:
+            return edited.text
+        if len(edited.parts) != len(digests):
+            # The person has added or removed a text, so the parts cannot be told apart.
+            if texts_of(new.digests) == texts_of(digests):
+                return edited.text
+            if edited.digests != new.digests:
+                self.displaced.append(edited.text)
+            return new.text
+
+        parts = list(new.parts)
+        unchanged = _unchanged_parts(digests, new.digests)
+        new_digests = set(new.digests)
+        has_lost_an_edit = False
+        for index, part in enumerate(edited.parts):
+            if edited.digests[index] == digests[index]:
+                continue
+            if index in unchanged:
+                parts[unchanged[index]] = part
+            elif part.strip(_LAYOUT) and edited.digests[index] not in new_digests:
+                has_lost_an_edit = True
+        if has_lost_an_edit:
+            self.displaced.append(edited.text)
+        return "".join(parts)
+
+
+def _paired(ancestor: Ancestor, units: Sequence[PageUnit], known: Mapping[str, str]) -> Pairing:
+    from rapidfuzz.distance import Indel
+
+    old_keys = [texts_of(digests) for digests in ancestor]
+    keys = [texts_of(unit.digests) for unit in units]
+    old_texts = [" ".join(known.get(each, "") for each in key) for key in old_keys]
+    texts = [" ".join(texts_of(unit.parts)) for unit in units]
+
+    def likeness(old: int, new: int) -> float:
+        """Any pair scores. The same texts count most, and then the markup and the letters."""
+        shared = len(set(old_keys[old]) & set(keys[new])) / len(keys[new])
+        starts_alike = ancestor[old][0] == units[new].digests[0]
+        letters = Indel.normalized_similarity(old_texts[old], texts[new])
+        return 0.5 + 4 * shared + 0.5 * starts_alike + letters
+
+    return pair_units(old_keys, keys, likeness)
+
+
+def _with_repeats_found(
+    ancestor: Ancestor, new: Sequence[PageUnit], partners: dict[int, int]
+) -> dict[int, int]:
+    """Also pair the units that have moved in the source, and whose texts occur several times."""
+    waiting: dict[tuple[str, ...], deque[int]] = {}
+    settled = set()
+    for old, digests in enumerate(ancestor):
+        if old in partners and texts_of(new[partners[old]].digests) == texts_of(digests):
+            settled.add(partners[old])
         else:
-            kept.append(edit)
-
-    # Neither side changed the lines between the changes, so either has their text.
-    texts = dict(zip(line_digests(new), new.splitlines(keepends=True), strict=True))
-    lines: list[bytes] = []
-    position = 0
-    for change in sorted([*kept, *updates], key=lambda change: (change.start, change.end)):
-        lines += [texts[line] for line in ancestor[position : change.start]]
-        lines += change.lines
-        position = change.end
-    lines += [texts[line] for line in ancestor[position:]]
-    return MergedPage(_joined(lines), displaced)
+            waiting.setdefault(texts_of(digests), deque()).append(old)
+    found = {}
+    for index, unit in enumerate(new):
+        if index not in settled and waiting.get(texts_of(unit.digests)):
+            found[waiting[texts_of(unit.digests)].popleft()] = index
+    taken = set(found.values())
+    return {old: index for old, index in partners.items() if index not in taken} | found
 
 
-def _changes(ancestor: Sequence[str], content: bytes, wraps: bool) -> list[LineChange]:
-    """Return what turns the ancestor into the content, in pieces that are as small as can be."""
-    lines, digests = content.splitlines(keepends=True), line_digests(content)
-    changes = []
-    for tag, start, end, first, last in SequenceMatcher(None, ancestor, digests).get_opcodes():
-        if tag == "equal":
-            continue
-        if wraps or end - start != last - first:
-            changes.append(LineChange(start, end, lines[first:last]))
-            continue
-        for old, new in zip(range(start, end), range(first, last), strict=True):
-            if ancestor[old] != digests[new]:
-                changes.append(LineChange(old, old + 1, [lines[new]]))
-    return changes
-
-
-def _gaps_within(change: LineChange) -> range:
-    return range(change.start + 1, change.end)
-
-
-def _without_line_ends(change: LineChange) -> tuple[int, int, tuple[bytes, ...]]:
-    return change.start, change.end, tuple(line.rstrip(b"\r\n") for line in change.lines)
-
-
-def _joined(lines: list[bytes]) -> bytes:
-    """A file's last line may have no line end, and needs one if it is no longer the last."""
-    for number, line in enumerate(lines[:-1]):
-        if not line.endswith((b"\n", b"\r")):
-            lines[number] += b"\n"
-    return b"".join(lines)
+def _unchanged_parts(old: Sequence[str], new: Sequence[str]) -> dict[int, int]:
+    """Return the new index of each part that is as it was. A cell may be in another column."""
+    unchanged = {}
+    if len(old) == len(new):
+        unchanged = {index: index for index in range(len(old)) if old[index] == new[index]}
+    waiting: dict[str, deque[int]] = {}
+    for index, part in enumerate(new):
+        if is_text(index) and index not in unchanged:
+            waiting.setdefault(part, deque()).append(index)
+    for index, part in enumerate(old):
+        if is_text(index) and index not in unchanged and waiting.get(part):
+            unchanged[index] = waiting[part].popleft()
+    return unchanged

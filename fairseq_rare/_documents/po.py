@@ -143,6 +143,7 @@ class PoCatalogue:
         for open_entry in self._open_entries:
             if translations.has_all(open_entry.segments):
                 edits.extend(self._fill(open_entry, translations))
+                translations.filled += 1
         # A byte-order mark is not written back, for msgfmt refuses a file that has one.
         if self._charset and not self._source.byte_order_mark:
             text = self._source.edited([*self._header.edits(to_utf8=False), *edits])

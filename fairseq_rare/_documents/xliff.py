@@ -122,6 +122,7 @@ class XliffCatalogue:
         for open_unit in self._open_units:
             if open_unit.pairs and translations.has_all(open_unit.segments):
                 edits.extend(self._fill(open_unit, translations))
+                translations.filled += len(open_unit.pairs)
         return self._source.encode_markup(self._source.edited(edits))
 
     def _read_unit(self, unit: Unit) -> OpenUnit:

@@ -84,6 +84,8 @@ NO_TEXT = (
     string("dark", "pref_key_theme"),
     string('<xliff:g id="app">Blue Sky</xliff:g>', "app"),
     '<string-array name="theme_values"><item>light</item><item>dark</item></string-array>',
+    '<string-array name="mode_values"><item>light</item><item>-1</item></string-array>',
+    '<string-array name="nightValues"><item>Dark</item><item>follow system</item></string-array>',
     '<string name="blank"/>',
 )
 
@@ -93,6 +95,14 @@ def test_what_is_not_translatable_is_left_to_the_default_folder(tmp_path):
     assert project_in(tmp_path).fill(source) == resources(*NO_TEXT, string("WORD"))
     elsewhere = KeyedProject(tmp_path / "values/strings.xml", tmp_path / "german.xml")
     assert elsewhere.fill() == source.replace(">word<", ">WORD<")
+
+
+def test_a_string_that_has_left_the_source_stays_only_if_a_person_wrote_it(tmp_path):
+    project = project_in(tmp_path)
+    project.fill(resources(string("red"), string("green", "b"), string("blue", "c")))
+    project.edit("GREEN", "grün")
+    output = project.fill(resources(string("blue", "c")))
+    assert output == resources(string("grün", "b"), string("BLUE", "c"))
 
 
 def test_an_array_keeps_its_length_and_its_references(tmp_path):

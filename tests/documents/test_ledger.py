@@ -118,6 +118,42 @@ def test_a_persons_list_of_another_length_or_structure_stays_with_a_warning(proj
     assert list(project.catalogue.finished) == []
 
 
+def test_a_correction_moves_to_a_renamed_key_and_a_machines_text_leaves_with_its_key(project):
+    project.fill('{"a": "Save", "b": "Open", "c": "Close", "d": {"e": "Quit"}}')
+    project.edit("SAVE", "Sichern")
+    project.edit("CLOSE", "Zu")
+    output = project.fill('{"menu": {"save": "Save"}}')
+    assert json.loads(output) == {"menu": {"save": "Sichern"}, "c": "Zu"}
+    assert project.translator.segments == []
+    assert project.memory() == [("Save", "Sichern")]
+    assert project.fill() == output
+
+
+def test_each_form_of_a_renamed_plural_keeps_its_own_correction(tmp_path):
+    project = KeyedProject(tmp_path / "en.json", tmp_path / "pl.json", "pl")
+    source = '{"a_one": "{{count}} file", "a_other": "{{count}} files"}'
+    existing = '{"a_other": "pliku", "a_many": "plików", "a_few": "pliki", "a_one": "plik"}'
+    project.fill(source, existing)
+    output = project.fill(source.replace("a_", "b_"))
+    assert json.loads(output) == json.loads(existing.replace("a_", "b_"))
+
+
+def test_a_dropped_key_leaves_the_comments_and_the_layout(project):
+    project.fill('{\n  "a": "Save",\n  "b": "Open", // Why\n  "c": "Close"\n}\n')
+    assert project.fill('{"b": "Open"}') == '{\n  "b": "OPEN" // Why\n}\n'
+
+
+@pytest.mark.parametrize("kept", ["OURS", "THEIRS"])
+def test_of_both_sides_of_a_merge_the_entry_counts_that_fits_the_output(project, kept):
+    ledger, sides = ledger_path(project.output), []
+    for word in ("ours", "theirs"):
+        project.fill(json.dumps({"a": word}))
+        sides.append(ledger.read_text())
+    ledger.write_text(f"<<<<<<< HEAD\n{sides[0]}=======\n{sides[1]}>>>>>>> other\n")
+    assert project.fill('{"a": "newer"}', json.dumps({"a": kept})) == '{"a": "NEWER"}'
+    assert "<<<" not in ledger.read_text()
+
+
 def test_what_an_interrupted_job_left_is_filled_by_the_next(project):
     assert json.loads(project.fill(SOURCE, stop_after=1)) == {"save": "SAVE", "open": "Open"}
     assert json.loads(project.fill()) == {"save": "SAVE", "open": "OPEN"}
@@ -154,7 +190,7 @@ def test_a_ledger_of_the_first_format_is_still_read(project):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('{"key": "/open"', '<<<<<<< HEAD\n{"key": "/open"', "line 3: .*finish the merge"),
+        ('{"key": "/open"', '{key: "/open"', "line 3: .*restore the file from version control"),
         ('"format_version": 1', '"format_version": 2', "later fairseq-rare"),
         ('"target_lang": "de"', '"target_lang": "fr"', "was translated from en to fr"),
     ],

@@ -6,11 +6,11 @@ two places at which both files surely agree, and only if both have the same kind
 
 from __future__ import annotations
 
-from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from ..pairing import longest_in_order
 from .blocks import Block
 from .runs import HEADINGS
 
@@ -32,7 +32,7 @@ def align(source: Sequence[Block], translation: Sequence[Block]) -> Iterator[Str
     in_source, in_translation = _unique_landmarks(source), _unique_landmarks(translation)
     shared = [each for each in in_source if each in in_translation]
     matches = [(in_source[each], in_translation[each]) for each in shared]
-    in_order = _longest_in_order(matches)
+    in_order = longest_in_order(matches)
     moved = set(matches) - set(in_order)
     moved_blocks = {source[first] for first, _ in moved}
     moved_blocks |= {translation[second] for _, second in moved}
@@ -63,21 +63,6 @@ def _unique_landmarks(blocks: Sequence[Block]) -> dict[_Landmark, int]:
             landmarks[index] = (_kind(block), frozenset(copied))
     counts = Counter(landmarks.values())
     return {landmark: index for index, landmark in landmarks.items() if counts[landmark] == 1}
-
-
-def _longest_in_order(matches: list[tuple[int, int]]) -> list[tuple[int, int]]:
-    """Return as many of the sorted matches as can be kept without any two crossing."""
-    last_of_length: list[tuple[int, int]] = []
-    previous = {}
-    for match in matches:
-        length = bisect_left(last_of_length, match[1], key=lambda other: other[1])
-        if length:
-            previous[match] = last_of_length[length - 1]
-        last_of_length[length : length + 1] = [match]
-    chain = last_of_length[-1:]
-    while chain and chain[-1] in previous:
-        chain.append(previous[chain[-1]])
-    return chain[::-1]
 
 
 def _matching_headings(stretch: Stretch, moved_blocks: set[Block]) -> list[tuple[int, int]]:

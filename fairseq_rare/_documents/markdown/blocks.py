@@ -44,8 +44,8 @@ class Block:
 
 
 class MarkdownFile:
-    def __init__(self, path: Path, languages: Locales) -> None:
-        self.content = read_bytes(path)
+    def __init__(self, path: Path, languages: Locales, content: bytes | None = None) -> None:
+        self.content = read_bytes(path) if content is None else content
         if len(self.content) > MAX_MARKDOWN_BYTES:
             limit = MAX_MARKDOWN_BYTES // 1_000_000
             raise RareError(f"{path}: over {limit} MB of Markdown; split it into smaller files")

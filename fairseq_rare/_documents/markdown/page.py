@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from pathlib import Path
 
 from ..._checks.faults import Fault, FaultKind
 from ..._pipeline.translation import Input
 from ..document import Translations
 from ..languages import Locales
 from ..passages import SHORT_TAG, Passage, rewrite
-from ..source import SourceEdit, insertion
+from ..source import Source, SourceEdit, decode, insertion
 from .anchors import anchor_element, anchor_key, heading_anchors
 from .blocks import FRONT_MATTER, HTML_TEXT, MarkdownFile
 from .front_matter import spell_value
@@ -55,6 +56,15 @@ class MarkdownPage:
                     edits.append(insertion(run.start, anchor_element(anchor)))
         edits = rewrite(self._source, texts, edits)
         return self._source.encode_markup(self._source.edited(edits))
+
+    def passages_in(self, translation: Source) -> list[tuple[int, int]]:
+        target = self._languages.target
+        content = translation.encode_markup(translation.text)
+        blocks = MarkdownFile(translation.path, Locales(target, target), content).blocks
+        return [(block.passage.start, block.passage.end) for block in blocks if block.passage]
+
+    def decode(self, path: Path, content: bytes) -> Source:
+        return decode(path, content, None)
 
     def _spell(self, translation: str, run: Run, passage: Passage) -> str | None:
         if run.element == HTML_TEXT:
