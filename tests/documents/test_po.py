@@ -384,7 +384,7 @@ def test_a_java_message_with_quoted_braces_or_a_choice_needs_review(po, message,
     ],
 )
 def test_an_icu_plural_without_the_targets_categories_needs_review(po, target, message, missing):
-    entry = entry_for(po, message, target=target)
+    entry = entry_for(po, message, {message: message.replace("{a}", "{A}")}, target=target)
     assert (entry.tcomment.partition(" has: ")[2] if entry.fuzzy else None) == missing
 
 
