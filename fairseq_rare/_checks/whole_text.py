@@ -21,7 +21,7 @@ from .comparison import Comparison, Rule
 from .faults import Fault, FaultKind, quoted
 
 # The limits on length were set on people's translations of WMT24 into German, Czech, Hindi and
-# Japanese, and of Wagtail's messages. A length is counted in Latin letters; see `_length`.
+# Japanese, and of Wagtail's messages. A length is counted in Latin letters.
 MIN_LENGTH_TO_COMPARE = 24
 """The translation of a shorter text may be of any length, as *Ja* is for *That is correct*."""
 DOUBTFUL_SHORTNESS = 0.5
@@ -112,7 +112,7 @@ def is_in_the_target_script(comparison: Comparison) -> Iterator[Fault]:
         return
     source = comparison.source.text.lower()
     new_words = [word for word in _WORD.findall(comparison.prose) if word.lower() not in source]
-    if _length("".join(filter(str.isalpha, new_words))) >= MIN_LETTERS_IN_SENTENCE:
+    if length_in_letters("".join(filter(str.isalpha, new_words))) >= MIN_LETTERS_IN_SENTENCE:
         message = f"the translation is not in the script of {comparison.languages.target}"
         may_be_a_name = len(new_words) <= 2 and comparison.prose.isascii()
         yield Fault(FaultKind.UNTRANSLATED, message, certain=not may_be_a_name)
@@ -156,7 +156,7 @@ def does_not_loop(comparison: Comparison) -> Iterator[Fault]:
 
 def is_complete(comparison: Comparison) -> Iterator[Fault]:
     """A translation is not much shorter than its source, and does not break off."""
-    if _length(comparison.source.prose) < MIN_LENGTH_TO_COMPARE:
+    if length_in_letters(comparison.source.prose) < MIN_LENGTH_TO_COMPARE:
         return
     if not _LETTER.search(comparison.prose):
         return  # `says_something` reports this.
@@ -174,8 +174,8 @@ def is_complete(comparison: Comparison) -> Iterator[Fault]:
 
 def adds_nothing(comparison: Comparison) -> Iterator[Fault]:
     """A translation is not much longer than its source."""
-    allowed = _length(comparison.source.text)
-    length = _length(comparison.translation) - GROWTH_ALLOWANCE
+    allowed = length_in_letters(comparison.source.text)
+    length = length_in_letters(comparison.translation) - GROWTH_ALLOWANCE
     if length > DOUBTFUL_GROWTH * allowed:
         message = "the translation is much longer than the source"
         yield Fault(FaultKind.ADDITION, message, certain=length > CERTAIN_GROWTH * allowed)
@@ -203,7 +203,7 @@ RULES: list[Rule] = [
 ]
 
 
-def _length(text: str) -> float:
+def length_in_letters(text: str) -> float:
     """Return about how many Latin letters it would take to say as much."""
     if text.isascii():
         return len(text)
@@ -212,7 +212,9 @@ def _length(text: str) -> float:
 
 def _growth(comparison: Comparison) -> float:
     """Return how many times as long as the source the translation is."""
-    return _length(comparison.translation) / max(_length(comparison.source.text), 1)
+    return length_in_letters(comparison.translation) / max(
+        length_in_letters(comparison.source.text), 1
+    )
 
 
 def _has_translated_span(comparison: Comparison) -> bool:

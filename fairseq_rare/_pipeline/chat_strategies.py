@@ -10,6 +10,8 @@ from dataclasses import dataclass, replace
 
 from .._checks.check import check
 from .._checks.faults import Fault, FaultKind, quoted
+from .._checks.locating import locate_spans
+from .._checks.surplus import surplus_faults
 from .._engines.engine import Hypothesis, Rejection, Request
 from .._memory.pairs import MemoryPair, tokens_of
 from .._terms.term import Term
@@ -88,6 +90,7 @@ class ChatProposal(Substitution):
             if hypothesis.cut:
                 faults.append(Cutoff(FaultKind.INCOMPLETE, "the reply was cut off"))
             text = hypothesis.text
+            lines = len(text.splitlines())
             if "\n" not in self.text:
                 text = " ".join(line.strip() for line in text.splitlines())
             # The loop would split a sentence that was cut, where this model can be asked again.
@@ -98,7 +101,7 @@ class ChatProposal(Substitution):
                 )
                 continue
             candidate = self._restore_one(hypothesis)
-            faults += self._stricter_faults(candidate)
+            faults += self._stricter_faults(candidate, lines)
             faults += self._unseen_terms(candidate)
             yield replace(candidate, faults=[*candidate.faults, *faults])
 
@@ -108,7 +111,7 @@ class ChatProposal(Substitution):
                 message = f"{quoted(term.target)} took a substitute's place; check the grammar"
                 yield Fault(FaultKind.TERM, message, certain=False, span=term)
 
-    def _stricter_faults(self, candidate: Candidate) -> Iterator[Fault]:
+    def _stricter_faults(self, candidate: Candidate, lines: int) -> Iterator[Fault]:
         """Yield what the check lets pass in a person's work, and what only the file knows."""
         assert self._job.original
         checked = check(self._job.original, candidate.text, candidate.written)
@@ -118,7 +121,10 @@ class ChatProposal(Substitution):
             if span.kind is Kind.TAG and span not in accounted:
                 yield Fault(FaultKind.TAG, f"{quoted(span.text)} was changed", span=span)
 
-        for fault in checked.faults:
+        comparison = locate_spans(self._job.original, candidate.text, candidate.written)
+        doubts = list(surplus_faults(comparison, lines))
+        yield from doubts
+        for fault in (*checked.faults, *doubts):
             if fault.kind is FaultKind.COMMENTARY and not fault.certain:
                 yield Objection(fault.kind, fault.message)
 
@@ -172,7 +178,9 @@ class AskWithSubstitutes(Strategy):
         self._model = model
 
     def propose(self, job: Job) -> list[Proposal]:
-        if not is_open(job) or _always_loses_tags(job):
+        grave = [fault for fault in job.first.faults if fault.is_grave]
+        has_only_objections = all(isinstance(fault, Objection) for fault in grave)
+        if not is_open(job) or has_only_objections or _always_loses_tags(job):
             return []
         term_failures = {}
         other_failures = {}

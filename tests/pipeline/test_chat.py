@@ -162,10 +162,13 @@ def test_a_term_that_a_tag_cuts_in_two_is_still_given_and_checked():
         f"Of course.\n```text\n{GOOD}\n```\nI hope that this helps.",
         f"“{GOOD}”",
         f"`{GOOD}`",
+        f"> {GOOD}",
+        f"<answer>\n{GOOD}\n</answer>",
+        f'{{"translation": "{GOOD}"}}',
+        f'```json\n[{{"en": "{SOURCE}", "es": "{GOOD}"}}]\n```',
         f"{GOOD}\n\nNote: I used the formal register.",
         f"{GOOD}\nThis translation is formal.",
         f"{GOOD} (Note: formal register)",
-        GOOD.replace("ahora ", "ahora\n"),
     ],
 )
 def test_only_the_translation_is_kept_of_a_reply(reply):
@@ -184,6 +187,7 @@ def test_only_the_translation_is_kept_of_a_reply(reply):
         ("OK. Open the folder.", "OK.\nAbra la carpeta."),
         ("Spanish: not installed", "Español: no instalado"),
         ("Warning, the disk is full", "Aviso: el disco está lleno"),
+        ("- Open the folder", "- Abra la carpeta"),
         ("It is kept. Note: this is slow.", "Se conserva.\nNota: esto es lento."),
         ("The model writes <think> and </think>.", "El modelo escribe <think> y </think>."),
     ],
@@ -198,10 +202,43 @@ def test_a_second_paragraph_that_we_cannot_read_is_left_out_and_reported():
     assert translation.text == GOOD and "Espero que sirva" in translation.review[0]
 
 
+@pytest.mark.parametrize(
+    "reply",
+    [
+        f"Claro, este es el texto: {GOOD}",
+        f"¡Con gusto! {GOOD}",
+        f"{GOOD} ¡Espero que ayude!",
+        f"{GOOD}\no\nabre ya la primera carpeta",
+        GOOD.replace("Abra", "Abra (verbo)"),
+    ],
+)
+def test_a_reply_with_more_parts_than_its_source_is_asked_for_again_or_marked(reply):
+    mended, _ = translate(in_turn(reply, GOOD))
+    assert (mended.text, mended.review) == (GOOD, [])
+    kept, chat = translate(in_turn(reply))
+    assert kept.text == reply.replace("\n", " ") and len(chat.texts) == 2
+    assert ("commentary", False) in [(fault.kind, fault.certain) for fault in kept.faults]
+
+
+@pytest.mark.parametrize(
+    ("source", "reply"),
+    [
+        ("The disk is full, so nothing was saved.", "El disco está lleno. No se guardó nada."),
+        ("Ask Mr Smith about the folder.", "Pregunte al Sr. Smith por la carpeta."),
+        ("Dear author", "Estimado(a) autor(a)"),
+        ("Open it (now).", "Ábralo (ahora)."),
+    ],
+)
+def test_a_sentence_in_two_or_an_ending_in_brackets_is_no_surplus(source, reply):
+    translation, chat = translate(in_turn(reply), source)
+    assert (translation.text, translation.review, len(chat.texts)) == (reply, [], 1)
+
+
 BAD_REPLIES = [
     (Reply(""), "empty"),
     (Reply("Abra ahora la primera carpeta y", is_cut=True), "incomplete"),
     (Reply("I can't assist."), "commentary"),
+    (Reply(f'{{"a": "{GOOD}", "b": "Abre"}}'), "commentary"),
     (Reply("", is_refused=True), "empty"),
     (Reply("Abra " + "la carpeta " * 8), "loop"),
 ]

@@ -5,6 +5,8 @@ Each step looks at the source too, since a text may itself have a label, quotati
 
 from __future__ import annotations
 
+import json
+
 import regex
 
 from ..._checks.faults import Fault, FaultKind, quoted
@@ -24,6 +26,9 @@ _REASONING_END = regex.compile(rf"(?ir)</(?:{_REASONING_NAMES})>|\[/THINK\]")
 _FENCE = regex.compile(r"(?s)```(?:[\w-]*[ \t]*\n)?(.*?)(?:```|\Z)")
 _LABEL = regex.compile(rf"([^:：\n]{{1,{MAX_PREAMBLE_CHARACTERS}}})[:：](?:\*\*)?\s*")
 _COLON = regex.compile("[:：]")
+_JSON_START = regex.compile(r'(?:\[\s*)?\{\s*"|\[\s*"')
+_ELEMENT = regex.compile(r"(?s)<([\w-]+)>(.*)</\1>")
+_BLOCK_MARK = regex.compile(r"([>#*•→=-])\1* +")
 _BLANK_LINE = regex.compile(r"\n\s*\n")
 _LAST_BRACKETS = regex.compile(r"\s*\([^()]*\)\.?\Z")
 _ENCLOSING_MARKS = (
@@ -52,6 +57,11 @@ class ReplyReader:
             return Hypothesis(text, faults=[Fault(FaultKind.COMMENTARY, message)])
         text = _inside_fence(text, source)
         text = self._without_preamble(text, source)
+        unwrapped = _inside_json(text, source)
+        if unwrapped is None:
+            message = "the model wrote JSON, in which no one text is the translation"
+            return Hypothesis(text, faults=[Fault(FaultKind.COMMENTARY, message)])
+        text = _without_own_markup(unwrapped, source)
         text, faults = _without_afterword(text, source)
         return Hypothesis(_without_enclosing_marks(text, source), cut=reply.is_cut, faults=faults)
 
@@ -68,7 +78,12 @@ class ReplyReader:
         text = "\n".join(lines).strip()
         label = _LABEL.match(text)
         has_own_colon = len(_COLON.findall(text)) > len(_COLON.findall(source))
-        if label and has_own_colon and self._announces(label[1], source):
+        if (
+            label
+            and has_own_colon
+            and not _JSON_START.match(text)
+            and self._announces(label[1], source)
+        ):
             return text[label.end() :]
         return text
 
@@ -121,6 +136,40 @@ def _inside_fence(text: str, source: str) -> str:
     fence = _FENCE.search(text)
     if fence and fence[1].strip() and "```" not in source:
         return str(fence[1].strip())
+    return text
+
+
+def _inside_json(text: str, source: str) -> str | None:
+    """Return the translation in a reply that is JSON, or None if there is no telling which it is.
+
+    Any other reply is returned as it is.
+    """
+    if not _JSON_START.match(text) or _JSON_START.search(source):
+        return text
+    try:
+        value = json.loads(text)
+    except (ValueError, RecursionError):
+        return None
+    while isinstance(value, dict | list):
+        members = value.values() if isinstance(value, dict) else value
+        others = [member for member in members if member != source]
+        if len(others) != 1:
+            return None
+        value = others[0]
+    if not isinstance(value, str):
+        return None
+    # JSON can hold half a character, which could not be written to a file.
+    return value.encode(errors="ignore").decode().strip()
+
+
+def _without_own_markup(text: str, source: str) -> str:
+    """Remove an element around the whole text, and the sign of a quote, a heading or a list."""
+    element = _ELEMENT.fullmatch(text)
+    if element and "<" not in source:
+        text = element[2].strip()
+    mark = _BLOCK_MARK.match(text)
+    if mark and source[:1].isalnum():
+        return text[mark.end() :]
     return text
 
 
