@@ -158,7 +158,7 @@ def is_complete(comparison: Comparison) -> Iterator[Fault]:
     """A translation is not much shorter than its source, and does not break off."""
     if length_in_letters(comparison.source.prose) < MIN_LENGTH_TO_COMPARE:
         return
-    if not _LETTER.search(comparison.prose):
+    if not _LETTER.search(comparison.prose) and not _has_translated_span(comparison):
         return  # `says_something` reports this.
     share = _growth(comparison)
     is_unfinished = _OPEN_END.search(comparison.masked) and _FULL_STOP.search(
