@@ -75,6 +75,8 @@ class ChatProposal(Substitution):
                 terms.append(span)
             elif span.is_protected and span.strict:
                 copies.append(span.text)
+        if _has_repeated_the_lists(job):
+            terms, copies = [], []
         self.request = Request(
             self.text,
             terms=terms,
@@ -121,6 +123,16 @@ class ChatProposal(Substitution):
             if span.kind is Kind.TAG and span not in accounted:
                 yield Fault(FaultKind.TAG, f"{quoted(span.text)} was changed", span=span)
 
+        if _is_too_short(checked.faults) and (self.request.terms or self.request.copies):
+            yield Objection(
+                FaultKind.INCOMPLETE, "the reply has little more than the prompt's lists"
+            )
+            # So that a whole translation is better even if it misses a term.
+            for term in self.request.terms:
+                if any(each.span == term for each in checked.placed):
+                    message = f"{quoted(term.target)} stands in no whole translation"
+                    yield Objection(FaultKind.TERM, message, span=term)
+
         comparison = locate_spans(self._job.original, candidate.text, candidate.written)
         doubts = list(surplus_faults(comparison, lines))
         yield from doubts
@@ -156,7 +168,7 @@ class AskAgain(Strategy):
         self._model = model
 
     def propose(self, job: Job) -> list[Proposal]:
-        if not is_open(job):
+        if not is_open(job) or _has_repeated_the_lists(job):
             return []
         rejected = [Rejection(each.text, each.faults) for each in job.candidates]
         # A model that has been told a fault and has kept it will keep it once more.
@@ -180,7 +192,10 @@ class AskWithSubstitutes(Strategy):
     def propose(self, job: Job) -> list[Proposal]:
         grave = [fault for fault in job.first.faults if fault.is_grave]
         has_only_objections = all(isinstance(fault, Objection) for fault in grave)
-        if not is_open(job) or has_only_objections or _always_loses_tags(job):
+        could_help = _has_repeated_the_lists(job) or not (
+            has_only_objections or _always_loses_tags(job)
+        )
+        if not is_open(job) or not could_help:
             return []
         term_failures = {}
         other_failures = {}
@@ -192,9 +207,25 @@ class AskWithSubstitutes(Strategy):
         substitutes = choose_substitutes(job.sentence, other_failures)
         taken = " ".join([job.sentence.text, job.first.text, *substitutes.values()])
         proposal = ChatProposal(self._model, job, substitutes, _for_terms(term_failures, taken))
-        if any(each.proposal.text == proposal.text for each in job.tries):
-            return []
-        return [proposal]
+        is_new = not any(each.proposal.text == proposal.text for each in job.tries)
+        is_first_without_lists = len(job.tries) == 1 and _has_repeated_the_lists(job)
+        return [proposal] if is_new or is_first_without_lists else []
+
+
+def _has_repeated_the_lists(job: Job) -> bool:
+    """Tell whether the first reply may be only the terms or placeholders that its prompt listed.
+
+    A small model does that, and does it again for as long as it is shown the lists.
+    """
+    if not job.tries or not _is_too_short(job.first.faults):
+        return False
+    request = job.first.proposal.request
+    is_cut = any(isinstance(fault, Cutoff) for fault in job.first.faults)
+    return request is not None and bool(request.terms or request.copies) and not is_cut
+
+
+def _is_too_short(faults: Sequence[Fault]) -> bool:
+    return any(fault.kind is FaultKind.INCOMPLETE for fault in faults)
 
 
 def _for_terms(failures: Mapping[Term, int], taken: str) -> dict[Term, TermSubstitute]:

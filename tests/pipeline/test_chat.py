@@ -308,3 +308,18 @@ def test_every_placeholder_and_tag_arrives_however_bad_the_model_is(model, words
     markup = re.compile(r"<[^<>]+>|\{\w+\}|%\(\w+\)s")
     assert Counter(markup.findall(translation.text)) == Counter(markup.findall(source))
     etree.fromstring(f"<p>{translation.text}</p>")
+
+
+@pytest.mark.parametrize("uses_the_term", [True, False])
+def test_a_model_that_only_repeats_the_listed_term_is_asked_without_the_list(uses_the_term):
+    whole = "Abra ahora la primera carpeta de esta lista."
+    if not uses_the_term:
+        whole = whole.replace("carpeta", "cosa")
+
+    def answer(messages):
+        return "Carpeta" if "glossary" in messages[0]["content"] else whole
+
+    source = "Open the first folder of this list now."
+    translation, chat = translate(answer, source, glossary={"folder": "carpeta"})
+    assert (translation.text, bool(translation.review)) == (whole, not uses_the_term)
+    assert chat.texts[1] == "Open the first carpeta of this list now."
