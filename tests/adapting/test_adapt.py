@@ -191,7 +191,10 @@ def test_the_frozen_folder_of_format_1_opens_whole(tmp_path):
     translator = fairseq_rare.from_pretrained(tmp_path / "model")
     sources, targets = map(list, zip(*dict(PAIRS).items(), strict=True))
     assert translator.translate(sources) == targets
-    assert "þ" in translator.translate(toy_lines("test.xx")[0])
+    assert translator.translate(toy_lines("test.xx")[0])
+    for name, missing in (("model", ""), ("model/unadapted", "þ")):
+        learner = Learner("toy", tmp_path / name, Languages("de", "en"), cpu=True)
+        assert learner.unwritable("þ") == missing
 
 
 def test_a_folder_of_a_later_format_is_refused(copy):

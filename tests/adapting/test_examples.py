@@ -82,7 +82,7 @@ def test_letters_and_marks_are_worth_adding_but_not_the_signs_of_code():
     [
         ("Issues found", "Seiten gefunden", "Probleme gefunden", "Probleme gefunden"),
         ("Delete no page", "Seite löschen", "Keine Seite löschen", "Keine Seite löschen"),
-        ("Delete the page", "Die Seite löschen", "Das Blatt tilgen", "Die Seite löschen"),
+        ("The page", "Die Seite", "Das Blatt", "Die Seite"),
     ],
 )
 def test_the_unadapted_model_is_heard_on_a_rare_word_or_a_lost_negation(

@@ -89,7 +89,9 @@ def test_interactive_forgets_the_words_of_earlier_lines(data, model):
     assert ids == [[[len(task.src_dict)]]] * 3
 
 
-@pytest.fixture(params=sorted((ROOT / "tests/frozen").glob("*.tar.xz")), ids=lambda p: p.name)
+@pytest.fixture(
+    params=sorted((ROOT / "tests/frozen").glob("format-*.tar.xz")), ids=lambda p: p.name
+)
 def frozen(request, tmp_path):
     with tarfile.open(request.param) as archive:
         archive.extractall(tmp_path, **({"filter": "data"} if sys.version_info >= (3, 12) else {}))

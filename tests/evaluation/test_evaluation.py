@@ -111,8 +111,8 @@ def test_every_reference_counts_and_an_empty_line_is_none(data, tmp_path):
     # Both words that it wrote are right, and they are two of oyster, weasel and badger.
     assert (scores["rare_precision"], scores["rare_recall"]) == (100, pytest.approx(200 / 3))
 
-    flags = ["--source", tmp_path / "source", *["--reference", tmp_path / "second"] * 2]
-    refusal = rare("evaluate", data, *flags, tmp_path / "output", check=False).refusal
+    with_gaps = ["--source", tmp_path / "source", *["--reference", tmp_path / "second"] * 2]
+    refusal = rare("evaluate", data, *with_gaps, tmp_path / "output", check=False).refusal
     assert "second:1: is empty in every reference" in refusal
 
     write(tmp_path, second=["one line"])

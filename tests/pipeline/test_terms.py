@@ -7,7 +7,7 @@ import sys
 
 import pytest
 from commands import rare
-from functions import ScoredEngine, careless, chaotic, identity, silent, table, translator_of, wrap
+from functions import ScoredEngine, careless, chaotic, identity, silent, translator_of, wrap
 from hypothesis import given
 from hypothesis import strategies as st
 from toy_models import converted_t5
@@ -387,11 +387,9 @@ def test_evaluate_says_what_it_lacks(files):
 
 
 def test_a_term_that_the_model_lacks_takes_the_place_of_its_unk():
-    engine = table({"Open the folder.": "Öffne den <unk>."})
-    translator = wrap(lambda text: engine(text) if " " in text and "folder" in text else "<unk>")
-    assert (
-        translator.translate("Open the folder.", glossary={"folder": "Pfad"}) == "Öffne den Pfad."
-    )
+    translator = wrap(lambda text: "Öffne den <unk>." if "Open" in text else "den <unk>")
+    found = translator.translate("Open the folder.", glossary={"folder": "Pfad"})
+    assert found == "Öffne den Pfad."
 
 
 def test_a_model_that_garbles_every_substitute_is_left_its_own_word():

@@ -132,19 +132,24 @@ def test_lightconv_shows_its_attention_unasked(stock, tmp_path):
     assert all(piece.candidate.output.attention is not None for piece in result.pieces)
 
 
-def test_without_a_prepared_folder_interactive_keeps_terms_and_numbers(stock, tmp_path):
+def test_without_a_prepared_folder_interactive_checks_terms_and_numbers(stock, tmp_path):
     bare, checkpoint = stock[0].with_name("bare"), stock[2]("transformer")
     (tmp_path / "terms.csv").write_text(f"{xx('oyster')},pearl oyster\n")
     lines = [xx(line) + "." for line in ("dog cat sees", "dog oyster sees", "dog cat sees 8128 ko")]
     flags = ["--rare-glossary", tmp_path / "terms.csv", "--rare-records", tmp_path / "records"]
     result = interactive(bare, checkpoint, [*lines, ""], "--restore-rare", *MOSES, *flags)
-    plain, term, number, empty = result.lines("D")
-    assert "pearl oyster" in term and re.search("8,?128", number) and empty == ""
-    records = map(json.loads, (tmp_path / "records").read_text().splitlines())
+    records = list(map(json.loads, (tmp_path / "records").read_text().splitlines()))
     assert [record["translation"] for record in records] == result.lines("D")
+    plain, term, number, empty = records
+    assert empty["translation"] == "" and plain["translation"].startswith("the dog sees")
+    # The model knows neither, and whether it carries a substitute is luck. It must not lose them
+    # in silence.
+    for record, wanted in ((term, "pearl oyster"), (number, "8128")):
+        assert len(record["tries"]) > 1
+        assert wanted in record["translation"].replace(",", "") + " ".join(record["review"])
 
     own = interactive(bare, checkpoint, lines[:1], *MOSES, "--task", "translation")
-    assert [plain, result.lines("H")[0]] == own.lines("D") + own.lines("H")
+    assert [plain["translation"], result.lines("H")[0]] == own.lines("D") + own.lines("H")
     ours, theirs = (list(map(float, r.lines("P")[0].split())) for r in (result, own))
     assert ours == pytest.approx(theirs, abs=1e-3)
 

@@ -340,3 +340,10 @@ def test_a_part_of_speech_chooses_among_the_senses_of_a_word(glossary_from, head
     )
     (unsure,) = glossary.find("Customers order online.")
     assert unsure.targets == ("pedido", "pedir")
+
+
+def test_a_name_keeps_its_capitals_though_it_is_the_only_translation(read_terms):
+    assert read_terms("gato,Maine Coon\ncruz,Red Cross\n", "es en") == {
+        "gato": ["Maine Coon"],
+        "cruz": ["Red Cross"],
+    }

@@ -110,7 +110,9 @@ def _entry_of(term: Term) -> str:
 def _likely_words(source: str, beam: Sequence[Hypothesis]) -> list[str]:
     texts = []
     for rank, hypothesis in enumerate(beam):
-        text = _UNKNOWN_WORD.sub("", hypothesis.text).strip(" .:")
+        if _UNKNOWN_WORD.search(hypothesis.text):
+            break  # What stands beside an `<unk>`, or below it in the beam, is not the term.
+        text = hypothesis.text.strip(" .:")
         is_too_short = rank > 0 and len(text) < MIN_LETTERS_LOW_IN_BEAM
         is_sentence = len(text.split()) > len(source.split()) + MAX_EXTRA_WORDS
         if _word_set(text) and not is_too_short and not is_sentence:

@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
+from ..._languages.letter_case import capitals_mark_names
 from ..._languages.morphology import morphology_of
 from ..._languages.morphology.words import has_fixed_case
 from .concepts import Concept, RatedTarget
@@ -32,7 +33,8 @@ def without_label_capitals(concepts: list[Concept], pair: LanguagePair) -> list[
         if lower_sources and _is_translated(concept):
             concept = _with_lower_sources(concept, pair.source, in_lower_case)
         # A name's translation keeps its capital, whatever word it is.
-        if lower_targets and any(source.islower() for source in concept.sources):
+        is_name = not lower_sources and _has_inner_capitals(concept, pair.target)
+        if lower_targets and not is_name and any(source.islower() for source in concept.sources):
             concept = _with_lower_targets(concept, pair.target)
         changed.append(concept)
     return changed
@@ -44,6 +46,12 @@ def _is_translated(concept: Concept) -> bool:
         return False
     translation = f" {concept.targets[0].text} "
     return not any(f" {source} " in translation for source in concept.sources)
+
+
+def _has_inner_capitals(concept: Concept, lang: str) -> bool:
+    """A spreadsheet gives a cell its first capital. The second one of *Maine Coon* was meant."""
+    later_words = [word for target in concept.targets for word in target.text.split()[1:]]
+    return capitals_mark_names(lang) and any(word.istitle() for word in later_words)
 
 
 def _all_have_capitals(terms: Sequence[str]) -> bool:
