@@ -21,11 +21,11 @@ PAPER_SIZE = 30_000
 """The paper's vocabularies have this size (§4.1). `prepare` never chooses a larger one."""
 PAPER_PAIRS = 500_000
 """A corpus of this many pairs is about as large as the paper's, and gets its size."""
-MIN_KNOWN_COUNT = 5
+MIN_KNOWN_COUNT = 25
 """In a smaller corpus, a word that is seen less often is rare. docs/prepare.md has the trial."""
 MIN_RARE_SHARE = 0.005
 """At least this share of the tokens is left rare, so that the model has some to learn from."""
-MAX_RARE_SHARE = 0.15
+MAX_RARE_SHARE = 0.1
 """If more of a tiny corpus would be rare, more words are known, but none seen only once."""
 
 
