@@ -11,9 +11,10 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 
 from .._engines.engine import Engine, Hypothesis, Request
+from .._languages.grammar import stem_of
 from .._languages.negation import is_negated, negation_departs
 from .._memory.aligning import phrases_of
-from .._memory.lexicon import MIN_LETTERS, stem_of
+from .._memory.lexicon import MIN_LETTERS
 from .._memory.memory import Memory
 from .._memory.pairs import keys_of, tokens_of
 
@@ -42,14 +43,12 @@ class SecondOpinion(Engine):
     def translate(self, requests: Sequence[Request]) -> list[list[Hypothesis]]:
         beams = self._adapted.translate(requests)
         languages = self._memory.languages
-        source_lang, target_lang = languages.source, languages.target
         doubted = {}
         for index, (request, beam) in enumerate(zip(requests, beams, strict=True)):
             accounted = self._accounted_for(request.text)
             best = beam[0].text
             has_stranger = self._has_rare_word(request.text) and _strangers(best, accounted)
-            negations = (is_negated(request.text, source_lang), is_negated(best, target_lang))
-            if has_stranger or set(negations) == {True, False}:
+            if has_stranger or self._differs_in_negation(request.text, best):
                 doubted[index] = accounted
         if not doubted:
             return beams
@@ -80,6 +79,13 @@ class SecondOpinion(Engine):
     @cached_property
     def _unadapted(self) -> Engine:
         return self._load_unadapted()
+
+    def _differs_in_negation(self, source: str, translation: str) -> bool:
+        in_source = is_negated(source, self._memory.languages.source)
+        in_translation = is_negated(translation, self._memory.languages.target)
+        if in_source is None or in_translation is None:
+            return False
+        return in_source != in_translation
 
     def _has_rare_word(self, source: str) -> bool:
         for word in _words_of(source):

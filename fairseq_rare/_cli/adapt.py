@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from .._errors import RareError
 from .arguments import Commands, add_command, add_memory, format_table, integer, locale
+from .engines import code_for_model
 
 if TYPE_CHECKING:
     from .._adapting.adapt import Adaptation
@@ -44,15 +45,14 @@ def add_commands(commands: Commands) -> None:
 def _adapt(args: argparse.Namespace) -> None:
     from .._adapting.workspace import check_output, workspace_for
     from .._api.loading import find_trainable_model
-    from .._documents.languages import language_tag
     from .._documents.memories import read_memory
     from .._engines.cores import let_threads_sleep
     from .._extras import needs
     from .._languages.pair import Languages
 
-    # Only gettext writes sr@latin. Any other code may be the model's own, and stays as it is.
-    codes = (args.source_lang, args.target_lang)
-    languages = Languages(*(language_tag(code) if "@" in code else code for code in codes))
+    source, target = code_for_model(args.source_lang), code_for_model(args.target_lang)
+    assert source and target
+    languages = Languages(source, target)
     languages.check_codes()
     check_output(args.output)
     memory = read_memory(args.memory, languages)

@@ -148,7 +148,7 @@ class ModelLoader:
         from .._engines.command import CommandEngine
 
         args = self._args
-        source, target = _code_for_model(source_lang), _code_for_model(target_lang)
+        source, target = code_for_model(source_lang), code_for_model(target_lang)
         if args.command is not None:
             assert source and target
             lexicon = read_lexicon(args.data, source, target)
@@ -182,7 +182,7 @@ class ModelLoader:
         return options
 
 
-def _code_for_model(code: str | None) -> str | None:
+def code_for_model(code: str | None) -> str | None:
     """Only gettext writes sr@latin. Any other code may be the model's own, and stays as it is."""
     if code and "@" in code:
         return language_tag(code)

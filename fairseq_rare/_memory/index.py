@@ -13,7 +13,8 @@ from functools import cached_property
 from pathlib import Path
 
 from .._languages.pair import Languages
-from .aligning import MAX_TRANSLATION_TOKENS, Link, align, phrases_of, translation_of
+from .._text.word_links import Link
+from .aligning import MAX_TRANSLATION_TOKENS, align, phrases_of, translation_of
 from .pairs import MemoryPair, Token, keys_of, sentence_pairs, tokens_of
 
 INDEX_VERSION = 2

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from os.path import commonprefix
 
+from .._languages.grammar import stem_of
 from .._languages.lemmas import listed_lemma
 from .._languages.pair import Languages
 from .._terms.term import Term
@@ -116,10 +117,6 @@ def is_in(translation: SteadyTranslation, text: str, lang: str) -> bool:
         if not any(stem_of(word) in lower for word in (key, lemma)):
             return False
     return True
-
-
-def stem_of(word: str) -> str:
-    return word[: max(len(word) - 2, MIN_LETTERS)]
 
 
 def _are_forms(keys: Sequence[str], others: Sequence[str]) -> bool:

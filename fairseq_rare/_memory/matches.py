@@ -27,6 +27,7 @@ from .pairs import VARIABLE, MemoryPair, tokens_of
 FUZZY_MATCHES_FOR_TERMS = 3
 """This many of the nearest pairs are looked at for one that differs only in its terms."""
 ANY_COUNT = "100"
+"""A placeholder is taken to hold this number, which needs the usual plural."""
 
 _ENDING = regex.compile(r"-?[\p{Latin}\p{Cyrillic}]")
 

@@ -11,7 +11,7 @@ from rapidfuzz.distance import Levenshtein
 
 from .._languages.lemmas import listed_lemma
 from .._languages.pair import Languages
-from .aligning import Link
+from .._text.word_links import Link
 from .index import Index, PhraseCount
 from .pairs import MemoryPair, Token, keys_of, tokens_of
 

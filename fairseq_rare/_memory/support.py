@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from .._languages.grammar import stem_of
 from .aligning import phrases_of
-from .lexicon import MIN_LETTERS, stem_of
+from .lexicon import MIN_LETTERS
 from .memory import FuzzyMatch, Memory, PhraseTranslation
 from .pairs import Token, keys_of, tokens_of
 

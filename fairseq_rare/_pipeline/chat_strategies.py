@@ -192,10 +192,9 @@ class AskWithSubstitutes(Strategy):
     def propose(self, job: Job) -> list[Proposal]:
         grave = [fault for fault in job.first.faults if fault.is_grave]
         has_only_objections = all(isinstance(fault, Objection) for fault in grave)
-        could_help = _has_repeated_the_lists(job) or not (
-            has_only_objections or _always_loses_tags(job)
-        )
-        if not is_open(job) or not could_help:
+        has_repeated_lists = _has_repeated_the_lists(job)
+        is_pointless = has_only_objections or _always_loses_tags(job)
+        if not is_open(job) or (is_pointless and not has_repeated_lists):
             return []
         term_failures = {}
         other_failures = {}
@@ -208,7 +207,7 @@ class AskWithSubstitutes(Strategy):
         taken = " ".join([job.sentence.text, job.first.text, *substitutes.values()])
         proposal = ChatProposal(self._model, job, substitutes, _for_terms(term_failures, taken))
         is_new = not any(each.proposal.text == proposal.text for each in job.tries)
-        is_first_without_lists = len(job.tries) == 1 and _has_repeated_the_lists(job)
+        is_first_without_lists = len(job.tries) == 1 and has_repeated_lists
         return [proposal] if is_new or is_first_without_lists else []
 
 

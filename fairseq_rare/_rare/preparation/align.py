@@ -7,12 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..._text.kinds import Kind, kind_of, script_of
+from ..._text.word_links import STEM_LETTERS, source_positions, symmetrised
 from ..resources.corpus import Array, Numbering, Ragged, RaggedBuilder, Text, Words
 from ..resources.lexicon import Lexicon
 from .hmm import Hmm, count_hmm, decode
-
-STEM_LETTERS = 5
-"""The aligner sees only this many letters of a word, so that its forms pool their evidence."""
 
 
 def stem_numbers(words: Words, numbering: Numbering) -> Array:
@@ -31,22 +29,9 @@ def align_one_way(source: Text, target: Text, rows: Array, seed: int) -> Ragged:
 
     Positions count from 1, and 0 stands for no link.
     """
-    from thot.alignment import EflomalAlignmentModel
-
-    model = EflomalAlignmentModel()
-    model.seed = seed
-    model.num_samplers = 1
-    model.deterministic = True
-    model.emit_training_alignments = True
-    for pair in zip(_in_stems(source, rows), _in_stems(target, rows), strict=True):
-        model.add_sentence_pair(*pair)
-    model.start_training()
-    for _ in range(model.scheduled_iterations):
-        model.train()
-    model.end_training()
     positions = RaggedBuilder()
-    for row in range(len(rows)):
-        positions.add(model.get_training_alignment(row)[1].to_list())
+    for row in source_positions(_in_stems(source, rows), _in_stems(target, rows), seed):
+        positions.add(row)
     return positions.build()
 
 
@@ -60,18 +45,10 @@ def _in_stems(text: Text, rows: Array) -> Text:
 
 def symmetrise(to_source: Ragged, to_target: Ragged) -> Ragged:
     """Join the two directions' positions into links, by grow-diag-final-and."""
-    from thot.common import WordAlignmentMatrix
-
     links = RaggedBuilder()
     for row in range(len(to_source)):
-        source_length, target_length = len(to_target[row]), len(to_source[row])
-        direct = WordAlignmentMatrix(source_length, target_length)
-        direct.put_list(to_source[row].tolist())
-        inverse = WordAlignmentMatrix(target_length, source_length)
-        inverse.put_list(to_target[row].tolist())
-        inverse.transpose()
-        direct.grow_diag_final_and(inverse)
-        links.add(np.argwhere(direct.to_numpy()).ravel().tolist())
+        joined = symmetrised(to_source[row].tolist(), to_target[row].tolist())
+        links.add([position for link in joined for position in link])
     return links.build()
 
 
