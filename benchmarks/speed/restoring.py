@@ -1,14 +1,15 @@
 """What restoration costs a model that was trained with the plugin.
 
-    python benchmarks/speed/restoring.py DIR CKPT [--lookup DIR CKPT]
+    python benchmarks/speed/restoring.py DIR CKPT [--widen] [--lookup DIR CKPT]
 
-CKPT is a trained `rare_lstm_small`, since the cost depends on what the model writes. The rivals
-take turns at each batch of the test set, and the first batch is not timed.
+CKPT is a trained model, since the cost depends on what the model writes. The rivals take turns at
+each batch of the test set, and the first batch is not timed.
 """
 
 import argparse
 import logging
 import os
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
@@ -62,15 +63,16 @@ def widened(small: Any, task: Any) -> Any:
     return wide.to(next(small.parameters()).device).eval()
 
 
-def rows(data: str, checkpoint: str, lookup: Sequence[str] | None) -> Iterator[Row]:
-    for size, wide in (("128/128", False), ("500/1,000", True)):
-        rivals = [(data, checkpoint, []), (data, checkpoint, ["--no-restore-rare"])]
-        rivals += [(*lookup, ["--restore-rare"])] if lookup else []
-        jobs, counts = zip(*(searching(*rival, wide) for rival in rivals), strict=True)
-        ours, plain, *others = in_parts(jobs, min(counts), PARTS)
-        yield ratio(f"time by default / with `--no-restore-rare`, {size}", ours, plain)
-        for seconds in others:
-            yield ratio(f"speed of `zero` / `unk` with look-up, {size}", seconds, ours)
+def rows(data: str, checkpoint: str, lookup: Sequence[str] | None, wide: bool) -> Iterator[Row]:
+    rivals = [(data, checkpoint, []), (data, checkpoint, ["--no-restore-rare"])]
+    if lookup:
+        rivals.append((*lookup, ["--restore-rare"]))
+    jobs, counts = zip(*(searching(*rival, wide) for rival in rivals), strict=True)
+    ours, plain, *others = in_parts(jobs, min(counts), PARTS)
+    print(f"{sum(ours):.1f} s / {sum(plain):.1f} s", file=sys.stderr)
+    yield ratio("time by default / with `--no-restore-rare`", ours, plain)
+    for seconds in others:
+        yield ratio("speed of `zero` / `unk` with look-up", seconds, ours)
 
 
 def main() -> None:
@@ -78,9 +80,12 @@ def main() -> None:
     parser.add_argument("data", metavar="DIR")
     parser.add_argument("checkpoint", metavar="CKPT")
     parser.add_argument("--lookup", nargs=2, metavar=("DIR", "CKPT"), help="an `unk` model")
+    parser.add_argument(
+        "--widen", action="store_true", help="pad a `rare_lstm_small` to the paper's size"
+    )
     args = parser.parse_args()
     logging.disable(logging.INFO)
-    print_rows(rows(args.data, args.checkpoint, args.lookup))
+    print_rows(rows(args.data, args.checkpoint, args.lookup, args.widen))
 
 
 if __name__ == "__main__":
