@@ -26,8 +26,8 @@ from .pairs import VARIABLE, MemoryPair, tokens_of
 
 FUZZY_MATCHES_FOR_TERMS = 3
 """This many of the nearest pairs are looked at for one that differs only in its terms."""
-ANY_COUNT = "100"
-"""A placeholder is taken to hold this number, which needs the usual plural."""
+ANY_COUNT = Decimal(100)
+"""A count that we cannot read is taken for this one, as a translator takes a placeholder."""
 
 _ENDING = regex.compile(r"-?[\p{Latin}\p{Cyrillic}]")
 
@@ -53,9 +53,15 @@ def find_reuse(
     original = read_original(source, memory.languages, glossary, placeholders)
     for pair in pairs:
         is_exact = pair.source.strip() == source.strip()
-        text = pair.translation if is_exact else _with_new_spans(pair, original, glossary)
-        if text is None:
-            continue
+        text = pair.translation
+        doubts_about_changes = []
+        if not is_exact:
+            old = read_original(pair.source, memory.languages, glossary, placeholders)
+            rewritten = _with_new_spans(pair.translation, old, original)
+            if rewritten is None:
+                continue
+            text = rewritten
+            doubts_about_changes = _doubts_about_terms(old, original)
         text = _with_white_space_of(source, text)
         faults = check_text(source, text, memory.languages, glossary, placeholders)
         if any(fault.certain for fault in faults):
@@ -63,8 +69,7 @@ def find_reuse(
         # A person has read this translation, so only what is new in it can be in doubt.
         doubts = [fault for fault in faults if fault.kind is FaultKind.TERM or not is_exact]
         doubts = [fault for fault in doubts if fault.kind not in WHOLE_TEXT_KINDS]
-        if not is_exact:
-            doubts += _doubts_about_terms(pair, original, glossary)
+        doubts += doubts_about_changes
         doubts += _disagreement(pair, pairs)
         return Reuse(pair, text, check(original, text).placed, doubts, is_exact)
     return None
@@ -103,12 +108,11 @@ def _disagreement(chosen: MemoryPair, pairs: Sequence[MemoryPair]) -> list[Fault
     return []
 
 
-def _with_new_spans(pair: MemoryPair, new: Original, glossary: Glossary | None) -> str | None:
+def _with_new_spans(translation: str, old: Original, new: Original) -> str | None:
     """Write the new source's spans over the old ones in a translation, if that is all it takes."""
-    old = read_original(pair.source, new.languages, glossary, new.placeholders)
     if _skeleton(old) != _skeleton(new) or len(old.spans) != len(new.spans):
         return None
-    places = {each.span: each.output for each in check(old, pair.translation).placed}
+    places = {each.span: each.output for each in check(old, translation).placed}
     edits = []
     terms = {}
     for old_span, new_span in zip(old.spans, new.spans, strict=True):
@@ -119,35 +123,29 @@ def _with_new_spans(pair: MemoryPair, new: Original, glossary: Glossary | None) 
         if isinstance(new_span, Term):
             word = EngineWord(places[old_span], old_span.target)
             if not can_write(
-                new_span, word, pair.translation, new.languages.source, new.languages.target
+                new_span, word, translation, new.languages.source, new.languages.target
             ):
                 return None
             terms[new_span] = word
-        elif _has_ending(places[old_span], pair.translation):
+        elif _has_ending(places[old_span], translation):
             return None
         else:
             edits.append(Edit(places[old_span], new_span.target, new_span))
     term_places = [word.place for word in terms.values()]
     taken = [place for place in places.values() if place not in term_places]
-    writing = writings(terms, pair.translation, taken, new.languages.source, new.languages.target)[
-        0
-    ]
-    return apply_edits(pair.translation, [*edits, *writing.edits])[0]
+    writing = writings(terms, translation, taken, new.languages.source, new.languages.target)[0]
+    return apply_edits(translation, [*edits, *writing.edits])[0]
 
 
 def _can_stand_for(new: Span, old: Span, lang: str) -> bool:
     if new.kind is not old.kind:
         return False
-    if isinstance(new, NumberSpan) and isinstance(old, NumberSpan):
-        return new.can_write and _takes_same_words(new, old, lang)
-    return True
-
-
-def _takes_same_words(new: NumberSpan, old: NumberSpan, lang: str) -> bool:
-    """Russian says 2 файла but 5 файлов, though the English noun is the same after both."""
-    if new.number.value is None or old.number.value is None:
-        return new.number.value == old.number.value
-    return plural_category(new.number.value, lang) == plural_category(old.number.value, lang)
+    if not isinstance(new, NumberSpan) or not isinstance(old, NumberSpan):
+        return True
+    # A number that has a value and one that has none are different kinds of thing.
+    if (new.number.value is None) != (old.number.value is None):
+        return False
+    return new.can_write and _take_same_plural_form(new.number.value, old.number.value, lang)
 
 
 def fits_in_place(variable: str, place: range, translation: str, lang: str) -> bool:
@@ -157,9 +155,22 @@ def fits_in_place(variable: str, place: range, translation: str, lang: str) -> b
         return True
     if _has_ending(place, translation):
         return False
-    # What is no whole number is taken for a large one, as a translator takes a placeholder.
-    counts = [Decimal(text if text.isdecimal() else ANY_COUNT) for text in (old, variable)]
-    return plural_category(counts[0], lang) == plural_category(counts[1], lang)
+    return _take_same_plural_form(_whole_number(variable), _whole_number(old), lang)
+
+
+def _whole_number(text: str) -> Decimal | None:
+    if text.isdecimal():
+        return Decimal(text)
+    return None
+
+
+def _take_same_plural_form(new: Decimal | None, old: Decimal | None, lang: str) -> bool:
+    """Russian says 2 файла but 5 файлов, though the English noun is the same after both."""
+    if new is None:
+        new = ANY_COUNT
+    if old is None:
+        old = ANY_COUNT
+    return plural_category(new, lang) == plural_category(old, lang)
 
 
 def _has_ending(place: range, translation: str) -> bool:
@@ -168,10 +179,9 @@ def _has_ending(place: range, translation: str) -> bool:
     return ends_in_digit and _ENDING.match(translation, place.stop) is not None
 
 
-def _doubts_about_terms(pair: MemoryPair, new: Original, glossary: Glossary | None) -> list[Fault]:
+def _doubts_about_terms(old: Original, new: Original) -> list[Fault]:
     """Return a doubt for each new term with which the match's other words may not agree."""
     morphology = morphology_of(new.languages.target)
-    old = read_original(pair.source, new.languages, glossary, new.placeholders)
     doubts = []
     for old_span, new_span in zip(old.spans, new.spans, strict=True):
         is_new_term = isinstance(new_span, Term) and new_span.target != old_span.target
