@@ -23,6 +23,7 @@ from .._text.placeholders import Placeholders
 from .._text.spans import Span
 from .memory import Memory
 from .pairs import VARIABLE, MemoryPair, tokens_of
+from .placeholder_names import placeholder_name, placeholder_names
 
 FUZZY_MATCHES_FOR_TERMS = 3
 """This many of the nearest pairs are looked at for one that differs only in its terms."""
@@ -47,7 +48,7 @@ def find_reuse(
     memory: Memory, source: str, context: str, glossary: Glossary | None, placeholders: Placeholders
 ) -> Reuse | None:
     """Return the first of the memory's translations that fits `source` and passes the check."""
-    pairs = list(_matching_pairs(memory, source, context, glossary))
+    pairs = list(_matching_pairs(memory, source, context, glossary, placeholders))
     if not pairs:
         return None
     original = read_original(source, memory.languages, glossary, placeholders)
@@ -62,6 +63,7 @@ def find_reuse(
                 continue
             text = rewritten
             doubts_about_changes = _doubts_about_terms(old, original)
+            doubts_about_changes += _doubts_about_placeholders(old, original)
         text = _with_white_space_of(source, text)
         faults = check_text(source, text, memory.languages, glossary, placeholders)
         if any(fault.certain for fault in faults):
@@ -76,22 +78,41 @@ def find_reuse(
 
 
 def _matching_pairs(
-    memory: Memory, source: str, context: str, glossary: Glossary | None
+    memory: Memory, source: str, context: str, glossary: Glossary | None, placeholders: Placeholders
 ) -> Iterator[MemoryPair]:
-    """Yield the pairs that may fit, those with the very same source first."""
+    """Yield the pairs that may fit, the likeliest first."""
     tokens = tokens_of(source)
     if not any(token.is_word for token in tokens):
         return
     pairs = memory.matches(source, tokens)
     if glossary and glossary.find(source):
         pairs += [match.pair for match in memory.fuzzy_matches(tokens, FUZZY_MATCHES_FOR_TERMS)]
-    # Of several that need new spans, the commonest is the least likely to hold a slip of the pen.
-    shapes = Counter(_shape(pair) for pair in pairs)
-    pairs.sort(key=lambda pair: 0 if pair.source == source else 1 + 1 / shapes[_shape(pair)])
-    for pair in pairs:
+    for pair in _best_first(pairs, source, placeholders):
         # A context is there to say that the message means something else than its twin.
         if pair.context == context:
             yield pair
+
+
+def _best_first(
+    pairs: Sequence[MemoryPair], source: str, placeholders: Placeholders
+) -> list[MemoryPair]:
+    """Put first the pairs with this very source, then those with its placeholders' names."""
+    names = placeholder_names(source, placeholders)
+    exact = []
+    with_same_names = []
+    others = []
+    for pair in pairs:
+        if pair.source == source:
+            exact.append(pair)
+        elif placeholder_names(pair.source, placeholders) == names:
+            with_same_names.append(pair)
+        else:
+            others.append(pair)
+    # Of several that need new spans, the commonest is the least likely to hold a slip of the pen.
+    shapes = Counter(_shape(pair) for pair in pairs)
+    with_same_names.sort(key=lambda pair: -shapes[_shape(pair)])
+    others.sort(key=lambda pair: -shapes[_shape(pair)])
+    return exact + with_same_names + others
 
 
 def _shape(pair: MemoryPair) -> str:
@@ -188,6 +209,23 @@ def _doubts_about_terms(old: Original, new: Original) -> list[Fault]:
         if is_new_term and not morphology.mends_agreement(old_span.target, new_span.target):
             message = f"the words around {quoted(new_span.target)} were written for another term"
             doubts.append(Fault(FaultKind.TERM, message, certain=False, span=new_span))
+    return doubts
+
+
+def _doubts_about_placeholders(old: Original, new: Original) -> list[Fault]:
+    """Return a doubt for each placeholder that has another name than the one that it replaces.
+
+    It may hold another kind of thing: German posts *am* a date, but *auf* a site. A placeholder
+    with no name gives no sign of that, just as it gives none in an exact match.
+    """
+    doubts = []
+    for old_span, new_span in zip(old.spans, new.spans, strict=True):
+        old_name, new_name = placeholder_name(old_span), placeholder_name(new_span)
+        if old_name and new_name and old_name != new_name:
+            message = (
+                f"the words around {quoted(new_span.text)} were written for {quoted(old_span.text)}"
+            )
+            doubts.append(Fault(FaultKind.MEMORY, message, certain=False, span=new_span))
     return doubts
 
 

@@ -51,6 +51,7 @@ def test_the_outputs_finished_entries_outrank_a_memory_even_as_they_become_obsol
     assert save.tcomment.startswith("Reused by fairseq-rare from old.tsv:1, accepted unread (")
     assert close.tcomment.startswith("Machine translation")
     assert delete.msgstr == "%(page)s löschen"
+    assert delete.fuzzy  # Its placeholder has another name than the match's, so a person must look.
     assert 'de.po:5, which translates "Delete %(title)s"' in " ".join(delete.tcomment.split())
     assert empty.msgstr == "Die Seite hat keinen Inhalt"
 

@@ -70,6 +70,41 @@ def test_a_match_whose_words_may_not_agree_with_the_new_term_is_marked():
     assert "were written for another term" in found.review[0]
 
 
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("%(date)s", "%(site)s"),
+        ("{date:>8}", "{site}"),
+        ("{{ post.date }}", "{{ post.site }}"),
+        ("$date", ":site"),
+        ("%date%", "%{site}"),
+        ("{d}", "%(s)s"),
+    ],
+)
+def test_a_match_whose_placeholder_has_another_name_is_marked(old, new):
+    found = translated(f"Posted on {new}", [(f"Posted on {old}", f"Veröffentlicht am {old}")])
+    assert found.text == f"Veröffentlicht am {new}"
+    assert found.review == [f"the words around '{new}' were written for '{old}'"]
+
+
+@pytest.mark.parametrize(
+    "old", ["{due_date}", "{dueDate:>8}", "{{ due_date }}", "%s", "%lld", "%1$s", "{0}", "{:s}"]
+)
+def test_a_match_whose_placeholder_has_the_same_name_or_none_is_not_marked(old):
+    found = translated("Due on %(due_date)s", [(f"Due on {old}", f"Fällig am {old}")])
+    assert (found.text, found.review) == ("Fällig am %(due_date)s", [])
+
+
+def test_a_match_whose_placeholder_has_the_same_name_outranks_later_and_commoner_ones():
+    memory = [
+        ("Posted on {site}", "Veröffentlicht auf {site}"),
+        ("Posted on %(date)s", "Veröffentlicht am %(date)s"),
+        ("Posted on %(day)s", "Veröffentlicht am %(day)s"),
+    ]
+    found = translated("Posted on %(site)s", memory)
+    assert (found.text, found.review) == ("Veröffentlicht auf %(site)s", [])
+
+
 def test_the_latest_of_two_translations_is_taken_and_the_line_is_marked():
     found = translated("Home", [("Home", "Start"), ("Home", "Zuhause")])
     assert found.text == "Zuhause" and "'Start'" in found.review[0]
