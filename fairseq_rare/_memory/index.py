@@ -17,8 +17,11 @@ from .._text.word_links import Link
 from .aligning import MAX_TRANSLATION_TOKENS, align, phrases_of, translation_of
 from .pairs import MemoryPair, Token, keys_of, sentence_pairs, tokens_of
 
-INDEX_VERSION = 2
-"""A cached index of another version is built anew. Raise this whenever the tokens change."""
+INDEX_VERSION = 3
+"""A cached index of another version is built anew.
+
+Raise this whenever the tokens change, or the order in which a file's pairs are read.
+"""
 MAX_ALIGNED_PAIRS = 30_000
 """Of a larger memory, an even sample of this size gives the lexicon and the fuzzy matches."""
 MAX_ALIGNED_TOKENS = 60

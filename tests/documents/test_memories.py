@@ -69,6 +69,20 @@ def test_the_latest_unit_comes_last_whatever_its_place(read):
     assert read("a.tmx", tmx(new, old)) == [("Save", "Sichern"), ("Save", "Speichern")]
 
 
+@pytest.mark.parametrize(
+    ("target", "nearest", "further"),
+    [("de", "de", "de-CH"), ("de", "de-DE", "de-CH"), ("de_CH", "de-CH", "de")],
+)
+def test_the_nearest_variety_of_a_language_outranks_a_later_unit(read, target, nearest, further):
+    text = tmx(
+        unit("Close", "Nah und neu", 'creationdate="20100101T000000Z"', tags=("en", nearest)),
+        unit("Close", "Nah und alt", 'creationdate="20010101T000000Z"', tags=("en", nearest)),
+        unit("Close", "Fern", 'creationdate="20240101T000000Z"', tags=("en", further)),
+    )
+    pairs = read("a.tmx", text, Languages("en", target))
+    assert [translation for _, translation in pairs] == ["Fern", "Nah und alt", "Nah und neu"]
+
+
 def test_only_the_wanted_variety_of_a_language_is_read(read):
     text = tmx(
         unit("File", "Arquivo", tags=("en", "pt-BR")),

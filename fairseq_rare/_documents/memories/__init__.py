@@ -18,7 +18,8 @@ __all__ = ["find_memory", "read_memory", "read_pairs"]
 def read_pairs(paths: Sequence[Path], languages: Languages) -> Iterator[MemoryPair]:
     """Yield the pairs of the files, as segments. Of two translations, the later one is preferred.
 
-    The files come in the order given, and so do their pairs, but those of a TMX file go by date.
+    The files come in the order given, and so do their pairs. Those of a TMX file go by date, with
+    the nearest variety of the target language after the others.
     """
     for path in paths:
         yield from find_memory(path, languages).pairs()

@@ -15,10 +15,10 @@ from xml.parsers import expat
 from ..._errors import NoPairsError, RareError, error_at
 from ..._files.lines import read_blocks
 from ..._memory.pairs import MemoryPair
-from ..._terms.files.language_names import LanguagePair
+from ..._terms.files.language_names import LanguagePair, language_distance
 from ..._text.placeholders import Placeholders
 from ..inline_codes import InlineCode, Part, with_short_tags
-from ..languages import Locales
+from ..languages import Locales, language_tag
 from ..passages import Role
 from ..plurals import placeholders_in
 
@@ -60,13 +60,16 @@ class _Unit:
 
 
 def read_tmx(path: Path, locales: Locales) -> Iterator[MemoryPair]:
-    """Yield the pairs that a person made, in whichever direction, and the latest of them last."""
+    """Yield the pairs that a person made, in whichever direction, with the preferred ones last.
+
+    The nearest variety of the target language is preferred, and within a variety the latest date.
+    """
     # A database with no name is a private temporary file, so a large memory is sorted on disk.
     with closing(sqlite3.connect("")) as database:
-        database.execute("CREATE TABLE pairs (date, line, source, translation)")
-        query = "SELECT line, source, translation FROM pairs ORDER BY date, rowid"
+        database.execute("CREATE TABLE pairs (distance, date, line, source, translation)")
+        query = "SELECT line, source, translation FROM pairs ORDER BY distance DESC, date, rowid"
         try:
-            database.executemany("INSERT INTO pairs VALUES (?, ?, ?, ?)", _rows(path, locales))
+            database.executemany("INSERT INTO pairs VALUES (?, ?, ?, ?, ?)", _rows(path, locales))
             for line, source, translation in database.execute(query):
                 yield MemoryPair(source, translation, f"{path}:{line}")
         except sqlite3.OperationalError as error:
@@ -75,8 +78,8 @@ def read_tmx(path: Path, locales: Locales) -> Iterator[MemoryPair]:
             ) from None
 
 
-def _rows(path: Path, locales: Locales) -> Iterator[tuple[str, int, str, str]]:
-    """Yield the date, line, source and translation of each unit that can be used."""
+def _rows(path: Path, locales: Locales) -> Iterator[tuple[int, str, int, str, str]]:
+    """Yield each usable unit's distance from the target language, date, line and two texts."""
     languages_seen: dict[str, None] = {}
     has_both_languages = False
     for unit in _UnitParser(path).units():
@@ -94,7 +97,8 @@ def _rows(path: Path, locales: Locales) -> Iterator[tuple[str, int, str, str]]:
             source_parts, target_parts = _parts_of(source), _parts_of(target)
             if max(len(source_parts), len(target_parts)) <= MAX_CODES:
                 date = _date_of(unit.element, source, target)
-                yield date, unit.line, *with_short_tags(source_parts, target_parts)
+                distance = _distance_from_target(chosen[1], locales)
+                yield distance, date, unit.line, *with_short_tags(source_parts, target_parts)
     if languages_seen and not has_both_languages:
         listed = ", ".join(filter(None, languages_seen)) or "not named"
         raise NoPairsError(
@@ -113,6 +117,11 @@ def _choose_languages(tags: tuple[str, ...], locales: Locales) -> tuple[str, str
         return None
     # A tag with a region says more than the bare language.
     return max(sorted(sources), key=len), max(sorted(targets), key=len)
+
+
+@lru_cache(maxsize=256)
+def _distance_from_target(tag: str, locales: Locales) -> int:
+    return language_distance(locales.target_tag, language_tag(tag))
 
 
 def _is_finished_by_a_person(unit: Element, source: Element, target: Element) -> bool:

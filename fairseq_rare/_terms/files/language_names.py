@@ -131,7 +131,7 @@ def _closest(wanted: str, tags: set[str]) -> set[str]:
     same_language = {tag for tag in tags if base_language(tag) == base_language(wanted)}
     if len(same_language) < 2:
         return same_language
-    distances = {tag: _distance(wanted, tag) for tag in same_language}
+    distances = {tag: language_distance(wanted, tag) for tag in same_language}
     nearest = min(distances.values())
     closest = set()
     for tag, distance in distances.items():
@@ -140,7 +140,8 @@ def _closest(wanted: str, tags: set[str]) -> set[str]:
     return closest
 
 
-def _distance(wanted: str, tag: str) -> int:
+def language_distance(wanted: str, tag: str) -> int:
+    """Return CLDR's distance from the wanted language: 0 from de to de-DE, and 4 to de-CH."""
     try:
         return langcodes.tag_distance(wanted, tag)
     except langcodes.LanguageTagError:
