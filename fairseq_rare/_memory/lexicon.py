@@ -8,6 +8,7 @@ from os.path import commonprefix
 
 from .._languages.grammar import stem_of
 from .._languages.lemmas import listed_lemma
+from .._languages.morphology import morphology_of
 from .._languages.pair import Languages
 from .._terms.term import Term
 from .._text.kinds import Kind
@@ -109,14 +110,22 @@ def is_substantial(keys: Sequence[str]) -> bool:
 
 def is_in(translation: SteadyTranslation, text: str, lang: str) -> bool:
     """Tell whether a text has each word of a translation, in some form or inside a compound."""
-    lower = text.lower()
     for key in translation.usual.keys:
         if len(key) < MIN_LETTERS and not WIDE.match(key):
             continue
-        lemma = (listed_lemma(key, lang) or key).lower()
-        if not any(stem_of(word) in lower for word in (key, lemma)):
+        if not _has_word(key, text, lang):
             return False
     return True
+
+
+def _has_word(key: str, text: str, lang: str) -> bool:
+    lemma = (listed_lemma(key, lang) or key).lower()
+    lower = text.lower()
+    if stem_of(key) in lower or stem_of(lemma) in lower:
+        return True
+    # No stem shows *anzeigen* in *zeigen Sie es an* or in *angezeigt*, but the grammar does.
+    morphology = morphology_of(lang)
+    return morphology.splits(lemma) and bool(morphology.find(lemma, text))
 
 
 def _are_forms(keys: Sequence[str], others: Sequence[str]) -> bool:

@@ -77,6 +77,25 @@ def test_the_check_doubts_a_word_that_the_memory_translates_otherwise(translatio
     assert [(fault.kind, fault.certain) for fault in faults] == kinds
 
 
+SHOWING = [("Show", "Anzeigen"), ("Hide", "Verbergen")] * 4
+
+
+@pytest.mark.parametrize(
+    ("translation", "kinds"),
+    [
+        ("Zeigen Sie das Bild an.", []),
+        ("Das Bild wird angezeigt.", []),
+        ("Klicken Sie, um das Bild anzuzeigen.", []),
+        ("Zeigen Sie das Bild.", ["memory"]),
+        ("Zeigen Sie das Bild vor.", ["memory"]),
+        ("Zeigen Sie das Bild an der Wand.", ["memory"]),
+    ],
+)
+def test_the_check_finds_the_memorys_verb_where_it_is_parted_from_its_particle(translation, kinds):
+    faults = fairseq_rare.check("Show the image.", translation, "en", "de", memory=SHOWING)
+    assert [fault.kind for fault in faults] == kinds
+
+
 NEGATIVE = [
     ("Do not show hidden files", "Versteckte Dateien nicht anzeigen"),
     ("Do not overwrite existing files", "Vorhandene Dateien nicht überschreiben"),
