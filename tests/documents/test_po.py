@@ -7,6 +7,7 @@ from pathlib import Path
 
 import polib
 import pytest
+from catalogues import HEADER, TEMPLATE, catalogue, entry_for
 from documents import Translator, translated
 from hypothesis import given
 from hypothesis import strategies as st
@@ -14,24 +15,6 @@ from hypothesis import strategies as st
 from fairseq_rare._documents.formats import format_of
 from fairseq_rare._errors import RareError
 
-HEADER = r"""msgid ""
-msgstr ""
-"Content-Type: text/plain; charset=UTF-8\n"
-"Language: de\n"
-"Plural-Forms: nplurals=2; plural=(n != 1);\n"
-
-"""
-TEMPLATE = r"""# SOME DESCRIPTIVE TITLE.
-#, fuzzy
-msgid ""
-msgstr ""
-"Project-Id-Version: a name so long that "
-"it is wrapped\n"
-"Language: \n"
-"Content-Type: text/plain; charset=CHARSET\n"
-"Plural-Forms: nplurals=INTEGER; plural=EXPRESSION;\n"
-
-"""
 MACHINE = "# Machine translation by fairseq-rare\n"
 
 
@@ -46,10 +29,6 @@ PLURAL = '#, c-format\nmsgid "{}"\nmsgid_plural "%d files"\nmsgstr[0] ""\nmsgstr
 @pytest.fixture
 def po(tmp_path):
     return tmp_path / "messages.po"
-
-
-def catalogue(*messages):
-    return HEADER + "".join(f'msgid "{polib.escape(m)}"\nmsgstr ""\n\n' for m in messages)
 
 
 def test_a_document_is_known_by_its_suffix_in_any_case():
@@ -204,48 +183,6 @@ def test_a_file_with_a_byte_order_mark_gives_what_a_clean_one_does(po):
         assert translated(po, data) == translated(po, text.encode())
 
 
-@pytest.mark.parametrize(
-    ("message", "segment", "translation", "expected"),
-    [
-        ("&Save", "Save", "Speichern", "&Speichern"),
-        ("Save &As...", "Save As...", "Datei ablegen...", "Datei &ablegen..."),
-        ("_Open", "Open", "Öffnen", "Ö_ffnen"),
-        ("~Open", "Open", "Открыть", "~Открыть"),
-        ("E&xit", "Exit", "Beenden", "&Beenden"),
-        ("Pre_ferences", "Preferences", "Optionen", "_Optionen"),
-        ("&Open…", "Open…", "打开…", "打开(&O)…"),
-        ("Open (&O)", "Open", "Los", "L&os"),
-        ("&Show %s in {s}", "Show %s in {s}", "%s in {s} zeigen", "%s &in {s} zeigen"),
-        ("&Find and edit", "Find and edit", "Finden & ändern", "&Finden && ändern"),
-        ("&Cut && paste", "Cut && paste", "Cut && Paste", "&Cut && Paste"),
-    ],
-)
-def test_an_accelerator_is_taken_off_and_put_on_a_letter(
-    po, message, segment, translation, expected
-):
-    (entry,) = polib.pofile(translated(po, catalogue(message), Translator({segment: translation})))
-    assert entry.msgstr == expected
-
-
-def test_other_signs_are_not_taken_for_accelerators_even_beside_real_ones(po):
-    others = (
-        "A & B|a &amp; b|&copy; Us|a && b|R&D|AT&T|Q&A|file_name|Enter the user_id|MAX_SIZE|"
-        "_POSIX_SOURCE|Open ~/docs|About ~5 MB|http://a.org/?x=1&y=2|%(_count)s|_Really_ now|"
-        '_Two words_|Drag&drop|<a href="?a &b">x</a>|__init__|Call _exit()|my_file.txt'
-    ).split("|")
-    translate = Translator()
-    translated(
-        po, catalogue("&Save", "_Open", "~Close", "Select _all", "For_mat", *others), translate
-    )
-    assert translate.segments == ["Save", "Open", "Close", "Select all", "Format", *others]
-
-
-def test_a_leading_underscore_is_a_name_where_no_label_has_one(po):
-    translate = Translator()
-    translated(po, catalogue("Set _private", "Home of ~user"), translate)
-    assert translate.segments == ["Set _private", "Home of ~user"]
-
-
 def test_plural_forms_between_bars_are_translated_apart(po):
     messages = [
         "One {{ a|b }} file.|{{ n }} files.",
@@ -323,84 +260,6 @@ def test_msgfmt_accepts_the_output(po, target):
     assert len(polib.mofile(str(po.with_suffix(".mo")))) == 2
 
 
-def entry_for(po, message, table=(), flags="", target="fr"):
-    body = f'{flags and "#, "}{flags}\nmsgid "{polib.escape(message)}"\nmsgstr ""\n'
-    return polib.pofile(translated(po, TEMPLATE + body, Translator(table), target=target))[0]
-
-
-@pytest.mark.parametrize(
-    ("flags", "message", "segment", "translation", "expected"),
-    [
-        ("java-format", "No user {0}", None, "L'ami {0} n'est", "L''ami {0} n''est"),
-        ("java-format", "Can''t: ''{0}''", "Can't: '{0}'", "Non: '{0}'", "Non: ''{0}''"),
-        ("java-format", "At {0,time,H'h'}", None, "L'an {0,time,H'h'}", "L''an {0,time,H'h'}"),
-        ("python-brace-format", "The {0}", None, "L'{0}", "L'{0}"),
-        ("icu-message-format", "See the {a}", None, "C'est l'{a}", "C'est l''{a}"),
-        ("", "See the {thing}", None, "C'est l'{thing}", "C'est l’{thing}"),
-        ("", "See the {0}", None, "C'est l'{0}", "C’est l’{0}"),
-        (
-            "",
-            "{n, plural, one {The {a} of #} other {all}}",
-            None,
-            "{n, plural, one {C'est l'{a} d'#} other {l'}}",
-            "{n, plural, one {C'est l''{a} d''#} other {l''}}",
-        ),
-        (
-            "",
-            "{g, select, other {It''s {a}}}",
-            "{g, select, other {It's {a}}}",
-            "{g, select, other {C'est l'{a}}}",
-            "{g, select, other {C''est l''{a}}}",
-        ),
-    ],
-)
-def test_an_apostrophe_is_doubled_where_it_would_quote(
-    po, flags, message, segment, translation, expected
-):
-    entry = entry_for(po, message, {segment or message: translation}, flags)
-    assert (entry.msgstr, entry.fuzzy) == (expected, False)
-
-
-@pytest.mark.parametrize(
-    ("message", "reason"),
-    [("Type '{'x'}' in {0}", "quotes a brace"), ("See {0,choice,0#it''s|1<{0} files}", "choice")],
-)
-def test_a_java_message_with_quoted_braces_or_a_choice_needs_review(po, message, reason):
-    entry = entry_for(po, message, {message: message + "!"}, "java-format")
-    assert entry.fuzzy and reason in entry.tcomment and entry.msgstr == message + "!"
-
-
-@pytest.mark.parametrize(
-    ("target", "message", "missing"),
-    [
-        ("ru", "{n, plural, one {a} other {b}}", "few, many"),
-        ("ru", "{g, select, other {{n, plural, offset:1 one {a} few {b} other {c}}}}", "many"),
-        ("ar", "{n, plural, =0 {a} =1 {b} two {c} other {d}}", "few, many"),
-        ("it", "{n, selectordinal, one {a} two {b} few {c} other {d}}", "many"),
-        ("ru", "{n, selectordinal, other {a}}", None),
-        ("ru", "{g, select, one {a} other {b}}", None),
-        ("de", "{n, plural, =1 {a} other {b}}", None),
-        ("fr", "{n, plural, one {a} other {b}}", None),  # `many` is for whole millions
-    ],
-)
-def test_an_icu_plural_without_the_targets_categories_needs_review(po, target, message, missing):
-    entry = entry_for(po, message, {message: message.replace("{a}", "{A}")}, target=target)
-    assert (entry.tcomment.partition(" has: ")[2] if entry.fuzzy else None) == missing
-
-
-@pytest.mark.parametrize(
-    ("message", "translation", "expected"),
-    [
-        ("&Delete\tDel", "Supprimer", "&Supprimer\tDel"),
-        ("&Delete\tCtrl + Page Down", "Supprimer", "&Supprimer\tCtrl + Page Down"),
-        ("&Delete\tDel", "删除…", "删除(&D)…\tDel"),
-        ("Delete(&D)\tDel", "Supprimer", "&Supprimer\tDel"),
-    ],
-)
-def test_an_accelerator_stays_out_of_the_shortcut(po, message, translation, expected):
-    assert entry_for(po, message, {"Delete": translation}).msgstr == expected
-
-
 def test_the_empty_forms_of_a_plural_are_filled_and_counted_for_review(po):
     plural = PLURAL.format("%d file").replace('[0] ""', '[0]  "%d " "Datei"')
     translate = Translator()
@@ -453,38 +312,6 @@ def test_the_french_form_that_serves_zero_shows_the_count_in_any_syntax(po, coun
     translate = Translator({f"{count} files": f"{count} fichiers"})
     (entry,) = polib.pofile(translated(po, TEMPLATE + body, translate, target="fr"))
     assert entry.msgstr_plural[0] == f"{count} fichiers" and entry.fuzzy
-
-
-@pytest.mark.parametrize(
-    ("message", "segment"),
-    [
-        (
-            "{g, select, male {He} other {They}} replied.\n",
-            "{g, select, male {He replied.} other {They replied.}}\n",
-        ),
-        (
-            "{g, select, male {He} other {It}} ate {n, plural, one {# nut} other {# nuts}}",
-            "{g, select, male {{n, plural, one {He ate # nut} other {He ate # nuts}}} "
-            "other {{n, plural, one {It ate # nut} other {It ate # nuts}}}}",
-        ),
-    ],
-)
-def test_the_engine_sees_each_branch_of_an_icu_message_as_a_whole_sentence(po, message, segment):
-    entry = entry_for(po, message, {segment: segment.replace("He", "Il")})
-    assert (entry.msgstr, entry.fuzzy) == (segment.replace("He", "Il"), False)
-
-
-@pytest.mark.parametrize(
-    "message",
-    [
-        "Ticket #5 has {n, plural, one {a reply} other {replies}}",
-        "{a, plural, one {# cat} other {# cats}} and {b, plural, one {# dog} other {# dogs}}",
-        "%s {g, select, male {thanks him} other {thanks them}}",
-    ],
-)
-def test_text_that_cannot_move_into_the_branches_stays_and_is_marked(po, message):
-    entry = entry_for(po, message, {message: message + "!"})
-    assert entry.msgstr == message + "!" and "translated apart" in entry.tcomment
 
 
 def test_read_only_and_max_length_are_obeyed(po):

@@ -1,29 +1,27 @@
 """Checking and inflecting terms around a model that has no prepared folder."""
 
-import json
 import re
 import subprocess
 import sys
 
 import pytest
-from commands import rare
-from functions import ScoredEngine, careless, chaotic, identity, silent, translator_of, wrap
+from functions import (
+    ScoredEngine,
+    careless,
+    chaotic,
+    identity,
+    phrasebook,
+    silent,
+    translator_of,
+    wrap,
+)
 from hypothesis import given
 from hypothesis import strategies as st
 from toy_models import converted_t5
 
 import fairseq_rare
 from fairseq_rare._engines.engine import Hypothesis
-from fairseq_rare._engines.function import FunctionEngine
 from fairseq_rare._languages.morphology import morphology_of
-from fairseq_rare._pipeline.terms.common_words import CommonWords
-
-
-def phrasebook(phrases):
-    """A translator that replaces these phrases, the longest first, and copies the rest."""
-    pattern = "|".join(sorted(map(re.escape, phrases), key=len, reverse=True))
-    return lambda text: re.sub(rf"\b(?:{pattern})\b", lambda match: phrases[match[0]], text)
-
 
 GERMAN = phrasebook(
     {
@@ -38,12 +36,6 @@ GERMAN = phrasebook(
         "account": "Konto",
     }
 )
-
-
-@pytest.fixture
-def cache(tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
-    return tmp_path / "cache"
 
 
 @pytest.fixture(scope="module")
@@ -302,33 +294,6 @@ def test_text_with_no_glossary_loads_no_lemma_table():
     assert subprocess.run([sys.executable, "-c", program], check=False).returncode == 0
 
 
-def common_nouns(calls):
-    translate = phrasebook({"list": "Liste", "lists": "Listen", "Here": "Hier", "We": "Wir"})
-    engine = FunctionEngine(lambda texts: calls.append(texts) or map(translate, texts))
-    engine.fingerprint = "one model"
-    words = CommonWords(engine, "en", "de").of("noun")
-    return {word.text: translation for word, translation in words.items()}
-
-
-def test_a_model_is_tried_on_the_common_words_once(cache):
-    calls = []
-    assert common_nouns(calls)["list"] == common_nouns(calls)["list"] == "Liste"
-    assert len(calls) == 1
-
-
-@pytest.mark.parametrize("damage", [b"", b"[1", b"{}", b'["Liste"]', b"\xff\xfe"])
-def test_a_damaged_cache_is_made_again(cache, damage):
-    expected = common_nouns([])
-    (file,) = cache.rglob("*.json")
-    file.write_bytes(damage)
-    assert common_nouns([]) == expected and "Liste" in json.loads(file.read_text())
-
-
-def test_a_cache_that_cannot_be_written_is_done_without(cache):
-    cache.write_text("a file in the folder's place")
-    assert common_nouns([])["list"] == "Liste"
-
-
 @pytest.mark.parametrize(
     ("lang", "before", "term", "plural", "model", "expected"),
     [
@@ -343,47 +308,6 @@ def test_a_cache_that_cannot_be_written_is_done_without(cache):
 )
 def test_the_words_before_a_term_are_made_to_agree(lang, before, term, plural, model, expected):
     assert "".join(morphology_of(lang).fit(before, term, plural, *model)[0]) == expected
-
-
-@pytest.fixture
-def files(tmp_path, monkeypatch):
-    texts = {
-        "terms.csv": "source,target,forbidden\nfolder,Ablage,Mappe\ntype,Art,\n",
-        "source.txt": "Open the folders.\nA unique type.\nA folder in a folder.\n",
-        "good.txt": "Öffne die Ablagen.\nEine einzigartige Art.\nEine Ablage in einer Ablage.\n",
-        "bad.txt": "Öffne die Mappen.\nEin einzigartiger Typ.\nEine Ablage im Ordner.\n",
-        "short.txt": "Öffne die Ablagen.\n",
-    }
-    for name, text in texts.items():
-        (tmp_path / name).write_text(text, encoding="utf-8")
-    return tmp_path
-
-
-def evaluate(files, *arguments, **options):
-    flags = ["--glossary", files / "terms.csv", "--source", files / "source.txt"]
-    return rare("evaluate", *flags, *arguments, **options)
-
-
-def test_evaluate_counts_terms_and_lists_the_misses_with_no_folder(files):
-    out = evaluate(files, "-s", "en", "-t", "de", files / "good.txt", files / "bad.txt").out
-    assert "4/4 = 100.0%" in out and "1/4 = 25.0%" in out
-    assert re.findall(r"bad.txt, (line.*)", out) == [
-        "line 1: folders → Ablage, not Mappen",
-        "line 2: type → Art",
-        "line 3: folder → Ablage",
-    ]
-
-
-def test_evaluate_scores_against_references_if_there_are_any(files):
-    flags = ["-s", "en", "-t", "de", "--json", "--reference", files / "good.txt"]
-    (use,) = json.loads(evaluate(files, *flags, files / "good.txt").out)
-    assert (use["used"], use["of"], round(use["bleu"]), round(use["chrf"])) == (4, 4, 100, 100)
-
-
-def test_evaluate_says_what_it_lacks(files):
-    assert "needs -s and -t" in evaluate(files, files / "good.txt", check=False).refusal
-    result = evaluate(files, "-s", "en", "-t", "de", files / "short.txt", check=False)
-    assert "has 3 lines" in result.refusal
 
 
 def test_a_term_that_the_model_lacks_takes_the_place_of_its_unk():

@@ -26,6 +26,12 @@ def table(translations):
     return lambda sentence: translations.get(sentence, sentence)
 
 
+def phrasebook(phrases):
+    """A translator that replaces these phrases, the longest first, and copies the rest."""
+    pattern = "|".join(sorted(map(re.escape, phrases), key=len, reverse=True))
+    return lambda text: re.sub(rf"\b(?:{pattern})\b", lambda match: phrases[match[0]], text)
+
+
 def identity(sentence):
     return sentence
 
