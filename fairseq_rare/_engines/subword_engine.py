@@ -24,6 +24,9 @@ _MAX_GROWTH = 3
 _MIN_ROUNDED_LENGTH = 32
 """For the length cap, a shorter source counts as having this many tokens."""
 
+_Search = tuple[str, int]
+"""This is a text, and the beam to search it with."""
+
 _Item = TypeVar("_Item")
 _Done = TypeVar("_Done")
 
@@ -53,11 +56,10 @@ class SearchResult:
 
 @dataclass(frozen=True)
 class _SearchBatch:
-    """Texts that are searched together. The libraries take one beam and one cap for a batch."""
+    """Texts that are searched together. The libraries take one beam for a batch."""
 
     texts: list[str]
     beam: int
-    cap: int
 
 
 class SubwordEngine(Engine):
@@ -97,19 +99,22 @@ class SubwordEngine(Engine):
 
     def translate(self, requests: Sequence[Request]) -> list[list[Hypothesis]]:
         encoded = self._encode_each(request.text for request in requests)
+        wanted = dict.fromkeys((request.text, self._beam_for(request)) for request in requests)
+        found = self._search_all(list(wanted), encoded, mixes_caps=True)
 
-        def search(batch: _SearchBatch) -> list[list[SearchResult]]:
-            sources = [self._truncate(encoded[text]) for text in batch.texts]
-            return self._search(sources, batch.beam, batch.cap)
+        # A text that ran past its own cap did so thanks to a longer one in its batch. It is
+        # searched again, so that its result does not depend on the other requests.
+        overrun = []
+        for (text, beam), results in found.items():
+            if max(each.length for each in results) > self._cap(len(encoded[text])):
+                overrun.append((text, beam))
+        found.update(self._search_all(overrun, encoded, mixes_caps=False))
 
-        batches = self._search_batches(requests, encoded)
-        found = {}
-        for batch, beams in zip(batches, self._map(search, batches), strict=True):
-            for text, results in zip(batch.texts, beams, strict=True):
-                is_truncated = len(encoded[text]) > self.limit
-                hypotheses = [self._hypothesis(each, batch.cap, is_truncated) for each in results]
-                found[text, batch.beam] = hypotheses
-        return [list(found[request.text, self._beam_for(request)]) for request in requests]
+        beams = []
+        for request in requests:
+            results = found[request.text, self._beam_for(request)]
+            beams.append([self._hypothesis(each, encoded[request.text]) for each in results])
+        return beams
 
     def score(self, sources: Sequence[str], targets: Sequence[str]) -> list[float]:
         encoded = self._encode_each(sources)
@@ -163,26 +168,48 @@ class SubwordEngine(Engine):
         return min(request.beam or self.beam, self.beam)
 
     def _cap(self, source_length: int) -> int:
-        """Return the most steps of a search, in sizes so coarse that batches stay full."""
+        """Return the most steps of a search, in sizes so coarse that many sources share one."""
         rounded = _MIN_ROUNDED_LENGTH
         while rounded < source_length:
             rounded *= 2
         return min(_MAX_GROWTH * rounded, self.limit - 1)
 
+    def _search_all(
+        self, searches: Sequence[_Search], encoded: dict[str, Tokens], mixes_caps: bool
+    ) -> dict[_Search, list[SearchResult]]:
+        """Return the n-best list of each search. A batch has the cap of its longest source."""
+
+        def search(batch: _SearchBatch) -> list[list[SearchResult]]:
+            sources = [self._truncate(encoded[text]) for text in batch.texts]
+            cap = max(self._cap(len(encoded[text])) for text in batch.texts)
+            return self._search(sources, batch.beam, cap)
+
+        batches = self._search_batches(searches, encoded, mixes_caps)
+        found = {}
+        for batch, beams in zip(batches, self._map(search, batches), strict=True):
+            for text, results in zip(batch.texts, beams, strict=True):
+                found[text, batch.beam] = results
+        return found
+
     def _search_batches(
-        self, requests: Sequence[Request], encoded: dict[str, Tokens]
+        self, searches: Sequence[_Search], encoded: dict[str, Tokens], mixes_caps: bool
     ) -> list[_SearchBatch]:
-        """Batch the distinct requests. The widest and longest come first, to keep workers busy."""
+        """Batch the searches, with the widest and longest first.
+
+        Each step of a batch reads all the weights, so a step for one sentence costs a tenth as much
+        as one for thirty. In this order, the batch that is not full has the fewest steps.
+        """
         groups: dict[tuple[int, int], list[str]] = defaultdict(list)
-        for request in requests:
-            cap = self._cap(len(encoded[request.text]))
-            groups[self._beam_for(request), cap].append(request.text)
+        for text, beam in searches:
+            cap = 0 if mixes_caps else self._cap(len(encoded[text]))
+            groups[beam, cap].append(text)
 
         batches = []
-        for (beam, cap), group in sorted(groups.items(), reverse=True):
+        for (beam, _), group in sorted(groups.items(), reverse=True):
             sizes = {text: len(encoded[text]) * beam for text in group}
-            for texts in self._fill_batches(sorted(sizes, key=sizes.__getitem__), sizes):
-                batches.append(_SearchBatch(texts, beam, cap))
+            longest_first = sorted(sizes, key=sizes.__getitem__, reverse=True)
+            for texts in self._fill_batches(longest_first, sizes):
+                batches.append(_SearchBatch(texts, beam))
         return batches
 
     def _score_batches(self, sources: list[Tokens], targets: list[Tokens]) -> list[list[int]]:
@@ -225,7 +252,7 @@ class SubwordEngine(Engine):
     def _is_control(self, token: str) -> bool:
         return CONTROL_TOKEN.fullmatch(token) is not None
 
-    def _hypothesis(self, result: SearchResult, cap: int, is_truncated: bool) -> Hypothesis:
+    def _hypothesis(self, result: SearchResult, source: Tokens) -> Hypothesis:
         tokens = []
         for token in result.tokens:
             if token == UNK:
@@ -237,7 +264,7 @@ class SubwordEngine(Engine):
             self.tokenizer.decode(tokens).replace(UNKNOWN_CHARACTER, UNK),
             result.log_probability / result.length,
             result.length,
-            cut=is_truncated or result.length >= cap,
+            cut=len(source) > self.limit or result.length >= self._cap(len(source)),
         )
 
 
