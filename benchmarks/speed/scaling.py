@@ -1,4 +1,4 @@
-"""The start-up of `translate`, and how it copes with a large glossary, a long file and cores.
+"""Start-up, and how `translate` copes with a large glossary, a long file and cores.
 
     python benchmarks/speed/scaling.py MODEL NEWS [--only ROWS]
 
@@ -23,6 +23,7 @@ from fairseq_rare._files.atomic import write_lines
 from fairseq_rare._files.lines import read_lines
 
 _TRANSLATE = ["-m", "fairseq_rare", "translate", "-s", "en", "-t", "de"]
+_CHECK = ["-m", "fairseq_rare", "check", "-s", "en", "-t", "de"]
 
 
 def _command(*arguments: object, threads: int | None = 1) -> Callable[[int], object]:
@@ -33,7 +34,10 @@ def _command(*arguments: object, threads: int | None = 1) -> Callable[[int], obj
 
 
 def start_up(model: str, news: Sequence[str], work: Path) -> Iterator[Row]:
-    """One line whose term has to be repaired, beside the library's loading and translating it."""
+    """One line whose term has to be repaired, beside the library's loading and translating it.
+
+    A second row is for checking that line's translation.
+    """
     write_lines(work / "line", ["Copy 3 files to the folder."])
     write_lines(work / "terms.csv", ["folder,Ablage"])
     jobs = [
@@ -43,6 +47,13 @@ def start_up(model: str, news: Sequence[str], work: Path) -> Iterator[Row]:
     jobs[0](0)
     extra = [ours - theirs for ours, theirs in zip(*interleaved(jobs, [0], 5), strict=True)]
     yield spread("start-up of `translate`, beyond loading the model", extra, " s")
+
+    write_lines(work / "translation", ["Kopieren Sie 3 Dateien in die Ablage."])
+    files = ["--glossary", work / "terms.csv", "--source", work / "line", work / "translation"]
+    check = _command(*_CHECK, *files)
+    check(0)
+    (seconds,) = interleaved([check], [0], 5)
+    yield spread("whole time of `check` for one line, with a glossary", seconds, " s")
 
 
 def glossary(model: str, news: Sequence[str], work: Path) -> Iterator[Row]:

@@ -5,15 +5,17 @@ from __future__ import annotations
 import os
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from .._engines.chat.engine import ChatEngine
-from .._engines.chat.prompt import PromptTemplate
 from .._engines.chat.settings import ServerSettings
 from .._engines.model_files import SharedWeights
 from .._errors import UsageError
 from .._extras import needs
 from .._languages.pair import Languages
+
+if TYPE_CHECKING:  # These import jinja2, which no other kind of model needs.
+    from .._engines.chat.engine import ChatEngine
+    from .._engines.chat.prompt import PromptTemplate
 
 PROMPT_OPTIONS = ("style", "prompt")
 """Every chat model takes these options."""
@@ -25,6 +27,8 @@ def connect_to_server(
     model: str, languages: Languages, options: Mapping[str, Any], weights: SharedWeights
 ) -> ChatEngine:
     """Return the engine for a model that the server at the option `url` knows by this name."""
+    from .._engines.chat.engine import ChatEngine
+
     for name in options:
         if name not in (*PROMPT_OPTIONS, *SERVER_OPTIONS):
             raise UsageError(f"the option {name} cannot reach a server; leave it out")
@@ -45,6 +49,8 @@ def load_local_model(
     weights: SharedWeights,
 ) -> ChatEngine:
     """Return the engine for the Hugging Face chat model in a folder."""
+    from .._engines.chat.engine import ChatEngine
+
     prompt = read_prompt(languages, options)
     with needs("transformers"):
         from .._engines.chat.local import LocalChatModel
@@ -54,6 +60,8 @@ def load_local_model(
 
 
 def read_prompt(languages: Languages, options: Mapping[str, Any]) -> PromptTemplate:
+    from .._engines.chat.prompt import PromptTemplate
+
     languages.check_codes()
     style, path = options.get("style", ""), options.get("prompt")
     if not isinstance(style, str):

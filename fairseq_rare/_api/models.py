@@ -1,4 +1,8 @@
-"""From what a user names to a pipeline that is ready, for the API and for `translate` alike."""
+"""From what a user names to a pipeline that is ready, for the API and for `translate` alike.
+
+Prepared folders need numpy, and chat models jinja2. Each is imported only for a model of its kind,
+so that the others start sooner.
+"""
 
 from __future__ import annotations
 
@@ -9,10 +13,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from .._adapting.folder import AdaptedFolder, is_adapted
-from .._engines.chat.engine import ChatEngine
 from .._engines.chat.model import Usage
 from .._engines.cores import let_threads_sleep
 from .._engines.engine import Engine
@@ -21,17 +24,19 @@ from .._errors import RareError, UsageError
 from .._extras import needs, require_training_libraries
 from .._languages.codes import language_of, script_of_language
 from .._languages.pair import Languages
-from .._pipeline.chat import chat_pipeline
 from .._pipeline.pipeline import Pipeline
 from .._pipeline.result import Result
 from .._pipeline.strategies import plain_pipeline, repairing_pipeline
 from .._pipeline.translation import Input
-from .._rare.folder.folder import RARE, Folder
-from .._rare.resources.lexicon import Lexicon
 from .._terms.files import read_glossary
 from .._terms.glossary import Glossary
 from .chat import connect_to_server
 from .loading import find_checkpoints, load_engine, logging_left_alone
+
+if TYPE_CHECKING:
+    from .._engines.chat.engine import ChatEngine
+    from .._rare.folder.folder import Folder
+    from .._rare.resources.lexicon import Lexicon
 
 logger = logging.getLogger(__name__)
 
@@ -68,7 +73,7 @@ def load_model(
     let_threads_sleep()
     checkpoints = find_checkpoints(model)
     if checkpoints and (folder := _own_folder(checkpoints[0].parent, data)):
-        return _load_own(Folder.open(folder), checkpoints, options)
+        return _load_own(folder, checkpoints, options)
     rest = {name: value for name, value in options.items() if value is not None}
     source, target = rest.pop("source_lang", None), rest.pop("target_lang", None)
     adapted = None
@@ -79,6 +84,8 @@ def load_model(
     if not (source and target):
         wanted = _GIVE_LANGUAGES
         if checkpoints:
+            from .._rare.folder.folder import RARE
+
             wanted = (
                 f"has no {RARE}/ folder; name its prepared folder with --data, or else {wanted}"
             )
@@ -86,10 +93,10 @@ def load_model(
     restores, beam = rest.pop("restore_rare", True), rest.pop("beam", None)
     if not isinstance(beam, int | None):
         raise UsageError(f"beam must be a whole number, not {beam!r}")
-    prepared = data if data and (not checkpoints or (data / RARE).is_dir()) else None
+    prepared = data if data and (not checkpoints or _is_prepared(data)) else None
     lexicon = read_lexicon(prepared, source, target)
     engine = load_engine(model, source, target, beam, data if checkpoints else None, rest, weights)
-    if isinstance(engine, ChatEngine) and data:
+    if data and _as_chat_engine(engine):
         raise UsageError(f"{model}: a chat model has no use for a prepared folder; leave it out")
     if adapted and restores:
         unadapted = partial(load_engine, str(adapted.unadapted), source, target, beam, None, rest)
@@ -115,7 +122,7 @@ def languages_of_model(model: str, data: Path | None) -> tuple[str, str] | None:
     """Return the languages of a prepared or adapted folder. Any other model names none."""
     checkpoints = find_checkpoints(model)
     if checkpoints and (folder := _own_folder(checkpoints[0].parent, data)):
-        source, target = Folder.open(folder).langs
+        source, target = folder.langs
         return source, target
     if is_adapted(Path(model).expanduser()):
         languages = AdaptedFolder.open(Path(model).expanduser()).languages
@@ -148,6 +155,7 @@ def wrap_engine(
     if restores:
         pipeline = _checking_pipeline(engine, Languages(source, target), lexicon)
     read = partial(read_glossary, source_lang=source, target_lang=target)
+    chat_engine = _as_chat_engine(engine)
     return LoadedModel(
         pipeline.translate,
         source,
@@ -156,15 +164,26 @@ def wrap_engine(
         restores,
         engine.lines_at_once,
         reads_context=engine.reads_context,
-        usage=engine.model.usage if isinstance(engine, ChatEngine) else None,
+        usage=chat_engine.model.usage if chat_engine else None,
     )
+
+
+def _as_chat_engine(engine: Engine) -> ChatEngine | None:
+    """Return the engine if it is a chat model's, and otherwise None."""
+    if not engine.reads_context:  # Every chat model does.
+        return None
+    from .._engines.chat.engine import ChatEngine
+
+    return engine if isinstance(engine, ChatEngine) else None
 
 
 def _checking_pipeline(engine: Engine, languages: Languages, lexicon: Lexicon | None) -> Pipeline:
     languages.check_codes()
     _warn_of_unknown(languages)
-    if isinstance(engine, ChatEngine):
-        return chat_pipeline(engine, languages)
+    if chat_engine := _as_chat_engine(engine):
+        from .._pipeline.chat import chat_pipeline
+
+        return chat_pipeline(chat_engine, languages)
     return repairing_pipeline(engine, languages, _LexiconWords(lexicon) if lexicon else None)
 
 
@@ -192,19 +211,30 @@ class _LexiconWords:
 def read_lexicon(data: Path | None, source: str, target: str) -> Lexicon | None:
     if data is None:
         return None
+    from .._rare.folder.folder import Folder
+    from .._rare.resources.lexicon import Lexicon
+
     folder = Folder.open(data)
     _check_languages(folder, source, target)
     return folder.load("lexicon", Lexicon)
 
 
-def _own_folder(home: Path, data: Path | None) -> Path | None:
+def _is_prepared(folder: Path) -> bool:
+    from .._rare.folder.folder import RARE
+
+    return (folder / RARE).is_dir()
+
+
+def _own_folder(home: Path, data: Path | None) -> Folder | None:
     """The prepared folder whose dictionaries are the checkpoint's, if there is one."""
+    from .._rare.folder.folder import Folder
+
     folder = data or home
-    if not (folder / RARE).is_dir():
+    if not _is_prepared(folder):
         return None
     pairs = ((own, folder / own.name) for own in home.glob("dict.*.txt"))
     other = any(not theirs.is_file() or not filecmp.cmp(own, theirs) for own, theirs in pairs)
-    return None if other else folder
+    return None if other else Folder.open(folder)
 
 
 def _load_own(folder: Folder, checkpoints: list[Path], options: Mapping[str, Any]) -> LoadedModel:

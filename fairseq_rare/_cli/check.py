@@ -118,7 +118,6 @@ class FileChecker:
 
     def _check_lines(self, file: FileToCheck) -> Iterator[CheckedLine]:
         from .._checks.check import check_text
-        from .._memory.checking import check_against_memory
 
         if self._args.skip_fuzzy:
             raise RareError(f"{file.path}: lines of text are never fuzzy; leave out --skip-fuzzy")
@@ -133,6 +132,8 @@ class FileChecker:
         for number, (source, translation) in enumerate(zip(sources, translations, strict=True), 1):
             faults = check_text(source, translation, languages, glossary, placeholders)
             if memory:
+                from .._memory.checking import check_against_memory
+
                 faults += check_against_memory(memory, source, translation, glossary)
             yield CheckedLine(file.path, number, source, translation, faults)
 

@@ -76,12 +76,19 @@ class BatchJob:
 
     def translate(self, inputs: Iterable[Input]) -> Iterator[Translation]:
         """Yield a translation for each input, in order. Its record is numbered from 0."""
+        if self._settings.is_typed or not sys.stderr.isatty():
+            for batch in self._batches(inputs):
+                for translations in self._translate_or_salvage(batch):
+                    yield from translations
+                    sys.stdout.flush()
+        else:
+            yield from self._translate_with_bar(inputs)
+
+    def _translate_with_bar(self, inputs: Iterable[Input]) -> Iterator[Translation]:
         from tqdm import tqdm
 
         total = len(inputs) if isinstance(inputs, Sized) else None
-        # With None, tqdm shows the bar only on a terminal.
-        hidden = True if self._settings.is_typed else None
-        with tqdm(total=total, unit=" lines", leave=False, disable=hidden) as bar:
+        with tqdm(total=total, unit=" lines", leave=False) as bar:
             for batch in self._batches(inputs):
                 for translations in self._translate_or_salvage(batch):
                     bar.clear()  # Standard output may be the same terminal.

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import argparse
+import atexit
+import gc
 import io
 import logging
 import os
@@ -51,6 +53,8 @@ def build_parser(modules: Sequence[str] = MODULES) -> argparse.ArgumentParser:
 def main(argv: Sequence[str] | None = None) -> int:
     if argv is None:
         argv = sys.argv[1:]
+        # Python's last search for garbage takes 0.07 s, to free memory that the exit frees anyway.
+        atexit.register(gc.freeze)
     modules = argv[:1] if argv and argv[0] in SOLE_COMMANDS else MODULES
     args = build_parser(modules).parse_args(argv)
     _set_up_streams()

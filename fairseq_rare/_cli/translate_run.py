@@ -25,7 +25,6 @@ from .._languages.codes import language_of
 from .._memory.pairs import MemoryPair
 from .engines import ModelLoader
 from .job import BatchJob, JobSettings, fingerprint_of, portable_fingerprint_of
-from .page_task import PageOptions, PageTask
 from .path_patterns import has_language_field, with_language
 from .plan import FileJob, Plan
 from .resources import ProjectResources, check_readable
@@ -185,6 +184,8 @@ class TranslateRun:
         is_trusted = args.format == LINES or _is_typed(file)
         if not self._is_page(file):
             return LinesTask(file, is_trusted)
+        from .page_task import PageOptions, PageTask
+
         is_single = not self._plan.is_project
         lacks_records = any(not path.is_file() for path in self._outputs.paths)
         page_options = PageOptions(

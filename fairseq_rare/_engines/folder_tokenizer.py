@@ -51,10 +51,14 @@ class FolderTokenizer(SubwordTokenizer):
         self.is_marian = (folder / "source.spm").is_file()
 
         source_tokens = _read_vocabulary(name, folder, "source")
-        stored_target_tokens = _read_vocabulary(name, folder, "target")
+        stored_target_tokens = source_tokens
+        if not holds_any(folder, _vocabulary_files("shared")):
+            stored_target_tokens = _read_vocabulary(name, folder, "target")
         target_tokens = self._true_target_tokens(name, folder, stored_target_tokens)
         self.source_vocabulary = frozenset(source_tokens)
-        self._target_vocabulary = frozenset(target_tokens)
+        self._target_vocabulary = self.source_vocabulary
+        if target_tokens is not source_tokens:
+            self._target_vocabulary = frozenset(target_tokens)
         self._true_names: dict[str, str] = {}
         if target_tokens != stored_target_tokens:
             self._true_names = dict(zip(stored_target_tokens, target_tokens, strict=False))

@@ -1,37 +1,61 @@
-"""Keep simplemma's tables as tries, which are unpacked once and then open at once."""
+"""Keep simplemma's tables as tries, which are unpacked once and then open at once.
+
+Importing simplemma compiles the rules of all its languages, so a run that finds its tables in the
+cache does without it.
+"""
 
 from __future__ import annotations
 
-import os
 import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from functools import lru_cache
-from pathlib import Path
+from functools import cache, lru_cache
 
-import simplemma
 from marisa_trie import BytesTrie
-from simplemma.strategies import DefaultDictionaryFactory, DictionaryFactory
 
 from .._cache import cache_folder
+from .._files.derived_tables import derived_table, store_in_cache
 
 
-class LemmaTables(DictionaryFactory):
-    """simplemma's own cache of tries has no checksum, and a damaged trie crashes the process."""
+@cache
+def table_names() -> frozenset[str]:
+    """Return simplemma's codes for the languages that it has a table for."""
+    return frozenset(derived_table("simplemma", _read_table_names))
+
+
+def _read_table_names() -> list[str]:
+    from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
+
+    return sorted(SUPPORTED_LANGUAGES)
+
+
+def _read_version() -> str:
+    import simplemma
+
+    return str(simplemma.__version__)
+
+
+class LemmaTables:
+    """This follows simplemma's protocol `DictionaryFactory`.
+
+    Its own cache of tries has no checksum, and a damaged trie crashes the process.
+    """
 
     def get_dictionary(self, lang: str) -> Mapping[str, str]:
         return _open(lang)
 
 
 class _LemmaTrie(Mapping[str, str]):
-    def __init__(self, trie: BytesTrie) -> None:
-        self._trie = trie
+    def __init__(self, content: bytes) -> None:
+        self._content = content
+        """The trie reads these bytes where they lie, so they must live as long as it does."""
+        self._trie = BytesTrie().map(content)
 
     def __getitem__(self, word: str) -> str:
         return str(self._trie[word][0].decode())
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._trie.iterkeys())
+        yield from self._trie.iterkeys()
 
     def __len__(self) -> int:
         return len(self._trie)
@@ -42,23 +66,19 @@ def _open(lang: str) -> _LemmaTrie:
     folder = cache_folder("lemmas")
     if folder is None:
         return _LemmaTrie(_build_trie(lang))
-    path = folder / f"{lang}-{simplemma.__version__}.trie"
+    version = derived_table("simplemma", _read_version)
+    path = folder / f"{lang}-{version}.trie"
     # zlib's checksum finds a damaged file, which is then made anew.
     with suppress(OSError, zlib.error):
-        return _LemmaTrie(BytesTrie().frombytes(zlib.decompress(path.read_bytes())))
-    trie = _build_trie(lang)
-    with suppress(OSError):  # The cache only saves time.
-        _store(path, zlib.compress(trie.tobytes(), level=0))
-    return _LemmaTrie(trie)
+        return _LemmaTrie(zlib.decompress(path.read_bytes()))
+    content = _build_trie(lang)
+    store_in_cache(path, zlib.compress(content, level=0))
+    return _LemmaTrie(content)
 
 
-def _build_trie(lang: str) -> BytesTrie:
+def _build_trie(lang: str) -> bytes:
+    from simplemma.strategies import DefaultDictionaryFactory
+
     table = DefaultDictionaryFactory().get_dictionary(lang)
-    return BytesTrie((word, lemma.encode()) for word, lemma in table.items())
-
-
-def _store(path: Path, content: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_suffix(f".{os.getpid()}")
-    partial.write_bytes(content)
-    partial.replace(path)
+    trie = BytesTrie((word, lemma.encode()) for word, lemma in table.items())
+    return bytes(trie.tobytes())

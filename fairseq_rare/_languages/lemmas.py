@@ -26,6 +26,7 @@ LONGEST_WORD = 100
 
 _TABLE_NAMES = {"bs": "hbs", "hr": "hbs", "sh": "hbs", "sr": "hbs", "fil": "tl", "no": "nb"}
 """simplemma knows these languages by other codes."""
+_MARKS = frozenset('.,:;!?()[]{}<>/%"„“”«»')
 _ENGLISH_PLURALS = [
     (regex.compile(r"(?<=..[^s])s$"), ""),
     (regex.compile(r"(?<=.(?:[sxz]|[cs]h))es$"), ""),
@@ -37,9 +38,9 @@ _ENGLISH_PLURALS = [
 @lru_cache(maxsize=256)
 def has_words(lang: str) -> bool:
     """Tell whether the lemmatiser has a word list for the language, without loading the list."""
-    from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
+    from .lemma_tables import table_names
 
-    return _table_name(lang) in SUPPORTED_LANGUAGES
+    return _table_name(lang) in table_names()
 
 
 def is_word(word: str, lang: str) -> bool:
@@ -110,6 +111,8 @@ def _english_singulars(word: str, listed: set[str]) -> set[str]:
 
 def _guessed_lemma(word: str, lang: str) -> str:
     """Let simplemma's rules take apart a word that its table lacks."""
+    if word.isnumeric() or word in _MARKS:
+        return word.lower()  # No rule changes these, so the rules need not be loaded.
     from simplemma.strategies import DefaultStrategy
 
     strategy = DefaultStrategy(dictionary_factory=_tables())

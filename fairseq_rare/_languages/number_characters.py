@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import cache
+
 import regex
 
 LANGUAGES = ("zh", "yue", "ja")
@@ -26,8 +28,13 @@ _IN_CHARACTERS = (
     rf"|(?<={_DIGIT}|{_POWER}) (?=[万萬亿億])"
     rf"|(?<={_DIGIT}|十)[点點](?={_DIGIT}++(?![十分点點刻]))){{1,40}}"
 )
-NUMERAL = regex.compile(f"{_WITH_DIGITS}|{_IN_CHARACTERS}")
-"""This matches 35亿 and 三百五十, also when a segmenter has put spaces into them."""
+
+
+@cache
+def numeral_pattern() -> regex.Pattern[str]:
+    """Return what matches 35亿 and 三百五十, also when a segmenter has put spaces into them."""
+    return regex.compile(f"{_WITH_DIGITS}|{_IN_CHARACTERS}")
+
 
 INSERTED = regex.compile("[多余餘个個]")
 """One of these may stand inside a number without changing its value, as in 30多万 and 4个亿."""

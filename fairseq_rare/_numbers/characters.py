@@ -27,7 +27,7 @@ def find_months(text: str) -> Iterator[Number]:
 
 def find_numerals(text: str, language: str) -> Iterator[Number]:
     """Find the numerals that are numbers, and not parts of words or vague amounts."""
-    for match in table.NUMERAL.finditer(text):
+    for match in table.numeral_pattern().finditer(text):
         start, end = match.span()
         before = text[max(start - _CONTEXT, 0) : start]
         if not _is_number(match[0], before, text[end : end + _CONTEXT], language):

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 import regex
 
+from .._files.derived_tables import derived_table
 from .._languages.codes import language_of
 from .._languages.number_words import SPELLING_LANGUAGES, NumberWords, number_words
 
@@ -21,6 +22,8 @@ _SCALE_AFTER = regex.compile(rf"\p{{Cf}}?0\s{_SCALE_WORD}(?:'\.')?")
 _SCALE_BEFORE = regex.compile(rf"{_SCALE_WORD}\s0(?:;.*)?")
 _MODIFIERS = {"latin": "Latn", "cyrillic": "Cyrl"}
 """gettext names a script so, as in `sr@latin`."""
+_COMMON_VALUES = (-7, *range(20), *range(20, 101, 10))
+"""Nearly any text with a number needs some of these in words. -7 shows the word for *minus*."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -144,10 +147,26 @@ def date_order(rules: Conventions) -> str:
 @lru_cache(maxsize=1 << 12)
 def spellings(value: int, rules: Conventions) -> frozenset[str]:
     """Return a whole number in words: cardinal and ordinal, in each gender and case in CLDR."""
+    names = _speller_names(rules)
+    if value in _COMMON_VALUES:
+        return frozenset(_common_spellings(names)[str(value)])
+    return frozenset(_spell(value, names))
+
+
+@lru_cache(maxsize=256)
+def _common_spellings(names: tuple[str, ...]) -> dict[str, list[str]]:
+    return derived_table("unicode_rbnf", _spell_common_values, *names)
+
+
+def _spell_common_values(*names: str) -> dict[str, list[str]]:
+    return {str(value): _spell(value, names) for value in _COMMON_VALUES}
+
+
+def _spell(value: int, speller_names: tuple[str, ...]) -> list[str]:
     from unicode_rbnf.engine import RbnfError
 
     found: set[str] = set()
-    for speller in _spellers(rules):
+    for speller in _spellers(speller_names):
         for name, ruleset in speller.rulesets.items():
             if ruleset.is_private or not name.startswith("spellout"):
                 continue
@@ -155,23 +174,29 @@ def spellings(value: int, rules: Conventions) -> frozenset[str]:
                 found.add(speller.format_number(value, ruleset_names=[name]).text)
             except (RbnfError, ValueError):  # Not every rule set covers every number.
                 continue
-    return frozenset(text.lower() for text in found if regex.fullmatch(r"\D+", text))
+    return sorted(text.lower() for text in found if regex.fullmatch(r"\D+", text))
 
 
 def can_spell(rules: Conventions, ordinal: bool = False) -> bool:
     """Return whether CLDR has the language's cardinal numerals, or its ordinal ones."""
     wanted = "spellout-ordinal" if ordinal else "spellout"
-    return any(name.startswith(wanted) for each in _spellers(rules) for name in each.rulesets)
+    spellers = _spellers(_speller_names(rules))
+    return any(name.startswith(wanted) for each in spellers for name in each.rulesets)
 
 
-@lru_cache(maxsize=256)
-def _spellers(rules: Conventions) -> list[RbnfEngine]:
-    """Return the spelling rules of the language, and those of its script and its region."""
-    from unicode_rbnf import RbnfEngine
-
+def _speller_names(rules: Conventions) -> tuple[str, ...]:
+    """Name the spelling rules of the language, and those of its script and its region."""
     names = [SPELLING_LANGUAGES.get(rules.language, rules.language)]
     if rules.locale is not None:
         names.append(f"{rules.language}_{rules.locale.script}")
         names.append(f"{rules.language}_{rules.locale.territory}")
+    return tuple(names)
+
+
+@lru_cache(maxsize=256)
+def _spellers(names: tuple[str, ...]) -> list[RbnfEngine]:
+    """Load those of the named spelling rules that exist."""
+    from unicode_rbnf import RbnfEngine
+
     supported = RbnfEngine.get_supported_languages()
     return [RbnfEngine.for_language(name) for name in names if name in supported]

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Literal
 
 import regex
 
+from .._files.derived_tables import derived_table
 from .._languages.number_context import JOINER, ORDINARY_WORDS
 from .._text.scripts import UNSPACED
 from .locales import Conventions, any_of, conventions_of
@@ -110,6 +111,7 @@ _CONTEXT = 40
 _LETTER = rf"[[\p{{L}}\p{{M}}]--[{UNSPACED}\p{{Hangul}}]]"
 _SPACED_WORD = regex.compile(f"{_LETTER}+", regex.V1)
 _NAME_WORD = regex.compile(r"\p{Han}+|[\p{Katakana}ー]+|\p{Hangul}+|[\p{L}\p{M}]{3,}")
+_SPACE_OR_HYPHEN = regex.compile(r"[\s-]")
 _PADDING = regex.compile(r"^[\s\p{Cf}]+|[\s\p{Cf}.]+$")
 _REST_OF_RANGE = regex.compile(rf"(?:{JOINER.pattern})\d[\d.,]*")
 _SIGN_BEFORE = regex.compile(r"(?r)(?<!\d\s?)(?:\p{Sc}|%|\b[A-Z]{3})(?=\s?$)")
@@ -168,14 +170,18 @@ class UnitReader:
             self._units[_key(name)].add(unit)
         for word in ORDINARY_WORDS:  # The *in* of *5 in the morning* is no inch.
             self._units.pop(word, None)
+        self._folded_names = tuple(_folded(name) for name in self._units)
+        # Each number of a line asks about the same text.
+        self._recent_names = lru_cache(maxsize=2)(self._find_names)
+
+    @cached_property
+    def _name_pattern(self) -> regex.Pattern[str]:
         words = [name for name in self._units if len(name) >= _MIN_NAME]
         symbols = [name for name in self._units if len(name) < _MIN_NAME]
         ending = rf"{_LETTER}{{0,{_MAX_ENDING}}}"
         name = rf"(?:(?<name>(?i:{any_of(words)})){ending}|(?<name>{any_of(symbols)}))"
         whole = rf"(?:(?<!{_LETTER})|(?!{_LETTER})){name}(?:(?!{_LETTER})|(?<!{_LETTER}))"
-        self._name = regex.compile(whole, regex.V1)
-        # Each number of a line asks about the same text.
-        self._recent_names = lru_cache(maxsize=2)(self._find_names)
+        return regex.compile(whole, regex.V1)
 
     def beside(self, text: str, place: range) -> UnitName | None:
         """Return the unit of the number at `place`. The two numbers of a range share one."""
@@ -219,7 +225,10 @@ class UnitReader:
         return names
 
     def _at(self, text: str, position: int) -> UnitName | None:
-        match = self._name.match(text, position)
+        # Most numbers have no unit, and the pattern takes long to compile.
+        if not _folded(text[position:]).startswith(self._folded_names):
+            return None
+        match = self._name_pattern.match(text, position)
         if match is None:
             return None
         return UnitName(match[0], frozenset(self._units.get(_key(match["name"]), ())))
@@ -231,8 +240,13 @@ def unit_reader(rules: Conventions) -> UnitReader:
 
 
 def _key(name: str) -> str:
-    name = regex.sub(r"[\s-]", " ", name)
+    name = _SPACE_OR_HYPHEN.sub(" ", name)
     return name.lower() if len(name) >= _MIN_NAME else name
+
+
+def _folded(text: str) -> str:
+    """Remove all that a pattern which ignores case overlooks, such as the dots of Turkish's i."""
+    return text.casefold().replace("ı", "i").replace("\N{COMBINING DOT ABOVE}", "")
 
 
 def _names_of(rules: Conventions) -> Iterator[tuple[str, str]]:
@@ -256,6 +270,14 @@ def _names_of(rules: Conventions) -> Iterator[tuple[str, str]]:
 
 @lru_cache(maxsize=128)
 def _unit_names(locale: Locale, length: Literal["short", "long"]) -> set[tuple[str, str]]:
+    pairs = derived_table("babel", _read_unit_names, str(locale), length)
+    return {(name, unit) for name, unit in pairs}
+
+
+def _read_unit_names(locale_name: str, length: Literal["short", "long"]) -> list[list[str]]:
+    from babel import Locale
+
+    locale = Locale.parse(locale_name)
     names = set()
     for sizes in _SIZES.values():
         for unit in sizes:
@@ -268,7 +290,7 @@ def _unit_names(locale: Locale, length: Literal["short", "long"]) -> set[tuple[s
         degrees = "°" if name.startswith("°") else name.split()[0]
         if degrees != name:
             names.update((degrees, unit) for unit in _SIZES["temperature"])
-    return names
+    return [[name, unit] for name, unit in sorted(names)]
 
 
 def _name_for_count(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import unicodedata
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
@@ -12,6 +12,7 @@ import langcodes
 import regex
 
 from ..._errors import NoPairsError
+from ..._files.derived_tables import derived_table
 from ..._languages.codes import language_of
 
 MAX_LABEL_CHARACTERS = 80
@@ -44,13 +45,18 @@ def base_language(tag: str) -> str:
     return "no" if base == "nb" else base
 
 
-@dataclass
+@dataclass(frozen=True)
 class _Names:
-    """CLDR's names, each as the set of its words."""
+    """CLDR's names, each under the `_name_key` of its words."""
 
-    languages: dict[frozenset[str], str] = field(default_factory=dict)
-    varieties: dict[frozenset[str], str] = field(default_factory=dict)
+    languages: dict[str, str]
+    varieties: dict[str, str]
     """These give the subtags of regions and scripts."""
+
+
+def _name_key(words: Iterable[str]) -> str:
+    """Join a name's words so that their order does not count, as in *English, British*."""
+    return " ".join(sorted(set(words)))
 
 
 @dataclass(frozen=True)
@@ -113,16 +119,16 @@ class LanguagePair:
         return _load_names(base_language(self.source), base_language(self.target))
 
     def _code_or_name(self, words: Sequence[str]) -> str | None:
-        return self.code_in(words) or self._names.languages.get(frozenset(words))
+        return self.code_in(words) or self._names.languages.get(_name_key(words))
 
     def _name_with_variety(self, name: Sequence[str], rest: Sequence[str]) -> str | None:
-        tag = self._names.languages.get(frozenset(name))
+        tag = self._names.languages.get(_name_key(name))
         if tag is None:
             return None
         repeated = self._code_or_name(rest)  # As in `German (de-CH)`.
         if repeated and base_language(repeated) == base_language(tag):
             return max(tag, repeated, key=len)
-        variety = self._names.varieties.get(frozenset(rest))
+        variety = self._names.varieties.get(_name_key(rest))
         return f"{tag}-{variety}" if variety else None
 
 
@@ -149,9 +155,15 @@ def _distance(wanted: str, tag: str) -> int:
 
 @lru_cache(maxsize=8)
 def _load_names(*own_languages: str) -> _Names:
+    return _Names(**derived_table("babel", _read_names, *own_languages))
+
+
+def _read_names(*own_languages: str) -> dict[str, dict[str, str]]:
+    """Return the fields of `_Names`. Loading so many of Babel's locales takes 0.2 s."""
     from babel import Locale, localedata
 
-    names = _Names(varieties={frozenset(["uk"]): "GB"})
+    languages: dict[str, str] = {}
+    varieties = {"uk": "GB"}
     for code in dict.fromkeys([*own_languages, *_WIDELY_USED]):
         if not localedata.exists(code):
             continue
@@ -162,9 +174,9 @@ def _load_names(*own_languages: str) -> _Names:
                 continue
             # CLDR's Chinese says 英语 where a heading says 英文.
             for spelling in (name, regex.sub("[语語]$", "文", name)):
-                names.languages.setdefault(frozenset(label_words(spelling)), tag.replace("_", "-"))
+                languages.setdefault(_name_key(label_words(spelling)), tag.replace("_", "-"))
         if code in (*own_languages, "en"):
             for subtag, name in (*locale.territories.items(), *locale.scripts.items()):
-                names.varieties.setdefault(frozenset(label_words(name)), subtag)
-                names.varieties.setdefault(frozenset([subtag.lower()]), subtag)
-    return names
+                varieties.setdefault(_name_key(label_words(name)), subtag)
+                varieties.setdefault(subtag.lower(), subtag)
+    return {"languages": languages, "varieties": varieties}
