@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 import regex
 
@@ -15,7 +14,7 @@ from .._text.spans import Span
 
 _CODE_LIKE = regex.compile(r"[^\p{L}\p{M}'’]|\p{L}\p{Lu}")
 _LAST_WORD = regex.compile(r"(?r)[^\s\-]*\Z")
-_LETTER = r"[\p{Latin}\p{Cyrillic}\p{Greek}\p{N}\p{M}_]"
+_LETTER = regex.compile(r"[\p{Latin}\p{Cyrillic}\p{Greek}\p{N}\p{M}_]")
 """A term that touches one of these characters is only a part of a longer word."""
 
 
@@ -126,16 +125,23 @@ def _has_needless_capital(term: Term, target: str, lang: str) -> bool:
 
 
 def _verbatim_places(target: str, output: str, may_take_s: bool) -> list[range]:
-    matches = _verbatim_pattern(target, may_take_s).finditer(output)
-    return [range(match.start(), match.end()) for match in matches]
+    places = []
+    start = output.find(target)
+    while start >= 0:
+        stop = start + len(target)
+        end_of_word = stop
+        if may_take_s and output.startswith("s", stop):
+            end_of_word += 1
+        has_letter_before = start > 0 and _is_letter_at(output, start - 1)
+        runs_on_before = has_letter_before and _is_letter_at(output, start)
+        runs_on_after = _is_letter_at(output, stop - 1) and _is_letter_at(output, end_of_word)
+        if runs_on_before or runs_on_after:
+            start = output.find(target, start + 1)
+        else:
+            places.append(range(start, stop))
+            start = output.find(target, max(stop, start + 1))
+    return places
 
 
-@lru_cache(maxsize=1024)
-def _verbatim_pattern(target: str, may_take_s: bool) -> regex.Pattern[str]:
-    pattern = regex.escape(target)
-    if regex.match(_LETTER, target):
-        pattern = f"(?<!{_LETTER}){pattern}"
-    if regex.match(_LETTER, target[-1]):
-        ending = "s?" if may_take_s else ""
-        pattern = f"{pattern}(?={ending}(?!{_LETTER}))"
-    return regex.compile(pattern)
+def _is_letter_at(text: str, position: int) -> bool:
+    return _LETTER.match(text[position : position + 1]) is not None

@@ -319,3 +319,16 @@ def test_any_term_can_be_inflected_and_joined(lang, term, before, other):
     joined = morphology.join(before, term, other)
     assert joined.span.stop <= len(joined.text)
     assert bool(joined.span) == bool(term)
+
+
+@pytest.mark.parametrize(
+    ("term", "text", "expected"),
+    [
+        ("Haus", "Die Häuser und ein Rathaus", ["Häuser", "haus"]),
+        ("Sprache", "Die Sprachwahl", ["Sprach"]),
+        ("Straße", "Die Hauptstraßen", ["straßen"]),
+        ("dunkles Haus", "Haus und dunkle Häuser, dunkle", ["dunkle Häuser"]),
+    ],
+)
+def test_a_german_form_is_found_where_its_stem_differs_from_the_terms(term, text, expected):
+    assert found("de", term, text) == expected

@@ -5,6 +5,7 @@ from __future__ import annotations
 import unicodedata
 from collections.abc import Iterable
 from difflib import SequenceMatcher
+from functools import lru_cache
 from os.path import commonprefix
 
 import regex
@@ -314,12 +315,7 @@ class Morphology:
         """Return the letters with which every word that is related to `entry` starts."""
         if not self.has_grammar:
             return entry[: max(len(entry) - MAX_ENDING, MIN_STEM)]
-        # We can read every form here, so only derived words are left to find. They keep all but
-        # the ending: *Prüfung* gives *prüfen*, but *Nacht* not *nachdem*, nor *Konto* *Kontakt*.
-        stem = _ENDING.sub("", entry)
-        ending = entry[len(stem) :]
-        is_telling = len(stem) > MIN_STEM or (len(stem) == MIN_STEM and len(ending) > 1)
-        return stem if is_telling else entry
+        return _stem_of_derived_words(entry)
 
     def _may_be_unread_form(self, entry: str, word: str) -> bool:
         """Look for what a lemma table misses: compounds, clitics and stems that change."""
@@ -334,6 +330,19 @@ class Morphology:
         shared = len(commonprefix([plain_entry, plain_word]))
         has_stem = shared >= max(len(plain_entry) / 2, MIN_STEM - 1)
         return has_stem and len(plain_word) - shared <= MAX_ENDING  # Usuń for usuwać, Guárdalo
+
+
+@lru_cache(maxsize=4096)
+def _stem_of_derived_words(entry: str) -> str:
+    """Return the stem for a language whose forms we can read, where only derived words are left.
+
+    They keep all but the ending: *Prüfung* gives *prüfen*, but *Nacht* not *nachdem*, nor *Konto*
+    *Kontakt*.
+    """
+    stem = _ENDING.sub("", entry)
+    ending = entry[len(stem) :]
+    is_telling = len(stem) > MIN_STEM or (len(stem) == MIN_STEM and len(ending) > 1)
+    return stem if is_telling else entry
 
 
 def _without_accents(word: str) -> str:

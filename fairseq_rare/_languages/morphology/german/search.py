@@ -22,6 +22,7 @@ _AFTER_IMPERATIVE = regex.compile(r"\s+(?:d(?:ie|as|en|ich|ir)|(?:dies|d?ein)(?:
 _AFTER_PARTICLE = regex.compile(
     r"\s*(?:\Z|[.,;:!?)(<\n–—]|-\s|[\"“”»«](?!\w)|(?:und|oder|bzw|sowie|aber|wie|als)\b)"
 )
+_REFLEXIVE = regex.compile(r"^sich\b")
 _NOUN_ENDINGS = ("s", "es", "n", "en", "e", "er", "ern", "ns")
 MAX_DISTANCE_TO_PARTICLE = 500
 """A verb's particle is sought within this many characters after it."""
@@ -54,13 +55,44 @@ def _runs(phrase: GermanPhrase, text: str) -> Iterator[range]:
     entries = words_of(phrase.term)
     words = words_of(text)
     if len(entries) == 1:
-        for word in words:
-            yield from _parts(phrase, entries[0], word, text)
+        for index in _possible_indexes(phrase, entries[0], words):
+            yield from _parts(phrase, entries[0], words[index], text)
         return
-    for first in range(len(words) - len(entries) + 1):
+    firsts = set(range(len(words) - len(entries) + 1))
+    for offset, entry in enumerate(entries):
+        firsts &= {index - offset for index in _possible_indexes(phrase, entry, words)}
+        if not firsts:
+            return
+    for first in sorted(firsts):
         place = _place_in_run(phrase, words[first : first + len(entries)], text)
         if place is not None:
             yield place
+
+
+def _possible_indexes(phrase: GermanPhrase, entry: Word, words: Sequence[Word]) -> list[int]:
+    """Return the indexes of the `words` whose letters leave `_parts` a chance to find `entry`."""
+    stem = _adjective_stem(phrase, entry)
+    if stem is not None:
+        # Any form may be listed for an adjective, provided that it has the same first letter.
+        initials = (entry.text.lower()[:1], stem.lower()[:1])
+        return [k for k, word in enumerate(words) if word.text.lower().startswith(initials)]
+    indexes = set()
+    for letters in _telling_letters(entry.text):
+        indexes.update([k for k, word in enumerate(words) if letters in word.text.casefold()])
+    return sorted(indexes)
+
+
+@lru_cache(maxsize=4096)
+def _telling_letters(entry: str) -> tuple[str, ...]:
+    """Return case-folded strings, one of which is in each form of `entry`: haus and häuser."""
+    forms = {entry}
+    if not _has_one_spelling(entry) and entry[0].isupper():
+        forms.update(_forms_of(entry), _modifiers_of(entry))
+    telling: list[str] = []
+    for form in sorted({form.casefold() for form in forms}, key=len):
+        if not any(shorter in form for shorter in telling):
+            telling.append(form)
+    return tuple(telling)
 
 
 def _place_in_run(phrase: GermanPhrase, run: Sequence[Word], text: str) -> range | None:
@@ -82,12 +114,10 @@ def _place_in_run(phrase: GermanPhrase, run: Sequence[Word], text: str) -> range
 
 def _parts(phrase: GermanPhrase, entry: Word, word: Word, text: str) -> Iterator[range]:
     """Yield where `entry`, which is a word of the term, is in the text's `word`."""
-    if entry in phrase.adjectives:
-        yield from _adjective_parts(entry.text, without_ending(entry.text), word)
-    elif entry == phrase.head and phrase.part_of_speech == "adjective":
-        stem = declined_stem(entry.text) or stem_of(entry.text)
+    stem = _adjective_stem(phrase, entry)
+    if stem is not None:
         yield from _adjective_parts(entry.text, stem, word)
-    elif has_fixed_case(entry.text) or not entry.text.isalpha():
+    elif _has_one_spelling(entry.text):
         if word.text in (entry.text, entry.text + "s"):
             yield word.place
     elif entry.text[0].isupper():
@@ -99,6 +129,20 @@ def _parts(phrase: GermanPhrase, entry: Word, word: Word, text: str) -> Iterator
                 yield word.place
     elif word.text.lower() == entry.text.lower():
         yield word.place
+
+
+def _adjective_stem(phrase: GermanPhrase, entry: Word) -> str | None:
+    """Return the stem of a word of the term, or None if that word is no adjective."""
+    if entry in phrase.adjectives:
+        return without_ending(entry.text)
+    if entry == phrase.head and phrase.part_of_speech == "adjective":
+        return declined_stem(entry.text) or stem_of(entry.text)
+    return None
+
+
+def _has_one_spelling(entry: str) -> bool:
+    """Tell whether a word is like *API* or *3D*, which can only take a plural's s."""
+    return has_fixed_case(entry) or not entry.isalpha()
 
 
 def _adjective_parts(adjective: str, stem: str, word: Word) -> Iterator[range]:
@@ -182,7 +226,7 @@ def _modifiers_of(word: str) -> tuple[str, ...]:
 
 def _verb_phrases(phrase: GermanPhrase, text: str) -> Iterator[range]:
     """Yield the verb wherever the term's other words are in its sentence, near it or not."""
-    complement = regex.sub(r"^sich\b", "", phrase.term[: phrase.head.start]).strip()
+    complement = _REFLEXIVE.sub("", phrase.term[: phrase.head.start]).strip()
     verbs = _verbs(phrase.head.text, text)
     if not words_of(complement):
         yield from verbs
