@@ -37,6 +37,8 @@ USAGE_STATUS = 2
 """A command ends with this status if its options do not go together, as argparse's does."""
 SIGNAL_STATUS = 128
 """A shell reports that a signal ended a command by this status plus the signal's number."""
+OBJECTS_BETWEEN_COLLECTIONS = 10_000
+"""At Python's 700, the imports alone set off a hundred garbage collections, which free nothing."""
 
 
 def build_parser(modules: Sequence[str] = MODULES) -> argparse.ArgumentParser:
@@ -53,8 +55,7 @@ def build_parser(modules: Sequence[str] = MODULES) -> argparse.ArgumentParser:
 def main(argv: Sequence[str] | None = None) -> int:
     if argv is None:
         argv = sys.argv[1:]
-        # Python's last search for garbage takes 0.07 s, to free memory that the exit frees anyway.
-        atexit.register(gc.freeze)
+        _collect_garbage_less_often()
     modules = argv[:1] if argv and argv[0] in SOLE_COMMANDS else MODULES
     args = build_parser(modules).parse_args(argv)
     _set_up_streams()
@@ -81,6 +82,13 @@ def main(argv: Sequence[str] | None = None) -> int:
         # This is a bug of ours. Python would end with 1, which for `check` means "found a fault".
         traceback.print_exc()
     return int(args.failure_status)
+
+
+def _collect_garbage_less_often() -> None:
+    """Save a tenth of a second in a short run. This is only for a process that is all our own."""
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    # The last collection would only free memory that the exit frees anyway.
+    atexit.register(gc.freeze)
 
 
 def _set_up_streams() -> None:

@@ -14,9 +14,7 @@ from .capitals import without_label_capitals
 from .concepts import Concept, group_by_term, merge
 from .delimited import read_delimited
 from .language_names import LanguagePair
-from .spreadsheets import read_sheets
 from .tables import table_concepts
-from .tbx import tbx_concepts
 from .word_checks import check_against_words
 
 logger = logging.getLogger(__name__)
@@ -91,8 +89,12 @@ def _read_concepts(path: Path, pair: LanguagePair) -> Iterable[Concept]:
     name = str(path)
     suffix = plain_suffix(path)
     if data.startswith(_ZIP_START):
+        from .spreadsheets import read_sheets
+
         return table_concepts(read_sheets(data, name, MAX_BYTES), pair)
     if _XML_START.match(data) or suffix in (".tbx", ".xml"):
+        from .tbx import tbx_concepts
+
         return tbx_concepts(data, name, pair)
     if data.startswith(_OLD_OFFICE_START):
         raise RareError(f"{path}: is an .xls file or has a password; save it as a plain .xlsx")
