@@ -153,7 +153,13 @@ def parse_arguments() -> argparse.Namespace:
     add("--workers", type=int, default=2)
     add("--baseline", type=absolute, help="a checkout of another version, to run first")
     add("--copies", type=int, choices=range(2, 28), metavar="N", help="also run on N copies")
-    return parser.parse_args()
+    args = parser.parse_args()
+    if args.copies:
+        for lang in (args.source_lang, args.target_lang):
+            path = args.text / f"train.{lang}"
+            if not path.is_file():
+                parser.error(f"--copies needs {path} as plain text; unpack it if it is compressed")
+    return args
 
 
 def main() -> None:

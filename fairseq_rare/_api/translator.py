@@ -89,7 +89,12 @@ class Translator:
 
     @overload
     def translate(  # type: ignore[overload-overlap]
-        self, sentences: str, *, glossary: GlossaryLike = None, placeholders: Sequence[str] = ()
+        self,
+        sentences: str,
+        *,
+        glossary: GlossaryLike = None,
+        memory: MemoryLike = None,
+        placeholders: Sequence[str] = (),
     ) -> str: ...
 
     @overload

@@ -43,7 +43,14 @@ def add_commands(commands: Commands) -> None:
     add("data", type=Path, metavar="DIR", help="a prepared folder")
     add("--rare-method", default=DEFAULT_METHOD, metavar="NAME", help=", ".join(METHODS))
     add("--user-dir", type=Path, metavar="DIR", help=_USER_DIR_HELP)
-    add("--rare-glossary", type=Path, metavar="F", help="terms and their translations")
+    add(
+        "--rare-glossary",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="F",
+        help="terms and their translations; may be repeated",
+    )
     add("--rare-threshold", type=integer(0), metavar="N", help="for a subword model")
     add("--rare-records", type=Path, metavar="F", help="write what `restore` needs to this file")
     add("--split", help="replace both sides of this stored split, not standard input")
@@ -74,7 +81,7 @@ def _replace(args: argparse.Namespace) -> None:
     if args.split:
         _replace_split(folder, method, args.split, args.output)
         return
-    check_outputs([args.rare_glossary], [args.rare_records])
+    check_outputs(args.rare_glossary, [args.rare_records])
     glossary = None
     if args.rare_glossary:
         glossary = folder.glossary(args.rare_glossary)

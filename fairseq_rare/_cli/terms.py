@@ -71,7 +71,7 @@ def _terms(args: argparse.Namespace) -> None:
     sys.stdout.flush()
     print(
         f"{len(written):,} of {len(terms):,} terms written, from {len(memory):,} pairs; read them "
-        "before you give them to --glossary, which forces each one",
+        "before you give them to --glossary, which asks for each one wherever its source occurs",
         file=sys.stderr,
     )
 

@@ -274,7 +274,12 @@ class NumberComparison:
                 reason = f"'{other.text}' is right as an amount, but not as a version"
             return Finding(span, Verdict.UNCLEAR, other.span, reason)
         correction = self._correction(span, other)
-        reason = f"'{other.text}' does not say what '{span.number.text}' does in the source"
+        if other.text == number.text:
+            reason = f"'{other.text}' keeps the source's marks, which this language reads otherwise"
+        else:
+            reason = f"'{number.text}' became '{other.text}', whose marks change its meaning"
+        if correction:
+            reason += f"; write '{correction}'"
         return Finding(span, Verdict.WRONG, other.span, reason, correction)
 
     def _follows_same_name(self, span: NumberSpan, other: Number) -> bool:

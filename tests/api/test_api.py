@@ -1,6 +1,8 @@
 """`fairseq_rare.from_pretrained`, and what a release promises to go on reading."""
 
+import ast
 import gc
+import inspect
 import json
 import sys
 import tarfile
@@ -116,3 +118,12 @@ def test_a_frozen_folder_trains_the_papers_methods(frozen, tmp_path, method):
     flags = ["--rare-method", method, "--finetune-from-model", frozen[1], "--max-epoch", 1]
     result = generate(frozen[0], train(frozen[0], tmp_path / "paper", *flags, "--lr", 0.002))
     assert share_right(result.lines("H"), toy("test.en")) > 0.4
+
+
+def test_each_overload_of_translate_takes_all_of_its_keywords():
+    (translator_class,) = ast.parse(inspect.getsource(fairseq_rare.Translator)).body
+    keywords = []
+    for node in translator_class.body:
+        if isinstance(node, ast.FunctionDef) and node.name == "translate":
+            keywords.append([argument.arg for argument in node.args.kwonlyargs])
+    assert keywords == [["glossary", "memory", "placeholders"]] * 3

@@ -102,7 +102,7 @@ def test_terms_writes_a_glossary_that_reads_back_and_holds_no_formula(memory, tm
         stream.write("=A1;+B2 is the only snippet\t=A1;+B2 ist der einzige Schnipsel\n")
     output = tmp_path / "terms.csv"
     arguments = ["terms", "--memory", memory, "-s", "en", "-t", "de", "-o", output]
-    run_rare(*arguments)
+    assert "--glossary, which asks for each one" in run_rare(*arguments).stderr
     entries = {each.source: list(each.targets) for each in read_entries(output, "en", "de")}
     assert entries["snippet"] == ["Schnipsel"]
     assert entries["page"] == ["Seite"]

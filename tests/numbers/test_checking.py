@@ -176,6 +176,8 @@ def test_a_number_that_is_said_in_the_target_languages_own_way_is_right(row):
     "row",
     [
         "en de | Open ports 80,443. | Öffnen Sie die Ports 80,443.",
+        "en de | Open the ports 80,443 now. | Öffnen Sie jetzt die Ports 80,443.",
+        "en de | Ports 80,443 must be open. | Die Ports 80,443 müssen offen sein.",
         "en de | at coordinates 120,340 | bei den Koordinaten 120,340",
         "en de | Rating 4.5 | Bewertung 4,5",
         "en de | on 03/04/2020 | am 03/04/2020",
@@ -455,3 +457,20 @@ def test_any_two_texts_get_one_finding_for_each_span():
         assert all(a.end <= b.start for a, b in zip(spans, spans[1:], strict=False))
         assert [each.span for each in findings if each.span] == spans
         assert all(each.reason or each.verdict is Verdict.RIGHT for each in findings)
+
+
+@pytest.mark.parametrize(
+    ("row", "start", "end"),
+    [
+        ("en de | 80,443 people | 80,443 Leute", "'80,443' keeps the source's marks", "'80.443'"),
+        ("en de | Use Python 3.11 | Nutze Python 3,11", "'3.11' became '3,11'", "'3.11'"),
+    ],
+)
+def test_the_reason_for_wrong_marks_says_what_happened_and_what_to_write(row, start, end):
+    (finding,) = findings_of(row)
+    assert finding.reason.startswith(start) and finding.reason.endswith(f"; write {end}")
+
+
+@pytest.mark.parametrize("row", ["en de | 5 miles | 8 KILOMETER", "en ru | 5 miles | 8 КИЛОМЕТРОВ"])
+def test_a_unit_in_capitals_is_read(row):
+    assert verdicts_of(row) == {Verdict.RIGHT}

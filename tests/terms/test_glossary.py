@@ -166,3 +166,13 @@ def test_swapped_columns_get_a_warning(data, tmp_path, lines, swapped):
     (tmp_path / "terms.csv").write_text(text)
     result = rare("replace", data, "--rare-glossary", tmp_path / "terms.csv")
     assert ("the columns look swapped; put xx first" in result.err) == swapped
+
+
+def test_replace_reads_every_glossary_that_it_is_given(data, tmp_path):
+    flags = ["--rare-records", tmp_path / "records.jsonl"]
+    for word, translation in (("dog", "setter"), ("cat", "ocelot")):
+        (tmp_path / f"{word}.csv").write_text(f"{xx(word)},{translation}\n")
+        flags += ["--rare-glossary", tmp_path / f"{word}.csv"]
+    rare("replace", data, *flags, stdin=xx("dog cat sees .") + "\n")
+    record = (tmp_path / "records.jsonl").read_text()
+    assert "setter" in record and "ocelot" in record
