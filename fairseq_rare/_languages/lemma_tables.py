@@ -9,24 +9,12 @@ from __future__ import annotations
 import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from functools import cache, lru_cache
+from functools import lru_cache
 
 from marisa_trie import BytesTrie
 
 from .._cache import cache_folder
 from .._files.derived_tables import derived_table, store_in_cache
-
-
-@cache
-def table_names() -> frozenset[str]:
-    """Return simplemma's codes for the languages that it has a table for."""
-    return frozenset(derived_table("simplemma", _read_table_names))
-
-
-def _read_table_names() -> list[str]:
-    from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
-
-    return sorted(SUPPORTED_LANGUAGES)
 
 
 def _read_version() -> str:

@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING
 
 import regex
 
+from .._files.derived_tables import derived_table
 from .codes import language_of
 from .grammar import in_older_letters, in_standard_letters
 
@@ -38,9 +39,7 @@ _ENGLISH_PLURALS = [
 @lru_cache(maxsize=256)
 def has_words(lang: str) -> bool:
     """Tell whether the lemmatiser has a word list for the language, without loading the list."""
-    from .lemma_tables import table_names
-
-    return _table_name(lang) in table_names()
+    return _table_name(lang) in _listed_languages()
 
 
 def is_word(word: str, lang: str) -> bool:
@@ -127,6 +126,18 @@ def _spellings(word: str) -> set[str]:
 def _table_name(lang: str) -> str:
     language = language_of(lang)
     return _TABLE_NAMES.get(language, language)
+
+
+@cache
+def _listed_languages() -> frozenset[str]:
+    """Return simplemma's codes for the languages that it has a table for."""
+    return frozenset(derived_table("simplemma", _read_listed_languages))
+
+
+def _read_listed_languages() -> list[str]:
+    from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
+
+    return sorted(SUPPORTED_LANGUAGES)
 
 
 @cache
