@@ -25,7 +25,7 @@ from .families import (
 )
 from .folder_tokenizer import FolderTokenizer
 from .model_files import SharedWeights, fingerprint_of, first_line, read_settings, reading
-from .subword_engine import SearchResult, SubwordEngine
+from .subword_engine import CPU_SCORE_BATCH_TOKENS, SearchResult, SubwordEngine
 from .subwords import Tokens
 
 logger = logging.getLogger(__name__)
@@ -74,6 +74,8 @@ class CTranslate2Engine(SubwordEngine):
         with _quiet(), reading(name):
             self._translator = weights.network_of(folder, lambda: self._load(folder, cpu))
         self.workers = self._translator.num_translators
+        if self._translator.device == "cpu":
+            self.score_batch_tokens = CPU_SCORE_BATCH_TOKENS
         files = {*folder.glob("*.*"), *tokenizer.files}
         self.fingerprint = fingerprint_of(files, source_lang, target_lang, beam)
 

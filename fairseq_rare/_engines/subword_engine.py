@@ -19,6 +19,9 @@ from .subwords import Tokens
 LOGITS_AT_ONCE = 2**26
 """Logits are what fills the memory in scoring: NLLB has 256,000 of them for each token."""
 
+CPU_SCORE_BATCH_TOKENS = 512
+"""A CPU scores batches of this size a third faster than large ones, whose logits miss its cache."""
+
 _MAX_GROWTH = 3
 """A translation may have at least this many times the tokens of its source."""
 _MIN_ROUNDED_LENGTH = 32
@@ -71,6 +74,8 @@ class SubwordEngine(Engine):
     lines_at_once = 512
     batch_tokens = 4096
     """A batch has at most this many tokens, with padding. A source counts once for each beam."""
+    score_batch_tokens = 4096
+    """This is the same for scoring, where a pair counts its source's tokens and its target's."""
     batch_size: int | None = None
     """A batch has at most this many sentences, if it is set."""
     workers = 1
@@ -208,7 +213,7 @@ class SubwordEngine(Engine):
         for (beam, _), group in sorted(groups.items(), reverse=True):
             sizes = {text: len(encoded[text]) * beam for text in group}
             longest_first = sorted(sizes, key=sizes.__getitem__, reverse=True)
-            for texts in self._fill_batches(longest_first, sizes):
+            for texts in self._fill_batches(longest_first, sizes, self.batch_tokens):
                 batches.append(_SearchBatch(texts, beam))
         return batches
 
@@ -221,9 +226,11 @@ class SubwordEngine(Engine):
         if self.shares_encoder:
             # A source's targets go side by side, so that they fall into one batch.
             rows.sort(key=lambda row: (len(sources[row]), sources[row]))
-        return self._fill_batches(rows, sizes)
+        return self._fill_batches(rows, sizes, min(self.batch_tokens, self.score_batch_tokens))
 
-    def _fill_batches(self, items: list[_Item], sizes: dict[_Item, int]) -> list[list[_Item]]:
+    def _fill_batches(
+        self, items: list[_Item], sizes: dict[_Item, int], most_tokens: int
+    ) -> list[list[_Item]]:
         """Cut `items` into batches, in their order. `sizes` has the tokens of each."""
         most_items = math.ceil(len(items) / self.workers)
         if self.batch_size:
@@ -233,7 +240,7 @@ class SubwordEngine(Engine):
         widest = 0
         for item in items:
             widest = max(widest, sizes[item])
-            is_full = (len(batch) + 1) * widest > self.batch_tokens or len(batch) == most_items
+            is_full = (len(batch) + 1) * widest > most_tokens or len(batch) == most_items
             if batch and is_full:
                 batches.append(batch)
                 batch = []

@@ -25,6 +25,7 @@ from .model_files import (
     reading,
 )
 from .subword_engine import (
+    CPU_SCORE_BATCH_TOKENS,
     LOGITS_AT_ONCE,
     SearchResult,
     SubwordEngine,
@@ -64,6 +65,8 @@ class TransformersEngine(SubwordEngine):
         limit = getattr(config, "max_position_embeddings", _T5_POSITIONS)
         super().__init__(tokenizer, prompt, beam, limit)
 
+        if on_cpu:
+            self.score_batch_tokens = CPU_SCORE_BATCH_TOKENS
         self._model = model
         self._library_tokenizer = tokenizer
         self._eos = tokenizer.target_ids[tokenizer.library.eos_token]
