@@ -30,13 +30,18 @@ class DoubtChanceMatches(Strategy):
         self._engine = engine
         self._model = model
         self._own_words = own_words
+        # Most terms pass, and for those the model's first choice is all that matters. An engine
+        # with no scores has no beam either, and is not asked twice for the same word.
+        self._first_choices = own_words
+        if engine.has_scores:
+            self._first_choices = OwnWords(engine, model.languages.target, beam=1)
 
     def prepare(self, jobs: Sequence[Job]) -> None:
-        terms = [span for job in jobs for span in job.sentence.spans if isinstance(span, Term)]
-        self._own_words.look_up(terms)
+        candidates = [_best_of_first_try(job) for job in jobs]
+        self._own_words.look_up(term for each in candidates for term in each.faulty_terms)
+        self._first_choices.look_up(term for each in candidates for term in _passed_terms(each))
         asked = []
-        for job in jobs:
-            candidate = _best_of_first_try(job)
+        for job, candidate in zip(jobs, candidates, strict=True):
             self._confirm_unsure_terms(job, candidate)
             if doubted := self._doubted_terms(candidate):
                 asked.append((job, candidate, self._with_codes(job, candidate, doubted)))
@@ -61,18 +66,10 @@ class DoubtChanceMatches(Strategy):
 
     def _doubted_terms(self, candidate: Candidate) -> list[Term]:
         """Return the terms that passed, though the output has the model's other word for them."""
-        assert isinstance(candidate.proposal, Substitution)
         rest = masked(candidate.text, [each.output for each in candidate.placed])
         doubted = []
-        for each in candidate.placed:
-            term = each.span
-            if not isinstance(term, Term) or term in candidate.proposal.substitutes:
-                continue
-            is_copied = term.text.lower() in map(str.lower, term.targets)
-            is_unclear = any(fault.span == term for fault in candidate.faults)
-            if is_copied or is_unclear:
-                continue
-            if self._own_words.places(term, rest):
+        for term in _passed_terms(candidate):
+            if not self._first_choices.agrees_with(term) and self._first_choices.places(term, rest):
                 doubted.append(term)
         return doubted
 
@@ -108,3 +105,21 @@ class DoubtChanceMatches(Strategy):
 def _best_of_first_try(job: Job) -> Candidate:
     last = job.tries[0].candidates[-1]
     return last if last.passes and is_improvement(last, job.first) else job.first
+
+
+def _passed_terms(candidate: Candidate) -> list[Term]:
+    """Return the terms that passed in the model's own words, and so may have passed by chance."""
+    proposal = candidate.proposal
+    assert isinstance(proposal, Substitution)
+    passed = []
+    for each in candidate.placed:
+        term = each.span
+        if not isinstance(term, Term) or term in proposal.substitutes:
+            continue
+        is_copied = term.text.lower() in map(str.lower, term.targets)
+        # To repair "Islamic State (IS)" for the entry Islamic State → IS would give "IS (IS)".
+        after = proposal.sentence.text[term.end :].lstrip()
+        is_glossed = any(after.startswith(f"({target})") for target in term.targets)
+        if not (is_copied or is_glossed or term in candidate.faulty_terms):
+            passed.append(term)
+    return passed

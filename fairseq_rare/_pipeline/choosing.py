@@ -26,7 +26,7 @@ def is_improvement(candidate: Candidate, first: Candidate) -> bool:
         is_look_alike = fault.kind is FaultKind.TERM and fault.place is not None
         if fault.is_grave or (is_look_alike and fault.span in wrong_spans):
             unmended += 1
-    return is_no_worse(candidate, first) and unmended < _grave_count(first)
+    return unmended < _grave_count(first) and is_no_worse(candidate, first)
 
 
 def is_no_worse(candidate: Candidate, other: Candidate) -> bool:

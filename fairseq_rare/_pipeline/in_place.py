@@ -32,6 +32,13 @@ class ReplaceInPlace(Strategy):
         self._own_words = own_words
         self._has_scores = has_scores
 
+    def prepare(self, jobs: Sequence[Job]) -> None:
+        terms = []
+        for job in filter(is_open, jobs):
+            for candidate in job.candidates:
+                terms += candidate.faulty_terms
+        self._own_words.look_up(terms)
+
     def propose(self, job: Job) -> list[Proposal]:
         if not is_open(job):
             return []

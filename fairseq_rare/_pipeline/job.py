@@ -42,6 +42,11 @@ class Candidate:
         """Tell whether it has no grave fault. Something in it may still be unclear."""
         return not any(fault.is_grave for fault in self.faults)
 
+    @property
+    def faulty_terms(self) -> list[Term]:
+        """Return the terms that are wrong or unclear in it."""
+        return [fault.span for fault in self.faults if isinstance(fault.span, Term)]
+
     def has_written(self, span: object) -> bool:
         return any(each.span == span for each in self.written)
 

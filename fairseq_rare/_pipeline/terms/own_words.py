@@ -6,11 +6,11 @@ from collections.abc import Iterable, Sequence
 
 import regex
 
-from ..._engines.engine import Engine, Hypothesis
+from ..._engines.engine import Engine, Hypothesis, Request
 from ..._languages.letter_case import capitals_mark_names
 from ..._languages.morphology import morphology_of
 from ..._languages.morphology.words import starts_sentence
-from ..._terms.term import Term, forbidden_places
+from ..._terms.term import Term, forbidden_places, places_of
 from ..._terms.writing import EngineWord
 from ..._text.kinds import UNK
 
@@ -27,8 +27,10 @@ _UNKNOWN_WORD = regex.compile(rf"(?<!\w){UNK}(?!\w)")
 class OwnWords:
     """Engines give no alignment, so each term is translated once with no sentence around it."""
 
-    def __init__(self, engine: Engine, lang: str) -> None:
+    def __init__(self, engine: Engine, lang: str, beam: int | None = None) -> None:
+        """With a `beam` of 1 it learns only the model's first choice, in a third of the time."""
         self._engine = engine
+        self._beam = beam
         self._lang = lang
         self._morphology = morphology_of(lang)
         self._translations: dict[str, list[str]] = {}
@@ -43,7 +45,8 @@ class OwnWords:
         new = sorted({_entry_of(term) for term in terms} - self._translations.keys())
         if not new:
             return
-        for source, beam in zip(new, self._engine.translate_texts(new), strict=True):
+        beams = self._engine.translate([Request(source, self._beam) for source in new])
+        for source, beam in zip(new, beams, strict=True):
             self._translations[source] = _without_longer_variants(_likely_words(source, beam))
             if _UNKNOWN_WORD.search(beam[0].text):
                 self._unknown.add(source)
@@ -52,6 +55,14 @@ class OwnWords:
         """Tell whether the model takes the term for a plural: *tables*, but not *politics*."""
         translations = self._translations_of(term)
         return bool(translations) and self._morphology.analyse(translations[0]).plural
+
+    def agrees_with(self, term: Term) -> bool:
+        """Tell whether the model's first choice for the term is one that the glossary allows."""
+        for own in self._translations_of(term)[:1]:
+            for spelling in _spellings(own):
+                if any(places_of(term, target, spelling, self._lang) for target in term.targets):
+                    return True
+        return False
 
     def places(self, term: Term, output: str) -> list[EngineWord]:
         """Return where `output` has the likeliest wrong translation of the term.
