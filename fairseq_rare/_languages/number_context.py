@@ -50,13 +50,6 @@ ORDINARY_WORDS = frozenset(
 )
 """None of these is a name before a number, or the thing counted after it."""
 
-NEVER_COUNTED = ORDINARY_WORDS | frozenset(
-    """again also always anyway because can could here however instead later may must
-    never now once should so there through today too unless until via was were where which
-    while will without would yet""".split()  # noqa: SIM905
-)
-"""Adverbs, auxiliaries and the like are not what a number counts: *Open ports 80,443 now*."""
-
 ORDINAL_ENDING = regex.compile(r"(?i:st|nd|rd|th|er[ns]?|[eè]me|re|e|ten?|º|ª)(?![\p{Latin}0-9])")
 ORDINAL_BEFORE = ("第", "제")
 """What follows such a number is no scale word. 제5조 is article 5, and 5조 is five trillion."""

@@ -49,7 +49,7 @@ class NumberContext:
     def counts_something(self) -> bool:
         """Return whether a word follows that may be the thing counted: *80,443 people*."""
         word = _NEXT_WORD.match(self.after)
-        return word is not None and (word[1] or word[2]).lower() not in table.NEVER_COUNTED
+        return word is not None and (word[1] or word[2]).lower() not in table.ORDINARY_WORDS
 
     def _has_sign_or_unit(self) -> bool:
         is_requirement = self.before.rstrip().endswith(("==", ">=", "<="))

@@ -176,8 +176,6 @@ def test_a_number_that_is_said_in_the_target_languages_own_way_is_right(row):
     "row",
     [
         "en de | Open ports 80,443. | Öffnen Sie die Ports 80,443.",
-        "en de | Open the ports 80,443 now. | Öffnen Sie jetzt die Ports 80,443.",
-        "en de | Ports 80,443 must be open. | Die Ports 80,443 müssen offen sein.",
         "en de | at coordinates 120,340 | bei den Koordinaten 120,340",
         "en de | Rating 4.5 | Bewertung 4,5",
         "en de | on 03/04/2020 | am 03/04/2020",
