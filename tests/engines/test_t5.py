@@ -74,6 +74,20 @@ def test_a_search_that_loops_is_cut_at_the_same_length_in_any_batch(converted):
     assert (beside[0].text, beside[0].length) == (alone[0].text, alone[0].length)
 
 
+def test_a_short_and_a_long_source_share_one_search(converted, monkeypatch):
+    engine = load_engine(str(converted), "en", "de", beam=1)
+    engine.workers = 1
+    sizes, search = [], engine._search
+
+    def counted(sources, beam, cap):
+        sizes.append(len(sources))
+        return search(sources, beam, cap)
+
+    monkeypatch.setattr(engine, "_search", counted)
+    engine.translate_texts(["Hello!", "The children went home early and the dog slept. " * 4])
+    assert sizes == [2]
+
+
 def test_the_tokenizer_says_what_the_model_cannot_read_or_write(engine):
     assert engine.unreadable("aÖ <{ä東\u200b\x01…\xa0\t") == "Ö<{東\u200b\x01"
     assert engine.unwritable("öÖß") == "Ö"
