@@ -25,6 +25,7 @@ from fairseq_rare._cli.arguments import format_table
 from fairseq_rare._evaluation.checking import TokenisedCheck
 from fairseq_rare._evaluation.scores import bleu
 from fairseq_rare._fairseq.padding import pad
+from fairseq_rare._pipeline.translation import Input
 from fairseq_rare._rare.folder.folder import Folder
 from fairseq_rare._rare.preparation.lexicon import count_lexicon
 from fairseq_rare._rare.resources.corpus import Bitext, ragged_of
@@ -105,7 +106,7 @@ def ours(data: str, checkpoint: str, glossary: Glossary) -> Translate:
     pipeline = task.translating.pipeline(search, BATCH)
 
     def translate(sentences: Sequence[list[str]]) -> list[list[str]]:
-        results = pipeline.translate(list(map(" ".join, sentences)), [glossary] * len(sentences))
+        results = pipeline.translate([Input(" ".join(words), glossary) for words in sentences])
         return [result.text.split() for result in results]
 
     return translate

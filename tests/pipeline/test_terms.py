@@ -127,16 +127,16 @@ def test_a_translation_of_another_word_does_not_count_for_the_term():
 
 
 def test_a_term_that_passed_is_looked_up_with_a_beam_of_one_and_one_that_failed_with_all():
-    source = "Move the folder to the list."
-    engine = ScoredEngine({source: [("Verschiebe den Ordner in die Liste.", -0.1)]})
-    translator_of(engine).translate(source, glossary={"folder": "Pfad", "list": "Liste"})
+    source = "Move the folder to the desk."
+    engine = ScoredEngine({source: [("Verschiebe den Ordner zum Tisch.", -0.1)]})
+    translator_of(engine).translate(source, glossary={"folder": "Pfad", "desk": "Tisch"})
     beams = {request.text: request.beam for call in engine.calls for request in call}
-    assert (beams["list"], beams["folder"]) == (1, None)
+    assert (beams["desk"], beams["folder"]) == (1, None)
 
 
 def test_a_term_that_the_model_translates_so_by_itself_is_not_doubted():
     source, translation = "The damage is a loss.", "Der Schaden ist ein Schaden."
-    engine = ScoredEngine({source: [(translation, -0.1)], "damage": [("Schäden", -0.1)]})
+    engine = ScoredEngine({source: [(translation, -0.1)], "damage": [("Schaden", -0.1)]})
     assert translator_of(engine).translate(source, glossary={"damage": "Schaden"}) == translation
     assert engine.seen == [source, "damage"]
 
