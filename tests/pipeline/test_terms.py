@@ -128,7 +128,8 @@ def test_a_translation_of_another_word_does_not_count_for_the_term():
 
 def test_a_term_that_passed_is_looked_up_with_a_beam_of_one_and_one_that_failed_with_all():
     source = "Move the folder to the desk."
-    engine = ScoredEngine({source: [("Verschiebe den Ordner zum Tisch.", -0.1)]})
+    translation = "Verschiebe den Ordner zum Tisch."
+    engine = ScoredEngine({source: [(translation, -0.1)], "folder": [("Ordner", -0.1)]})
     translator_of(engine).translate(source, glossary={"folder": "Pfad", "desk": "Tisch"})
     beams = {request.text: request.beam for call in engine.calls for request in call}
     assert (beams["desk"], beams["folder"]) == (1, None)
