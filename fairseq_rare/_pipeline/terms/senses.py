@@ -43,12 +43,14 @@ class DoubtOtherSenses(Strategy):
             repairs = [each for each in job.candidates if is_improvement(each, job.first)]
             terms = self._doubted_terms(job, repairs)
             if terms and self._engine.has_scores:
-                for_scoring.append((job, terms, rivals_of(job, has_scores=True)))
+                unrepaired = _best_without(terms, job.first, repairs)
+                for_scoring.append((job, terms, unrepaired, rivals_of(job, has_scores=True)))
             elif terms:
                 _mark_repairs(job, terms)
-        rescore([(job, [job.first, *rivals]) for job, _, rivals in for_scoring], self._engine)
-        for job, terms, rivals in for_scoring:
-            loss = job.scores[job.first.text] - max(job.scores[rival.text] for rival in rivals)
+        cases = [(job, [unrepaired, *rivals]) for job, _, unrepaired, rivals in for_scoring]
+        rescore(cases, self._engine)
+        for job, terms, unrepaired, rivals in for_scoring:
+            loss = job.scores[unrepaired.text] - max(job.scores[rival.text] for rival in rivals)
             if loss > MAX_UNMARKED_LOSS:
                 _mark_repairs(job, terms)
             if loss > MAX_LOSS:
@@ -72,6 +74,20 @@ class DoubtOtherSenses(Strategy):
                 if not _has_substituted(first, term) and not self._own_words.places(term, rest):
                     doubted.append(term)
         return doubted
+
+
+def _best_without(
+    terms: Sequence[Term], first: Candidate, repairs: Sequence[Candidate]
+) -> Candidate:
+    """Return a translation that lacks only these terms, or else the first one.
+
+    What the sentence's other repairs cost must not be laid to the doubted terms.
+    """
+    for repair in repairs:
+        lacks_only_them = {fault.span for fault in repair.faults if fault.is_grave} == set(terms)
+        if lacks_only_them and not any(_has_substituted(repair, term) for term in terms):
+            return repair
+    return first
 
 
 def _has_substituted(candidate: Candidate, term: Term) -> bool:
