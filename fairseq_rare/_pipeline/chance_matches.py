@@ -117,9 +117,6 @@ def _passed_terms(candidate: Candidate) -> list[Term]:
         if not isinstance(term, Term) or term in proposal.substitutes:
             continue
         is_copied = term.text.lower() in map(str.lower, term.targets)
-        # To repair "Islamic State (IS)" for the entry Islamic State → IS would give "IS (IS)".
-        after = proposal.sentence.text[term.end :].lstrip()
-        is_glossed = any(after.startswith(f"({target})") for target in term.targets)
-        if not (is_copied or is_glossed or term in candidate.faulty_terms):
+        if not is_copied and term not in candidate.faulty_terms:
             passed.append(term)
     return passed

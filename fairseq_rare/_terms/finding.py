@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from .._languages.grammar import marks_number
 from .._languages.lemmas import has_words
 from .._languages.morphology import morphology_of
-from .._text.edits import masked
+from .._text.edits import MASK, masked
 from .._text.findings import Finding, Verdict
-from .term import Term, forbidden_places, overlap, places_of
+from .term import Term, abbreviation_variants, forbidden_places, is_abbreviation, overlap, places_of
 
 
 @dataclass(frozen=True)
@@ -39,6 +39,7 @@ def find_terms_in(
         source_lang: The language of `source`.
         target_lang: The language of `translation`.
     """
+    translation = _without_copied_abbreviations(terms, source, translation)
     located = locate_terms(terms, len(source), translation, target_lang)
     rest = masked(translation, located.values())
     findings = {}
@@ -54,6 +55,17 @@ def find_terms_in(
             rest = masked(rest, [finding.place])
         findings[term] = finding
     return [findings[term] for term in terms]
+
+
+def _without_copied_abbreviations(terms: Sequence[Term], source: str, translation: str) -> str:
+    """Mask a *(2FA)* that the source has too, since it translates none of the terms."""
+    for term in terms:
+        for target in filter(is_abbreviation, term.targets):
+            in_brackets = f"({target})"
+            if in_brackets in source and not is_abbreviation(term.text):
+                mask = MASK * len(in_brackets)
+                translation = translation.replace(in_brackets, mask, source.count(in_brackets))
+    return translation
 
 
 def locate_terms(
@@ -94,6 +106,9 @@ def _related_word(term: Term, translation: str, lang: str) -> Finding | None:
     """Look for a word that is derived from the term, or is a form of it that we cannot read."""
     for target in term.targets:
         if not term.inflects(target):
+            if not term.copied and (places := abbreviation_variants(target, translation)):
+                reason = f"{target!r}, for {term.text!r}, is written in another way"
+                return Finding(term, Verdict.UNCLEAR, places[0], reason)
             continue
         places = morphology_of(lang).find_related(target, translation)
         if places:

@@ -14,6 +14,10 @@ from .._text.spans import Span
 
 _CODE_LIKE = regex.compile(r"[^\p{L}\p{M}'’]|\p{L}\p{Lu}")
 _LAST_WORD = regex.compile(r"(?r)[^\s\-]*\Z")
+_ABBREVIATION = r"(?=(?:[\p{Ll}\p{N}.&]*\p{Lu}){2})[\p{L}\p{N}.&]{2,6}"
+"""This matches a short word with two capitals or more: *KI*, *2FA*, *MwSt.*"""
+_ABBREVIATION_AFTER = regex.compile(rf"\s*\({_ABBREVIATION}\)")
+_ABBREVIATION_BEFORE = regex.compile(rf"(?<=(?<!\w){_ABBREVIATION}\s*\()")
 _LETTER = regex.compile(r"[\p{Latin}\p{Cyrillic}\p{Greek}\p{N}\p{M}_]")
 """A term that touches one of these characters is only a part of a longer word."""
 
@@ -53,7 +57,11 @@ class Term(Span):
         """Tell whether the entry is about this use of the word.
 
         An entry for the noun *order* says nothing of the verb in *ordered* or *please order*.
+        Nor does one that gives an abbreviation apply where the source spells a name out beside its
+        own, since *value added tax (VAT)* would become *MwSt. (MwSt.)*.
         """
+        if all(map(is_abbreviation, self.targets)) and self._explains_abbreviation(sentence):
+            return False
         if self.part_of_speech is not None:
             return True  # The glossary has already chosen by it.
         use = morphology_of(source_lang).use_in(sentence, range(self.start, self.end))
@@ -61,6 +69,14 @@ class Term(Span):
         if not is_verb:
             return True
         return not all(self._is_surely_noun(target, target_lang) for target in self.targets)
+
+    def _explains_abbreviation(self, sentence: str) -> bool:
+        if is_abbreviation(self.text):
+            return False
+        if _ABBREVIATION_AFTER.match(sentence, self.end):
+            return True
+        is_in_brackets = sentence.startswith(")", self.end)
+        return is_in_brackets and _ABBREVIATION_BEFORE.match(sentence, self.start) is not None
 
     def _is_surely_noun(self, target: str, lang: str) -> bool:
         if morphology_of(lang).analyse(target).gender is None:
@@ -77,6 +93,17 @@ def is_code_like(term: str) -> bool:
         return False
     last_word = _LAST_WORD.search(term)[0]
     return _CODE_LIKE.search(last_word) is not None
+
+
+def is_abbreviation(word: str) -> bool:
+    return regex.fullmatch(_ABBREVIATION, word) is not None
+
+
+def abbreviation_variants(target: str, output: str) -> list[range]:
+    """Return where `output` has an abbreviation without its full stop, or with a plural's s."""
+    if not is_abbreviation(target):
+        return []
+    return _verbatim_places(target.removesuffix("."), output, may_take_s=True)
 
 
 def places_of(term: Term, target: str, output: str, lang: str) -> list[range]:

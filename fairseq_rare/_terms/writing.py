@@ -24,6 +24,7 @@ GUESSED_FORM_RANK = 0.15
 GRAMMAR_REACH = 300
 """A term's grammar depends on no more than this many characters on each side of it."""
 
+_FULL_STOP = regex.compile(r"\.(?![.\w])")
 _REST_OF_COMPOUND = regex.compile(r"-?\p{Latin}")
 
 
@@ -109,8 +110,16 @@ def writings(
                 own.append(writing)
         if not own:
             own = [Writing([Edit(site.place, term.target, term)])]
-        combined = _best_pairs(combined, own)
+        combined = _best_pairs(combined, [_with_one_full_stop(each, translation) for each in own])
     return combined
+
+
+def _with_one_full_stop(writing: Writing, translation: str) -> Writing:
+    """Let the full stop of an abbreviation, such as *MwSt.*, end the sentence too."""
+    own, *others = writing.edits
+    if own.text.endswith(".") and _FULL_STOP.match(translation, own.old.stop):
+        own = replace(own, old=range(own.old.start, own.old.stop + 1))
+    return Writing([own, *others], writing.penalty)
 
 
 def _best_pairs(firsts: Sequence[Writing], seconds: Sequence[Writing]) -> list[Writing]:
