@@ -16,11 +16,13 @@ from .._languages.lemmas import listed_lemma
 from .._languages.negation import is_negated
 from .._terms.writing import EngineWord, can_write, writings
 from .._text.edits import Edit, apply_edits
+from .._text.spans import Span
 from .aligning import translation_of
 from .lexicon import MIN_LETTERS, as_term
 from .matches import fits_in_place
 from .memory import FuzzyMatch, Memory, PhraseTranslation
 from .pairs import VARIABLE, Token, keys_of, tokens_of
+from .placeholder_order import swaps_values
 
 MIN_SIMILARITY = 0.5
 """A pair whose source shares less than this with the sentence is not worth repairing."""
@@ -48,8 +50,15 @@ class Drafter:
     """Makes the drafts for one sentence."""
 
     def __init__(
-        self, memory: Memory, text: str, tokens: Sequence[Token], matches: Sequence[FuzzyMatch]
+        self,
+        memory: Memory,
+        text: str,
+        protected: Sequence[Span],
+        tokens: Sequence[Token],
+        matches: Sequence[FuzzyMatch],
     ) -> None:
+        """`protected` are the spans of `text` that must be copied, such as its placeholders."""
+        self._protected_by_start = {span.start: span for span in protected}
         self._memory = memory
         self._text = text
         self._tokens = tokens
@@ -86,15 +95,20 @@ class Drafter:
     def _choices(self, match: FuzzyMatch, translate: Translate) -> list[list[list[Edit]]] | None:
         """Return, for each place where the two sources differ, the ways to edit the translation.
 
-        The result is None if the links do not show what some difference is translated by.
+        The result is None if the links do not show what some difference is translated by, or if
+        the edits would put placeholders such as `%s` out of their order.
         """
         target = tokens_of(match.pair.translation)
         matcher = SequenceMatcher(None, keys_of(match.source_tokens), keys_of(self._tokens), False)
         choices = []
+        starts: dict[int, int] = {}  # This says where each of the sentence's tokens is written.
         for kind, old_start, old_stop, new_start, new_stop in matcher.get_opcodes():
             old, new = range(old_start, old_stop), range(new_start, new_stop)
             if kind == "equal":
-                new_variables = self._new_variables(match, target, old, new)
+                places = _places_of_variables(match, target, old, new)
+                for index, place in places.items():
+                    starts[index] = place.start
+                new_variables = self._new_variables(places, match.pair.translation)
                 if new_variables is None:
                     return None
                 choices.append([new_variables])
@@ -118,7 +132,19 @@ class Drafter:
             if not ways:
                 return None
             choices.append(ways)
+            for index in new:
+                starts[index] = place.start
+        if self._swaps_values(starts):
+            return None
         return choices
+
+    def _swaps_values(self, starts_of_tokens: dict[int, int]) -> bool:
+        starts_of_spans = {}
+        for index, start in starts_of_tokens.items():
+            span = self._protected_by_start.get(self._tokens[index].start)
+            if span:
+                starts_of_spans[span] = start
+        return swaps_values(starts_of_spans)
 
     def _is_slight(self, token: Token) -> bool:
         """Tell whether a token that has no link is likely to have no translation, as *the* may."""
@@ -174,27 +200,17 @@ class Drafter:
             writings({term: word}, translation, [], languages.source, languages.target)[0].edits
         )
 
-    def _new_variables(
-        self, match: FuzzyMatch, target: Sequence[Token], old: range, new: range
-    ) -> list[Edit] | None:
+    def _new_variables(self, places: dict[int, range], translation: str) -> list[Edit] | None:
         """Return an edit for each placeholder or number that the two sources spell differently.
 
         The result is None if one of them needs other words around it.
         """
-        old_texts = [match.pair.source[token.start : token.end] for token in match.source_tokens]
         edits = []
-        for old_index, new_index in zip(old, new, strict=True):
-            old_text, new_text = (
-                old_texts[old_index],
-                self._spelling(range(new_index, new_index + 1)),
-            )
-            if match.source_tokens[old_index].key != VARIABLE or old_text == new_text:
-                continue
-            copies = [t for t in target if match.pair.translation[t.start : t.end] == old_text]
-            rank = old_texts[:old_index].count(old_text)
-            if rank < len(copies):
-                edits.append(Edit(range(copies[rank].start, copies[rank].end), new_text))
-        return edits if self._all_fit(edits, match.pair.translation) else None
+        for index, place in places.items():
+            new_text = self._spelling(range(index, index + 1))
+            if new_text != translation[place.start : place.stop]:
+                edits.append(Edit(place, new_text))
+        return edits if self._all_fit(edits, translation) else None
 
     def _all_fit(self, edits: Sequence[Edit], translation: str) -> bool:
         lang = self._memory.languages.target
@@ -205,9 +221,7 @@ class Drafter:
         tokens = self._tokens[phrase.start : phrase.stop]
         if not any(token.is_word for token in tokens):
             return [self._spelling(phrase)]
-        variables = [
-            self._text[token.start : token.end] for token in tokens if token.key == VARIABLE
-        ]
+        variables = _variables(self._text, tokens)
         texts = []
         lang = self._memory.languages.source
         for translation in self._memory.translations(" ".join(keys_of(tokens))):
@@ -215,6 +229,8 @@ class Drafter:
             if len(old) != len(variables) or translation.probability < MIN_PROBABILITY:
                 continue
             if not self._is_trusted(translation, tokens):
+                continue
+            if len(variables) > 1 and not _has_variables_in_order(translation, keys_of(tokens)):
                 continue
             # A phrase that was seen once may have taken up the negation of its sentence.
             was_negated = translation.count == 1 and is_negated(translation.example.source, lang)
@@ -229,3 +245,39 @@ class Drafter:
 
     def _spelling(self, phrase: range) -> str:
         return self._text[self._tokens[phrase.start].start : self._tokens[phrase.stop - 1].end]
+
+
+def _places_of_variables(
+    match: FuzzyMatch, target: Sequence[Token], old: range, new: range
+) -> dict[int, range]:
+    """Return the place in a match's translation for each variable among the tokens `new`.
+
+    `old` are the same tokens in the match's source, and `target` are those of its translation.
+    """
+    old_texts = [match.pair.source[token.start : token.end] for token in match.source_tokens]
+    places = {}
+    for old_index, new_index in zip(old, new, strict=True):
+        if match.source_tokens[old_index].key != VARIABLE:
+            continue
+        old_text = old_texts[old_index]
+        copies = [t for t in target if match.pair.translation[t.start : t.end] == old_text]
+        rank = old_texts[:old_index].count(old_text)
+        if rank < len(copies):
+            places[new_index] = range(copies[rank].start, copies[rank].end)
+    return places
+
+
+def _has_variables_in_order(translation: PhraseTranslation, keys: list[str]) -> bool:
+    """Tell whether a phrase's translation has its variables in the order of the phrase, `keys`."""
+    translated = _variables(translation.spelling, tokens_of(translation.spelling))
+    source = translation.example.source
+    source_tokens = tokens_of(source)
+    for start in range(len(source_tokens)):
+        phrase = source_tokens[start : start + len(keys)]
+        if keys_of(phrase) == keys and _variables(source, phrase) == translated:
+            return True
+    return False
+
+
+def _variables(text: str, tokens: Sequence[Token]) -> list[str]:
+    return [text[token.start : token.end] for token in tokens if token.key == VARIABLE]

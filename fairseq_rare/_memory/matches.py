@@ -24,6 +24,7 @@ from .._text.spans import Span
 from .memory import Memory
 from .pairs import VARIABLE, MemoryPair, tokens_of
 from .placeholder_names import placeholder_name, placeholder_names
+from .placeholder_order import swaps_values
 
 FUZZY_MATCHES_FOR_TERMS = 3
 """This many of the nearest pairs are looked at for one that differs only in its terms."""
@@ -136,7 +137,10 @@ def _with_new_spans(translation: str, old: Original, new: Original) -> str | Non
     places = {each.span: each.output for each in check(old, translation).placed}
     edits = []
     terms = {}
+    new_places = {}
     for old_span, new_span in zip(old.spans, new.spans, strict=True):
+        if old_span in places:
+            new_places[new_span] = places[old_span]
         if old_span.text == new_span.text:
             continue
         if old_span not in places or not _can_stand_for(new_span, old_span, new.languages.target):
@@ -152,10 +156,22 @@ def _with_new_spans(translation: str, old: Original, new: Original) -> str | Non
             return None
         else:
             edits.append(Edit(places[old_span], new_span.target, new_span))
+    if _swaps_values(new_places, edits):
+        return None
     term_places = [word.place for word in terms.values()]
     taken = [place for place in places.values() if place not in term_places]
     writing = writings(terms, translation, taken, new.languages.source, new.languages.target)[0]
     return apply_edits(translation, [*edits, *writing.edits])[0]
+
+
+def _swaps_values(places: dict[Span, range], edits: Sequence[Edit]) -> bool:
+    """Tell whether the edits put the new source's placeholders into an order that they forbid.
+
+    If no placeholder is rewritten, their order is the translator's, who may have numbered them.
+    """
+    if not any(edit.span and edit.span.is_protected for edit in edits):
+        return False
+    return swaps_values({span: place.start for span, place in places.items()})
 
 
 def _can_stand_for(new: Span, old: Span, lang: str) -> bool:

@@ -54,6 +54,9 @@ class Weights:
 
 WEIGHTS = Weights()
 
+_HIDDEN_FAULTS = (FaultKind.FALSE_WORD, FaultKind.ORDER, FaultKind.FORCED)
+"""A rival is checked again by its text alone, which need not show these: two `%s` look alike."""
+
 TranslateJobs = Callable[[Sequence[Job]], list[Candidate | None]]
 TranslatePhrases = Callable[[Sequence[Sentence]], list[str]]
 
@@ -111,14 +114,15 @@ class Contest:
         self.rivals: dict[str, Rival] = {}
         self._memory = memory
         sentence = job.sentence
-        self._tokens = tokens_of(sentence.text, [s for s in sentence.spans if s.is_protected])
+        protected = [span for span in sentence.spans if span.is_protected]
+        self._tokens = tokens_of(sentence.text, protected)
         # The translation of *do not strip* may be *keep*, from which no word can be taken off.
         lang = memory.languages.source
         matches = []
         for match in memory.fuzzy_matches(self._tokens, FUZZY_MATCHES):
             if is_negated(match.pair.source, lang) == is_negated(sentence.text, lang):
                 matches.append(match)
-        self.drafter = Drafter(memory, sentence.text, self._tokens, matches)
+        self.drafter = Drafter(memory, sentence.text, protected, self._tokens, matches)
         self._supporter = Supporter(memory, self._tokens, matches, own.text)
         self._own_score = self._memory_score(own.text)
 
@@ -226,7 +230,7 @@ def _add_translations_with_terms(
     asked = [(contest, job) for contest in contests if (job := contest.job_with_terms())]
     found = translate_jobs([job for _, job in asked]) if asked else []
     for (contest, _), candidate in zip(asked, found, strict=True):
-        if candidate and not any(fault.kind is FaultKind.FALSE_WORD for fault in candidate.faults):
+        if candidate and not any(fault.kind in _HIDDEN_FAULTS for fault in candidate.faults):
             contest.add("memory: its words as terms", candidate.text)
 
 

@@ -4,6 +4,11 @@ import pytest
 from functions import table, wrap
 
 from fairseq_rare import RareError
+from fairseq_rare._languages.pair import Languages
+from fairseq_rare._memory.drafts import Drafter
+from fairseq_rare._memory.memory import Memory, PhraseTranslation
+from fairseq_rare._memory.pairs import MemoryPair, tokens_of
+from fairseq_rare._text.protected import find_protected
 
 
 def engine(text):
@@ -129,3 +134,72 @@ def test_a_changed_memory_is_read_again():
 def test_a_bad_memory_is_refused(memory, message):
     with pytest.raises(RareError, match=message):
         translated("Home", memory)
+
+
+MOVING = ("Move {src} to {dst}", "Nach {dst} {src} verschieben")
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [("%s", "%s"), ("%s", "%d"), ("{}", "{}"), ("{}", "{:d}"), ("%@", "%@"), ("~a", "~a")],
+)
+@pytest.mark.parametrize("pair", [MOVING, ("Move %1$s to %2$s", "Nach %2$s %1$s verschieben")])
+def test_a_match_never_swaps_placeholders_that_are_filled_in_order(first, second, pair):
+    own = f"{first} nach {second} schieben"
+    source = f"Move {first} to {second}"
+    assert wrap(table({source: own})).translate(source, memory=[pair]) == own
+
+
+def test_a_match_never_swaps_two_equal_placeholders_of_the_users_own_syntax():
+    found = translated("Move @@ to @@", [MOVING], placeholders=["@@"])
+    assert found.record["match"] is None
+
+
+def test_a_match_never_swaps_a_placeholder_with_one_inside_a_tag():
+    pair = ('{who} sent <a href="{url}">it</a>', '<a href="{url}">Es</a> kam von {who}')
+    assert translated('%s sent <a href="%s">it</a>', [pair]).record["match"] is None
+
+
+@pytest.mark.parametrize(
+    ("source", "pair", "expected"),
+    [
+        ("Move {a} to {b}", ("Move %s to %s", "%s nach %s"), "{a} nach {b}"),
+        ("Move {a} to {b}", ("Move %s to %s", "Nach %2$s %1$s"), "Nach {b} {a}"),
+        ("Move {a} to {b}", ("Move {} to {}", "Nach {1} {0}"), "Nach {b} {a}"),
+        ("Move %s to %s", ("Move {a} to {b}", "{a} nach {b}"), "%s nach %s"),
+        ("Move %s to {b}", MOVING, "Nach {b} %s verschieben"),
+        ("Move %s to %s 5", ("Move %s to %s 3", "Nach %2$s 3 %1$s"), "Nach %2$s 5 %1$s"),
+    ],
+)
+def test_each_new_placeholder_takes_the_place_of_its_own_value(source, pair, expected):
+    assert translated(source, [pair]).text == expected
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ("Move %s to %s", set()),
+        ("Move %s to %s!", set()),
+        ("Move {a} to {b}!", {"Nach {b} {a} verschieben!"}),
+    ],
+)
+def test_a_draft_never_swaps_the_values_of_placeholders(source, expected):
+    pair = MemoryPair("Move {src} to {dst}!", "Nach {dst} {src} verschieben!")
+    memory = Memory.of_pairs([pair, pair], Languages("en", "de"))
+    tokens = tokens_of(source)
+    drafter = Drafter(
+        memory, source, find_protected(source), tokens, memory.fuzzy_matches(tokens, 1)
+    )
+    assert {draft.text for draft in drafter.drafts(str)} == expected
+
+
+@pytest.mark.parametrize(
+    ("spelling", "expected"), [("{a} ersetzt {b}", ["{x} ersetzt {y}"]), ("{b} weicht {a}", [])]
+)
+def test_a_draft_from_the_lexicon_never_swaps_the_values_of_placeholders(spelling, expected):
+    pair = MemoryPair("{a} replaces {b}", spelling)
+    memory = Memory.of_pairs([pair], Languages("en", "de"))
+    memory.translations = lambda phrase: [PhraseTranslation((), spelling, 2, 0.9, pair)]
+    source = "{x} replaces {y}"
+    drafter = Drafter(memory, source, find_protected(source), tokens_of(source), [])
+    assert [draft.text for draft in drafter.drafts(str)] == expected
