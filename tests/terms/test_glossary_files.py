@@ -108,6 +108,30 @@ def test_a_first_entry_is_not_taken_for_a_header(read_terms, first):
 
 
 @pytest.mark.parametrize(
+    ("header", "row", "expected"),
+    [
+        ("en,de,fr", "artificial intelligence,KI,IA", {"artificial intelligence": ["KI"]}),
+        ("en,de,fr", "IT,IT,TI", {"IT": ["IT"]}),
+        ("en,de,fr", "no,nein,non", {"no": ["nein"]}),
+        ("en,de,fr", "ID,ID,ID", {"ID": ["ID"]}),
+        ("en,de,fr", "German,Deutsch,allemand", {"German": ["Deutsch"]}),
+        ("en,de,fr,es", "computing,IT,TI,IT", {"computing": ["IT"]}),
+        ("en,de,fr,es", "folder,Ordner", FOLDER),
+        ("fr,es,en,de", "IA,intelecto,IT,KI", {"IT": ["KI"]}),
+        ("id,en,de", "1,IT,IT", {"IT": ["IT"]}),
+        ("en,de,note", "IT,IT,a department", {"IT": ["IT"]}),
+        ("note,domain,en,de", "short,office,ID,ID", {"ID": ["ID"]}),
+    ],
+)
+def test_terms_that_look_like_languages_are_read_under_a_header(read_terms, header, row, expected):
+    assert read_terms(f"{header}\n{row}\n") == expected
+
+
+def test_a_first_entry_with_its_languages_may_be_followed_by_those_of_other_pairs(read_terms):
+    assert read_terms("folder,Ordner,EN,DE\nfolder,dossier,EN,FR\n") == FOLDER
+
+
+@pytest.mark.parametrize(
     ("content", "entries"),
     [
         ('table,"pivot table; data pilot"\n', {"table": ["pivot table; data pilot"]}),

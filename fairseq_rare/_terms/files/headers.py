@@ -89,27 +89,62 @@ def _is_header(headings: Sequence[Heading], pair: LanguagePair, is_first: bool) 
 def _is_entry_with_codes(rows: Sequence[Row], pair: LanguagePair) -> bool:
     """Tell whether the first row is an entry that names its languages, as in DeepL's files.
 
-    A header's codes have terms below them, and such an entry's have more codes.
+    A header's codes have terms below them, and such an entry's have more codes. But a term may
+    look like a code, as `KI` and `IA` do, so it also counts which languages those codes name.
     """
     first, *below = rows
     columns = _columns_with_codes(first, pair)[-2:]
-    is_like_deepl = tuple(columns) == _DEEPL_LANGUAGE_COLUMNS and first.filled <= 4
-    if is_like_deepl and all(len(row.cells) == 2 for row in below):
-        return True
     if len(columns) < 2:
         return False
-    for row in below[:3]:
-        own_columns = _columns_with_codes(row, pair)
-        has_terms_too = len(own_columns) < row.filled
-        if row.cells != first.cells and set(columns) <= set(own_columns) and has_terms_too:
-            return True
-    return False
+    own_languages = _languages_in(first, columns, pair)
+    wanted_languages = {base_language(pair.source), base_language(pair.target)}
+
+    # Each row that has a term beside these columns, and anything in them, has a say.
+    languages_below = []
+    for row in below:
+        filled_columns = [column for column in columns if row.cell(column)]
+        if row.cells != first.cells and 0 < len(filled_columns) < row.filled:
+            languages_below.append(_languages_in(row, columns, pair))
+    directions = [languages for languages in languages_below if languages]
+    if len(directions) < len(languages_below) / 2:
+        return False
+    if own_languages in directions or wanted_languages in directions:
+        return True
+
+    if tuple(columns) != _DEEPL_LANGUAGE_COLUMNS or first.filled > 4:
+        return False
+    if _are_all_known(_headings(first, pair)):
+        # `it,es,EN,DE` can only be an entry if no row has terms under EN and DE.
+        return own_languages == wanted_languages and not languages_below
+    return True
+
+
+def _languages_in(row: Row, columns: Sequence[int], pair: LanguagePair) -> set[str]:
+    """Return the languages whose codes are in these columns, or none unless each has a code.
+
+    The codes must differ too, since nothing is translated from `IT` to `IT`.
+    """
+    codes = set()
+    for column in columns:
+        code = _code_in(row.cell(column), pair)
+        if code is None or code in codes:
+            return set()
+        codes.add(code)
+    return {base_language(code) for code in codes}
+
+
+def _are_all_known(headings: Sequence[Heading]) -> bool:
+    return all(heading.role or heading.language for heading in headings)
+
+
+def _code_in(cell: str, pair: LanguagePair) -> str | None:
+    return pair.code_in(label_words(cell[:MAX_CODE_CHARACTERS]))
 
 
 def _columns_with_codes(row: Row, pair: LanguagePair) -> list[int]:
     columns = []
     for column, cell in enumerate(row.cells):
-        if pair.code_in(label_words(cell[:MAX_CODE_CHARACTERS])):
+        if _code_in(cell, pair):
             columns.append(column)
     return columns
 
@@ -141,8 +176,7 @@ def _names_both_sides(headings: Sequence[Heading], pair: LanguagePair) -> bool:
     """Tell whether the row has a heading for each of the pair's languages, and only headings."""
     sides = {heading.side(pair) for heading in headings if heading.holds_terms}
     wanted = {base_language(pair.source), base_language(pair.target)}
-    are_headings = all(heading.role or heading.language for heading in headings)
-    return len(wanted) > 1 and wanted <= sides and are_headings
+    return len(wanted) > 1 and wanted <= sides and _are_all_known(headings)
 
 
 def _spans_columns(upper: Sequence[Heading], lower: Sequence[Heading]) -> bool:
