@@ -17,7 +17,7 @@ from .._text.word_links import Link
 from .aligning import MAX_TRANSLATION_TOKENS, align, phrases_of, translation_of
 from .pairs import MemoryPair, Token, keys_of, sentence_pairs, tokens_of
 
-INDEX_VERSION = 3
+INDEX_VERSION = 4
 """A cached index of another version is built anew.
 
 Raise this whenever the tokens change, or the order in which a file's pairs are read.

@@ -73,14 +73,23 @@ def test_the_latest_unit_comes_last_whatever_its_place(read):
     ("target", "nearest", "further"),
     [("de", "de", "de-CH"), ("de", "de-DE", "de-CH"), ("de_CH", "de-CH", "de")],
 )
-def test_the_nearest_variety_of_a_language_outranks_a_later_unit(read, target, nearest, further):
+def test_the_nearest_variety_hides_even_a_later_unit_of_another(read, target, nearest, further):
     text = tmx(
         unit("Close", "Nah und neu", 'creationdate="20100101T000000Z"', tags=("en", nearest)),
         unit("Close", "Nah und alt", 'creationdate="20010101T000000Z"', tags=("en", nearest)),
         unit("Close", "Fern", 'creationdate="20240101T000000Z"', tags=("en", further)),
     )
     pairs = read("a.tmx", text, Languages("en", target))
-    assert [translation for _, translation in pairs] == ["Fern", "Nah und alt", "Nah und neu"]
+    assert [translation for _, translation in pairs] == ["Nah und alt", "Nah und neu"]
+
+
+def test_a_further_variety_is_read_where_no_nearer_one_has_a_translation(read):
+    text = tmx(
+        unit("Bicycle", "Velo", tags=("en", "de-CH")),
+        unit("Bicycle", " ", tags=("en", "de")),
+        unit("Close", "Schließen", tags=("en", "de")),
+    )
+    assert read("a.tmx", text) == [("Bicycle", "Velo"), ("Close", "Schließen")]
 
 
 def test_only_the_wanted_variety_of_a_language_is_read(read):

@@ -51,6 +51,11 @@ _RTF_CHARACTERS = {
     r"\rdblquote": "”",
 }
 """These RTF codes stand for characters of the text."""
+_NEAREST_BY_DATE = """
+SELECT line, source, translation FROM pairs
+JOIN (SELECT source, min(distance) AS distance FROM pairs GROUP BY source) USING (source, distance)
+ORDER BY distance DESC, date, pairs.rowid
+"""
 
 
 @dataclass(frozen=True)
@@ -62,15 +67,15 @@ class _Unit:
 def read_tmx(path: Path, locales: Locales) -> Iterator[MemoryPair]:
     """Yield the pairs that a person made, in whichever direction, with the preferred ones last.
 
-    The nearest variety of the target language is preferred, and within a variety the latest date.
+    Each source is given only in the nearest variety of the target language that has it, since
+    another variety's wording is no disagreement. Within a variety the latest date is preferred.
     """
     # A database with no name is a private temporary file, so a large memory is sorted on disk.
     with closing(sqlite3.connect("")) as database:
         database.execute("CREATE TABLE pairs (distance, date, line, source, translation)")
-        query = "SELECT line, source, translation FROM pairs ORDER BY distance DESC, date, rowid"
         try:
             database.executemany("INSERT INTO pairs VALUES (?, ?, ?, ?, ?)", _rows(path, locales))
-            for line, source, translation in database.execute(query):
+            for line, source, translation in database.execute(_NEAREST_BY_DATE):
                 yield MemoryPair(source, translation, f"{path}:{line}")
         except sqlite3.OperationalError as error:
             raise RareError(
@@ -98,7 +103,9 @@ def _rows(path: Path, locales: Locales) -> Iterator[tuple[int, str, int, str, st
             if max(len(source_parts), len(target_parts)) <= MAX_CODES:
                 date = _date_of(unit.element, source, target)
                 distance = _distance_from_target(chosen[1], locales)
-                yield distance, date, unit.line, *with_short_tags(source_parts, target_parts)
+                text, translation = with_short_tags(source_parts, target_parts)
+                if translation.strip():  # An empty one must not hide that of a further variety.
+                    yield distance, date, unit.line, text, translation
     if languages_seen and not has_both_languages:
         listed = ", ".join(filter(None, languages_seen)) or "not named"
         raise NoPairsError(
