@@ -9,6 +9,7 @@ from typing import Protocol
 
 import regex
 
+from ..._languages.codes import language_of
 from ..._languages.set_phrases import NAME_AFTER_TITLE, PERCENT_PREFIXES
 from ..._numbers import find_numbers, write_number
 from ..._pipeline.segments import Sentence
@@ -24,6 +25,7 @@ from ..subwords import SENTENCEPIECE
 from ..tokenizer import Tokenizer
 
 _FRAGILE_SYNTAXES = {
+    "name_with_apostrophe": r"\b\p{Lu}['’]\p{Lu}\p{Ll}\p{L}+",  # O'Brien, but not I'M or I'Ve
     "surname": NAME_AFTER_TITLE,  # Mr. Brown
     "degrees": r"° ?[CF]\b",  # °C
     "initials": r"\b[A-Z]+&[A-Z]+\b",  # AT&T
@@ -33,13 +35,18 @@ _FRAGILE_SYNTAXES = {
     "symbol": r"[\p{S}--[\p{ASCII}\uff00-\uffef]]",  # → or ©
 }
 """A tokeniser would take these apart, or a lexicon translate them. The first that matches wins."""
-_FRAGILE_KINDS = {"surname": Kind.NAME, "number_with_marks": Kind.NUMBER}
+_FRAGILE_KINDS = {
+    "name_with_apostrophe": Kind.NAME,
+    "surname": Kind.NAME,
+    "number_with_marks": Kind.NUMBER,
+}
 _FRAGILE = regex.compile(
     "|".join(f"(?P<{name}>{pattern})" for name, pattern in _FRAGILE_SYNTAXES.items()), regex.V1
 )
 
 _INVISIBLE = regex.compile(r"[\xad\u200b\u2060\ufeff]")
 _HYPHEN_BESIDE_SPAN = regex.compile(r"^-(?=\w)|(?<=\w)-$")
+_ENDING_AFTER_SPAN = regex.compile(r"'s\b")
 _JOINING_MARKS = "/\\+&=*|@#^~_:"
 """A detokeniser sets these apart, though they may have stood inside a word: and/or, Ctrl+S."""
 _MARKER = "Zqspan{number}z"
@@ -81,9 +88,19 @@ class WordCutter:
         for match in _FRAGILE.finditer(text):
             if match["symbol"] and match[0] in self._source.known:
                 continue
+            if match["name_with_apostrophe"] and self._may_be_elision(match[0]):
+                continue
             kind = _FRAGILE_KINDS.get(match.lastgroup, Kind.SYMBOL)
             spans.append(Span(match.start(), match.end(), kind, match[0]))
         return spans
+
+    def _may_be_elision(self, word: str) -> bool:
+        """*D'Allemagne* looks like *D'Angelo*, but is two words that must be translated.
+
+        English elides no word in this way. Other languages drop a vowel, and leave a consonant.
+        """
+        is_english = language_of(self._source.style.lang) == "en"
+        return not is_english and word[0] not in "AEIOU"
 
     def _percentages(self, text: str) -> list[Span]:
         """A segmenter cuts 百分之十二 inside its number, after which the value cannot be read."""
@@ -115,6 +132,11 @@ class WordCutter:
         text = sentence.text[gap.start : gap.stop]
         if self.raw and sentence.spans:
             text = _HYPHEN_BESIDE_SPAN.sub(" - ", text)
+        if self.raw and gap.start > 0 and _ENDING_AFTER_SPAN.match(text):
+            # A tokeniser knows the 's of *O'Brien's* only if a word stands before it.
+            first, *rest = self._tokens("x" + text)
+            if first == "x":
+                return rest
         return self._tokens(text)
 
     def _words_of_span(self, span: Span) -> list[str]:
