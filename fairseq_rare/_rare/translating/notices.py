@@ -50,7 +50,8 @@ class ReviewCount:
             return
         self.to_review += 1
         if not self._first:
-            self._first = f"; in number {number + 1}, {' '.join(review[0].split())}"
+            reason = " ".join(review[0].split())
+            self._first = f"; the first is line {number + 1} (fairseq's S-{number}): {reason}"
 
     def __str__(self) -> str:
         count = f"{self.to_review:,} of {self.lines:,} {self._unit} to review{self._first}"
