@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from .._checks.locating import numbered
 from .._text.edits import masked
 from .._text.placeholders import Placeholders
 from .._text.protected import is_positional
@@ -20,6 +21,8 @@ _SIGNS_OF_FORMAT = {
     **dict.fromkeys(("icu-message", "arb"), ""),
 }
 """These characters start or end a placeholder. In every other format, a per cent sign does."""
+_FORMATS_WITH_NUMBERS = frozenset({"c", "objc", "php", "perl", "java-printf", "python-brace"})
+"""In these, a translator may change the order by writing `%2$s … %1$s`, or `{1} … {0}`."""
 
 
 def find_format_error(message: Message, text: str, placeholders: Placeholders) -> str | None:
@@ -36,7 +39,10 @@ def find_format_error(message: Message, text: str, placeholders: Placeholders) -
     source = "|".join(form.prefix + form.segment.text + form.shortcut for form in message.forms)
     in_source = placeholders_in(source, placeholders)
     in_text = placeholders_in(text, placeholders)
-    if _arguments_of(in_source) != _arguments_of(in_text):
+    allowed = [_arguments_of(in_source)]
+    if _FORMATS_WITH_NUMBERS.issuperset(formats):
+        allowed.append(_arguments_with_numbers(in_source))
+    if _arguments_of(in_text) not in allowed:
         return "the translation's placeholders did not fit the message's format"
 
     accelerator_marks = {form.accelerator.mark for form in message.forms if form.accelerator}
@@ -53,3 +59,9 @@ def find_format_error(message: Message, text: str, placeholders: Placeholders) -
 def _arguments_of(spans: list[Span]) -> tuple[set[str], list[str]]:
     """Return the distinct placeholders, and the sequence of those that are filled by order."""
     return {span.text for span in spans}, [span.text for span in spans if is_positional(span)]
+
+
+def _arguments_with_numbers(spans: list[Span]) -> tuple[set[str], list[str]]:
+    """Return what `_arguments_of` would, once each of the source's `%s` has got its number."""
+    texts = {numbered(span, spans) if is_positional(span) else span.text for span in spans}
+    return texts, []
