@@ -30,8 +30,9 @@ from .swaps import (
 _MUST_ARRIVE_BONUS = 3.0
 """On a second try, the search adds this for the translation of a substitute that must arrive.
 
-On every try, it made the beam skip words to reach the bonus sooner, and cost half a point of BLEU
-on validation text.
+On every try, it makes the beam skip words to reach the bonus sooner. That cost half a point of BLEU
+on validation text. With coverage it costs none, but it still writes *for 1* in place of *for
+example*, so it waits until something has been dropped.
 """
 
 
