@@ -104,6 +104,8 @@ class Job:
     """Faults that the check cannot see. Each holds until we write its span ourselves."""
     answers: dict[str, list[Hypothesis]] = field(default_factory=dict)
     """What the engine has said to a text that need not be asked again."""
+    held_back: list[Proposal] = field(default_factory=list)
+    """Proposals that wait for a try's result, which may make them needless."""
     scores: dict[str, float] = field(default_factory=dict)
     """The model's score for each translation that has been scored against the real source."""
 

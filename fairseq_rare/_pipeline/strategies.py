@@ -52,7 +52,7 @@ def repairing_pipeline(
     # An engine with scores gets two tries at once, so that the scores have a choice.
     at_once = 2 if engine.has_scores else 1
     for _ in range(MAX_SUBSTITUTE_TRIES // at_once):
-        strategies += [Substitute(planner, at_once), in_place]
+        strategies += [Substitute(planner, at_once), AskHeldBack(), in_place]
     strategies += [WithOwnTerms(planner), in_place, DoubtOtherSenses(engine, own_words)]
     return Pipeline(engine, RawReader(languages, alphabet), strategies, "repair", nbest)
 
@@ -177,6 +177,27 @@ class Substitute(Strategy):
             if substitution.text not in asked:
                 asked.add(substitution.text)
                 proposals.append(substitution)
+        if is_first_round and any(candidate.passes for candidate in job.candidates):
+            proposals, job.held_back = proposals[:1], proposals[1:]
+        return proposals
+
+
+class AskHeldBack(Strategy):
+    """Ask with a second substitute, unless the first has confirmed an edit in place word for word.
+
+    Two ways to repair a sentence seldom agree on a mistake, and a third then hardly ever wins.
+    """
+
+    name = Substitute.name
+
+    def propose(self, job: Job) -> list[Proposal]:
+        proposals, job.held_back = job.held_back, []
+        *earlier_tries, last_try = job.tries
+        latest = last_try.candidates[-1]
+        if latest.passes and not latest.is_tentative:
+            for each in earlier_tries:
+                if any(candidate.text == latest.text for candidate in each.candidates):
+                    return []
         return proposals
 
 

@@ -107,6 +107,19 @@ def test_without_scores_a_repair_that_may_be_of_another_sense_is_marked():
     assert found.review == ["'Book' may have another sense here than 'libro'"]
 
 
+@pytest.mark.parametrize(("verb", "searches"), [("Öffne", 1), ("Öffnen Sie", 2)])
+def test_a_second_substitute_is_asked_only_if_the_first_differs_from_the_edit(verb, searches):
+    beams = {
+        "Open the folder.": [("Öffne den Ordner.", -0.1)],
+        "folder": [("Ordner", -0.1)],
+        "Open the Ablage.": [(f"{verb} die Ablage.", -0.1)],
+    }
+    translator = translator_of(ScoredEngine(beams))
+    (found,) = translator.translate_with_records("Open the folder.", glossary={"folder": "Ablage"})
+    strategies = [each["strategy"] for each in found.record["tries"]]
+    assert found.text.endswith("die Ablage.") and strategies.count("substitute") == searches
+
+
 def test_what_one_terms_repair_costs_is_not_laid_to_another_term():
     source, first = "The user opens the folder.", "Der Benutzer öffnet den Ordner."
     beams = {
