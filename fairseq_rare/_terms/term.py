@@ -57,8 +57,8 @@ class Term(Span):
         """Tell whether the entry is about this use of the word.
 
         An entry for the noun *order* says nothing of the verb in *ordered* or *please order*.
-        Nor does one that gives an abbreviation apply where the source spells a name out beside its
-        own, since *value added tax (VAT)* would become *MwSt. (MwSt.)*.
+        An entry whose translation is an abbreviation does not apply where the source explains an
+        abbreviation, since *value added tax (VAT)* would become *MwSt. (MwSt.)*.
         """
         if all(map(is_abbreviation, self.targets)) and self._explains_abbreviation(sentence):
             return False
@@ -71,6 +71,7 @@ class Term(Span):
         return not all(self._is_surely_noun(target, target_lang) for target in self.targets)
 
     def _explains_abbreviation(self, sentence: str) -> bool:
+        """Tell whether the term stands as in *sales tax (VAT)*, or as in *VAT (sales tax)*."""
         if is_abbreviation(self.text):
             return False
         if _ABBREVIATION_AFTER.match(sentence, self.end):
